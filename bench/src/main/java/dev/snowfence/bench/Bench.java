@@ -51,7 +51,6 @@ public final class Bench {
 
   /** Takes the launcher, an empty folder, and the number of queries. */
   public static void main(String[] arguments) throws Exception {
-    System.setProperty("org.apache.avro.SERIALIZABLE_PACKAGES", "dev.snowfence");
     new Bench(arguments[0], Path.of(arguments[1]), Integer.parseInt(arguments[2])).run();
   }
 
