@@ -71,6 +71,10 @@ public final class StreamsApp implements AutoCloseable {
     settings.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 * 1024 * 1024);
     // Without a stable id, a restart waits for its former self to time out.
     settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId(stateDir));
+    // If it does not come back, an instance that has kept a copy of its state takes its work.
+    settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
+    settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+    settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     settings.putAll(clientSettings);
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, applicationId);
     settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());

@@ -47,6 +47,8 @@ public final class Metrics implements WebServer.Routes {
   }
 
   public void countRejectedRows(String account, SourceHealth sources) {
+    // Those of a poller that this process has played before would hide the new ones.
+    meters.find("snowfence.rejected.rows").tag("account", account).meters().forEach(meters::remove);
     for (Source source : EnumSet.complementOf(EnumSet.of(Source.UNKNOWN))) {
       FunctionCounter.builder("snowfence.rejected.rows", sources, s -> s.rejectedRows(source))
           .description("Polled rows that could not be read")

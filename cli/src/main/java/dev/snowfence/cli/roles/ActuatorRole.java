@@ -12,7 +12,7 @@ import dev.snowfence.connectors.actuator.ActuatorSettings;
 import dev.snowfence.connectors.actuator.Permit;
 import dev.snowfence.connectors.kafka.Cluster;
 import dev.snowfence.connectors.kafka.EventLog;
-import dev.snowfence.connectors.kafka.Presence;
+import dev.snowfence.connectors.kafka.Lease;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -37,7 +37,7 @@ public final class ActuatorRole {
   }
 
   static Optional<Role> open(Account account, Site site) throws IOException {
-    return Role.alone(site.folder(), name(account), () -> play(account, site));
+    return Election.open(site, name(account), () -> play(account, site));
   }
 
   private static Role play(Account account, Site site) {
@@ -53,31 +53,17 @@ public final class ActuatorRole {
                     + Maps.transformValues(
                         armed, permit -> Ascii.toLowerCase(permit.mode().name())));
     Actuator actuator = actuator(account, site.cluster(), InstantSource.system());
-    if (site.isEmbedded()) {
-      return Role.waiting(() -> actuator.step(WAIT), actuator);
-    }
-    Presence presence = new Presence(site.cluster(), name(account));
-    return Role.waiting(
-        () -> {
-          if (presence.show()) {
-            actuator.step(WAIT);
-          }
-        },
-        () -> {
-          try (presence) {
-            actuator.close();
-          }
-        });
+    return Role.waiting(() -> actuator.step(WAIT), actuator);
   }
 
   /** Answers the account's requests in this process, unless its actuator is running anywhere. */
-  public static void standIn(Account account, Site site) throws IOException, InterruptedException {
+  public static void standIn(Account account, Site site) throws IOException {
     Optional<ProcessLock> free = site.folder().lockIfFree(name(account));
     if (free.isEmpty()) {
       return;
     }
     try (ProcessLock unused = free.get()) {
-      if (site.isEmbedded() || !Presence.isShown(site.cluster(), name(account))) {
+      if (site.isEmbedded() || !Lease.isWanted(site.cluster(), name(account))) {
         // A missing secret must not use up the request, or the command that it would approve.
         Secrets.check(account.actuator().login().map(Login::signIn).stream().toList());
         try (Actuator actuator = actuator(account, site.cluster(), InstantSource.system())) {

@@ -74,9 +74,11 @@ public final class Crew implements AutoCloseable {
         try {
           role = role.isPresent() ? role : opener.call();
           rest = role.isPresent() ? role.get().step().get() : STANDING_BY;
-          role.ifPresentOrElse(
-              opened -> opened.trouble().get().ifPresentOrElse(vitals::troubled, vitals::working),
-              vitals::standingBy);
+          role.filter(opened -> !opened.standsBy().getAsBoolean())
+              .ifPresentOrElse(
+                  opened ->
+                      opened.trouble().get().ifPresentOrElse(vitals::troubled, vitals::working),
+                  vitals::standingBy);
           retry = FIRST_RETRY;
         } catch (RuntimeException fault) {
           if (stopping.getCount() == 0 || !Faults.mayPass(fault)) {
@@ -97,7 +99,7 @@ public final class Crew implements AutoCloseable {
     }
   }
 
-  private static void close(String name, Role role) {
+  static void close(String name, Role role) {
     try {
       role.resources().close();
     } catch (Exception e) {

@@ -38,8 +38,8 @@ final class NotifierRole {
           "%s holds the demo's data, which must page nobody. Choose another folder with --data-dir, or leave the notifier out with --only."
               .formatted(site.folder().path()));
     }
-    return Role.alone(
-        site.folder(),
+    return Election.open(
+        site,
         "notifier",
         () -> {
           site.cluster().framing().registerAll(); // So that a later outage holds up no page.

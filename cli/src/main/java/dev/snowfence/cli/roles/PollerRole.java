@@ -3,14 +3,17 @@ package dev.snowfence.cli.roles;
 import com.google.common.collect.Comparators;
 import dev.snowfence.cli.config.Account;
 import dev.snowfence.cli.config.Configuration;
+import dev.snowfence.cli.folder.Site;
 import dev.snowfence.cli.metrics.Metrics;
 import dev.snowfence.connectors.kafka.Cluster;
 import dev.snowfence.connectors.kafka.EventLog;
 import dev.snowfence.connectors.poller.Poller;
 import dev.snowfence.connectors.poller.PollerSettings;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
 
 /** One account's poller. */
 public final class PollerRole {
@@ -37,7 +40,16 @@ public final class PollerRole {
         clock);
   }
 
-  static Role open(Configuration configuration, Account account, Cluster cluster, Metrics metrics) {
+  static Optional<Role> open(
+      Configuration configuration, Account account, Site site, Metrics metrics) throws IOException {
+    return Election.open(
+        site,
+        "poller-" + account.name(),
+        () -> play(configuration, account, site.cluster(), metrics));
+  }
+
+  private static Role play(
+      Configuration configuration, Account account, Cluster cluster, Metrics metrics) {
     Poller poller = poller(configuration, account, cluster, InstantSource.system());
     metrics.countRejectedRows(account.name(), poller.health());
     return new Role(

@@ -5,6 +5,7 @@ import dev.snowfence.cli.folder.ProcessLock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -12,9 +13,18 @@ import java.util.function.Supplier;
  *
  * @param step does what is due and returns how long to rest; it may be called again after a fault
  * @param trouble is asked after each step, for a fault that the role is working around by itself
+ * @param standsBy is asked after each step, for whether the work is left to another process
  */
 public record Role(
-    Supplier<Duration> step, Supplier<Optional<String>> trouble, AutoCloseable resources) {
+    Supplier<Duration> step,
+    Supplier<Optional<String>> trouble,
+    BooleanSupplier standsBy,
+    AutoCloseable resources) {
+
+  public Role(
+      Supplier<Duration> step, Supplier<Optional<String>> trouble, AutoCloseable resources) {
+    this(step, trouble, () -> false, resources);
+  }
 
   public Role(Supplier<Duration> step, AutoCloseable resources) {
     this(step, Optional::empty, resources);
@@ -44,6 +54,7 @@ public record Role(
           new Role(
               role.step,
               role.trouble,
+              role.standsBy,
               () -> {
                 try (lock) {
                   role.resources.close();

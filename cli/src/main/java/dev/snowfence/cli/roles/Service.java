@@ -97,7 +97,7 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
         for (Account account : polled()) {
           crew.start(
               health.add("poller", account.name()),
-              () -> Optional.of(PollerRole.open(configuration, account, site.cluster(), metrics)));
+              () -> PollerRole.open(configuration, account, site, metrics));
         }
       }
       case STREAMS -> crew.start(health.add("topology"), () -> StreamsRole.open(site));

@@ -5,6 +5,7 @@ import dev.snowfence.cli.folder.Site;
 import dev.snowfence.connectors.kafka.Answers;
 import dev.snowfence.connectors.kafka.EventLog;
 import dev.snowfence.connectors.kafka.Feed;
+import dev.snowfence.connectors.kafka.TopicSetup;
 import dev.snowfence.streams.StreamsApp;
 import dev.snowfence.streams.topology.Mode;
 import dev.snowfence.streams.topology.Outset;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +86,9 @@ public final class StreamsRole {
     Map<String, String> settings = new HashMap<>(site.cluster().clientSettings());
     // Its own topics hold the ledger, which must be as safe as the rows that it came from.
     settings.putIfAbsent(StreamsConfig.REPLICATION_FACTOR_CONFIG, "" + site.usage().replicas());
+    settings.putIfAbsent(
+        StreamsConfig.topicPrefix(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG),
+        TopicSetup.leastInSync(site.usage().replicas()));
     try (Lineage lineage = new Lineage(site)) {
       Outset outset = lineage.soFar();
       generation = outset.generation();

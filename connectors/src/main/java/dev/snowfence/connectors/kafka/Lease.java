@@ -4,10 +4,13 @@ import dev.snowfence.topics.Topics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /**
  * Elects one of the processes that want a job, while the others stand by. They form a consumer
@@ -19,6 +22,9 @@ public final class Lease implements AutoCloseable {
   /** How long the holder may work between two questions. A dead one is missed far sooner. */
   private static final int LONGEST_WORK_MS = 3_600_000;
 
+  /** How long a dead holder goes unmissed, unless the user's settings say otherwise. */
+  private static final String SESSION_MS = "10000";
+
   private final Consumer<String, byte[]> member;
 
   public Lease(Cluster cluster, String job) {
@@ -28,8 +34,27 @@ public final class Lease implements AutoCloseable {
                 ConsumerConfig.GROUP_ID_CONFIG,
                 cluster.prefix() + job,
                 ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG,
-                LONGEST_WORK_MS));
+                LONGEST_WORK_MS,
+                ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
+                cluster
+                    .clientSettings()
+                    .getOrDefault(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, SESSION_MS),
+                // So that the holder keeps the job, with no break, while others come and go.
+                ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
+                CooperativeStickyAssignor.class.getName()));
     member.subscribe(List.of(cluster.name(Topics.LAYOUT)));
+  }
+
+  /** Whether any process holds the job or stands by for it. */
+  public static boolean isWanted(Cluster cluster, String job) {
+    try (Admin admin = cluster.admin()) {
+      return Answers.await(admin.describeConsumerGroups(List.of(cluster.prefix() + job)).all())
+          .values()
+          .stream()
+          .anyMatch(group -> !group.members().isEmpty());
+    } catch (GroupIdNotFoundException e) {
+      return false;
+    }
   }
 
   /** Asking is also what joins the election. A process that was paused may get a stale yes. */

@@ -45,6 +45,11 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
   /** The usage topic as it is. Its id is new each time that it is created. */
   public record Usage(String id, int partitions, int replicas) {}
 
+  /** The min.insync.replicas at which losing one broker loses no write and stops none. */
+  public static String leastInSync(int replicas) {
+    return replicas >= 3 ? "2" : "1";
+  }
+
   /** Throws {@link UnsafeTopicsException} with every problem found. */
   public Usage prepare(Cluster cluster) {
     try (Admin admin = cluster.admin()) {
@@ -108,7 +113,7 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
     for (Topic<?> topic : Topics.ALL) {
       if (!existing.contains(cluster.name(topic))) {
         Map<String, String> settings = Retention.settings(topic.keeping());
-        settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, copies >= 3 ? "2" : "1");
+        settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, leastInSync(copies));
         int count = topic.partitioned() ? partitions : 1;
         missing.add(new NewTopic(cluster.name(topic), count, (short) copies).configs(settings));
       }
