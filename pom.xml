@@ -67,6 +67,13 @@
       </dependency>
       <dependency>
         <groupId>dev.snowfence</groupId>
+        <artifactId>snowfence-streams-app</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.snowfence</groupId>
         <artifactId>snowfence-connectors</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -120,6 +127,16 @@
       <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-server-common</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-raft</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-storage</artifactId>
         <version>${kafka.version}</version>
       </dependency>
       <dependency>

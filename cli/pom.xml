@@ -26,6 +26,11 @@
     </dependency>
     <dependency>
       <groupId>dev.snowfence</groupId>
+      <artifactId>snowfence-streams-app</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.snowfence</groupId>
       <artifactId>snowfence-connectors</artifactId>
     </dependency>
     <dependency>
@@ -56,6 +61,14 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-server-common</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-raft</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-storage</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -67,7 +67,7 @@
 
   <build>
     <plugins>
-      <!-- Shares the tests' databases with the other modules, which need the jar even to skip theirs. -->
+      <!-- Shares the tests' databases and topics with the other modules, which need the jar even to skip theirs. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -79,6 +79,7 @@
               <skip>false</skip>
               <includes>
                 <include>**/TestDatabases*</include>
+                <include>**/MemoryLog*</include>
               </includes>
             </configuration>
           </execution>

@@ -15,20 +15,20 @@ import java.util.List;
 import java.util.Random;
 
 /** Rows of a crowded day, with the versions that lost, and the ones that should win kept apart. */
-final class RandomRows {
+public final class RandomRows {
   /** A query as it finally stands. Its attribution is null if none ever comes. */
-  record Truth(String warehouse, QueryRow row, boolean hasRow, Long attributed) {}
+  public record Truth(String warehouse, QueryRow row, boolean hasRow, Long attributed) {}
 
   static final List<String> WAREHOUSES = List.of("ETL", "", "odd/%name");
-  static final List<Writer> WRITERS = List.of(Writer.IMPORT, Writer.BACKFILL, Writer.POLLER);
+  public static final List<Writer> WRITERS = List.of(Writer.IMPORT, Writer.BACKFILL, Writer.POLLER);
 
-  final List<UsageEvent> events = new ArrayList<>();
-  final List<Truth> queries = new ArrayList<>();
+  public final List<UsageEvent> events = new ArrayList<>();
+  public final List<Truth> queries = new ArrayList<>();
   long metered;
 
   private final Random random;
 
-  RandomRows(Random random) {
+  public RandomRows(Random random) {
     this.random = random;
     for (int i = 0; i < 60; i++) {
       query("q/" + i, WAREHOUSES.get(random.nextInt(WAREHOUSES.size())));
