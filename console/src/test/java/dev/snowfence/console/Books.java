@@ -3,6 +3,7 @@ package dev.snowfence.console;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.snowfence.connectors.database.Change;
 import dev.snowfence.connectors.database.Database;
+import dev.snowfence.connectors.database.LabelSets;
 import dev.snowfence.connectors.database.Mirror;
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.TestDatabases;
@@ -169,7 +170,7 @@ public final class Books {
     List<Change<V>> changes = new ArrayList<>();
     records.forEach((key, value) -> changes.add(new Change<>(key, value, offset++)));
     try (Session session = database.write()) {
-      session.transaction(() -> Mirror.of(topic).apply(session, changes));
+      session.transaction(() -> Mirror.of(topic).apply(session, new LabelSets(), changes));
     }
   }
 

@@ -4,8 +4,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.stream.IntStream;
 
 /** Credits are held as whole nanocredits in a {@code long}, so sums are exact. */
 public final class Credits {
@@ -41,8 +39,8 @@ public final class Credits {
     if (weights.length == 1) {
       return new long[] {total};
     }
-    BigInteger whole = BigInteger.valueOf(Arrays.stream(weights).reduce(0, Math::addExact));
-    if (whole.signum() <= 0) {
+    long whole = Arrays.stream(weights).reduce(0, Math::addExact);
+    if (whole <= 0) {
       throw new IllegalArgumentException(
           "Cannot split credits over weights that add up to " + whole);
     }
@@ -50,17 +48,43 @@ public final class Credits {
     long[] remainders = new long[weights.length];
     long left = total;
     for (int i = 0; i < weights.length; i++) {
-      BigInteger exact = BigInteger.valueOf(total).multiply(BigInteger.valueOf(weights[i]));
-      BigInteger remainder = exact.mod(whole);
-      shares[i] = exact.subtract(remainder).divide(whole).longValueExact();
-      remainders[i] = remainder.longValueExact();
+      long near = nearShare(total, weights[i], whole);
+      // Both products may overflow, but their difference fits, and so is exact.
+      long rest = total * weights[i] - near * whole;
+      shares[i] = near + Math.floorDiv(rest, whole);
+      remainders[i] = Math.floorMod(rest, whole);
       left -= shares[i];
     }
-    IntStream.range(0, weights.length)
-        .boxed()
-        .sorted(Comparator.comparingLong(i -> -remainders[i]))
-        .limit(left)
-        .forEach(i -> shares[i]++);
+    if (left > 0) {
+      roundUp(shares, remainders, (int) left);
+    }
     return shares;
+  }
+
+  /** A double's 53 bits are near enough for all but absurd figures, and far quicker. */
+  private static long nearShare(long total, long weight, long whole) {
+    double product = (double) total * weight;
+    return Math.abs(product) < 0x1p110 && whole < 1L << 62
+        ? (long) (product / whole)
+        : BigInteger.valueOf(total)
+            .multiply(BigInteger.valueOf(weight))
+            .divide(BigInteger.valueOf(whole))
+            .longValueExact();
+  }
+
+  private static void roundUp(long[] shares, long[] remainders, int count) {
+    long[] sorted = remainders.clone();
+    Arrays.sort(sorted);
+    int first = sorted.length - count;
+    long least = sorted[first];
+    int ties = 0;
+    while (first + ties < sorted.length && sorted[first + ties] == least) {
+      ties++;
+    }
+    for (int i = 0; i < shares.length; i++) {
+      if (remainders[i] > least || (remainders[i] == least && ties-- > 0)) {
+        shares[i]++;
+      }
+    }
   }
 }

@@ -25,6 +25,7 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.RunNotes;
 import dev.snowfence.events.Writer;
+import dev.snowfence.topics.Keys;
 import dev.snowfence.topics.Topics;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -78,8 +79,10 @@ class SinkTest {
 
   @Test
   void revisionsReplaceTombstonesDeleteAndAbortedRecordsNeverShow() {
+    String dated = Keys.of("default", "ETL", HOUR, "labels");
     cost("a", 1);
     cost("b", 2);
+    cost(dated, 3);
     topology.send(Topics.QUERY_COSTS, "shrinks", query(3));
     topology.send(Topics.QUERY_COSTS, "goes", query(2));
     commitAndCatchUp();
@@ -87,6 +90,7 @@ class SinkTest {
 
     cost("a", 5);
     topology.send(Topics.COSTS, "b", null);
+    topology.send(Topics.COSTS, dated, null);
     topology.send(Topics.COSTS, "c", null);
     cost("c", 7);
     topology.send(Topics.QUERY_COSTS, "shrinks", query(1));
@@ -102,6 +106,18 @@ class SinkTest {
 
     assertThat(costs()).containsExactly(5L, 7L);
     assertThat(numbers("SELECT COUNT(*) FROM query_hours")).containsExactly(1L);
+
+    topology.send(Topics.QUERY_COSTS, "shrinks", query(2));
+    commitAndCatchUp();
+    assertThat(numbers("SELECT COUNT(*) FROM query_hours")).containsExactly(2L);
+  }
+
+  @Test
+  void aBacklogOfManyPollsIsStoredWhole() {
+    IntStream.rangeClosed(1, 5_000).forEach(n -> cost("key " + n % 4_000, n));
+    commitAndCatchUp();
+
+    assertThat(costs()).hasSize(4_000).startsWith(1_001L).endsWith(5_000L);
   }
 
   @Test
@@ -281,7 +297,7 @@ class SinkTest {
   }
 
   private List<Long> costs() {
-    return numbers("SELECT nanocredits FROM hourly_costs ORDER BY record_key");
+    return numbers("SELECT nanocredits FROM hourly_costs ORDER BY nanocredits");
   }
 
   private List<Long> numbers(String query) {

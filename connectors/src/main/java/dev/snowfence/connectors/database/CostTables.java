@@ -1,15 +1,25 @@
 package dev.snowfence.connectors.database;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.snowfence.connectors.database.Latest.Labelled;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.WarehouseHour;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 
 /** Writes the costs of each hour. */
 final class CostTables {
-  private static final Table<Labelled<HourlyCost>> COSTS =
-      Latest.<HourlyCost>table("hourly_costs")
+  private static final Table<Labelled<Long, HourlyCost>> COSTS =
+      Latest.<Long, HourlyCost>table("hourly_costs", "hour_ms, labels_hash, key_hash")
+          .with("key_hash", Labelled::key)
+          .with("labels_hash", row -> row.ids().hash())
           .with("hour_ms", row -> row.value().getHour())
           .withAmount(row -> row.value().getAmount());
 
@@ -26,12 +36,29 @@ final class CostTables {
 
   private CostTables() {}
 
-  static void applyCosts(Session session, List<Change<HourlyCost>> changes) {
-    Latest.of(changes)
-        .store(
-            session,
-            COSTS,
-            (sets, cost) -> sets.id(cost.getAccount(), cost.getWarehouse(), cost.getLabels()));
+  /** A key names its hour and labels, so a revision meets the row that it replaces. */
+  static void applyCosts(Session session, LabelSets sets, List<Change<HourlyCost>> changes) {
+    Latest<HourlyCost> latest = Latest.of(changes);
+    latest.deleted().stream()
+        .collect(groupingBy(CostTables::inHourOf, mapping(Latest::hash, toList())))
+        .forEach(
+            (hour, keys) ->
+                COSTS.delete(session, hour.then("AND").then(Sql.among("key_hash", keys))));
+    COSTS.upsert(
+        session,
+        latest.labelled(
+            Latest::hash,
+            cost -> sets.ids(cost.getAccount(), cost.getWarehouse(), cost.getLabels())));
+  }
+
+  /** A key that was too long is a digest, which may be of any hour. */
+  private static Sql inHourOf(String key) {
+    try {
+      String hour = Iterables.get(Splitter.on('/').split(key), 2, "");
+      return Sql.of("hour_ms = ?", OffsetDateTime.parse(hour).toInstant());
+    } catch (DateTimeParseException e) {
+      return Sql.ALWAYS;
+    }
   }
 
   static void applyWarehouses(Session session, List<Change<WarehouseHour>> changes) {

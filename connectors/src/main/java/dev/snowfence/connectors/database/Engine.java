@@ -2,9 +2,11 @@ package dev.snowfence.connectors.database;
 
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** All that differs between the kinds of database. Its text names the database to the user. */
 sealed interface Engine permits Sqlite, Postgres {
@@ -21,6 +23,9 @@ sealed interface Engine permits Sqlite, Postgres {
    * when it writes.
    */
   void beginWriting(Session session);
+
+  /** Visits each row in the quickest way that the driver has. */
+  void scan(PreparedStatement query, Consumer<Cells> visitor) throws SQLException;
 
   boolean hasTables(Session session);
 

@@ -12,8 +12,9 @@ import java.util.Objects;
 
 /** Writes incidents, their alerts, and the audit trail of what was done about them. */
 final class IncidentTables {
-  private static final Table<Labelled<Incident>> INCIDENTS =
-      Latest.<Incident>table("incidents")
+  private static final Table<Labelled<String, Incident>> INCIDENTS =
+      Latest.<String, Incident>table("incidents", Latest.KEY)
+          .with(Latest.KEY, Labelled::key)
           .with("incident_id", row -> row.value().getId())
           .with("culprit", row -> row.value().getCulprit())
           .with("kind", row -> row.value().getKind())
@@ -71,7 +72,7 @@ final class IncidentTables {
 
   private IncidentTables() {}
 
-  static void applyIncidents(Session session, List<Change<Incident>> changes) {
+  static void applyIncidents(Session session, LabelSets sets, List<Change<Incident>> changes) {
     Latest<Incident> latest = Latest.of(changes);
     List<Map.Entry<String, IncidentHour>> hours = new ArrayList<>();
     latest
@@ -79,10 +80,11 @@ final class IncidentTables {
         .forEach((key, one) -> one.getHours().forEach(hour -> hours.add(Map.entry(key, hour))));
     HOURS.delete(session, Latest.KEY, changes.stream().map(Change::key).toList());
     HOURS.upsert(session, hours);
-    latest.store(
+    INCIDENTS.delete(session, Latest.KEY, latest.deleted());
+    INCIDENTS.upsert(
         session,
-        INCIDENTS,
-        (sets, one) -> sets.id(one.getAccount(), one.getWarehouse(), one.getLabels()));
+        latest.labelled(
+            key -> key, one -> sets.ids(one.getAccount(), one.getWarehouse(), one.getLabels())));
   }
 
   static void applyAlerts(Session session, List<Change<Alert>> changes) {

@@ -1,20 +1,20 @@
 package dev.snowfence.connectors.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** What a batch of a compacted topic comes to: the last value of each key, and the keys deleted. */
 record Latest<V>(Map<String, V> values, List<String> deleted) {
   static final String KEY = "record_key";
 
-  /** A value with its key and the id of its label set. */
-  record Labelled<V>(String key, long labelSet, V value) {}
-
-  interface Labeller<V> {
-    long labelSet(LabelSets sets, V value);
-  }
+  /** A value with its key, in the form that its table has, and the ids of its labels. */
+  record Labelled<K, V>(K key, LabelSets.Ids ids, V value) {}
 
   static <V> Latest<V> of(List<Change<V>> changes) {
     Latest<V> latest = new Latest<>(new LinkedHashMap<>(), new ArrayList<>());
@@ -30,21 +30,21 @@ record Latest<V>(Map<String, V> values, List<String> deleted) {
     return latest;
   }
 
-  static <V> Table<Labelled<V>> table(String name) {
-    return new Table<Labelled<V>>(name, KEY)
-        .with(KEY, Labelled::key)
-        .with("label_set", Labelled::labelSet);
+  /** Stands for a key in the large tables. */
+  static long hash(String key) {
+    return Hashing.farmHashFingerprint64().hashBytes(key.getBytes(UTF_8)).asLong();
   }
 
-  /** Writes the batch with its label sets, and returns the rows written. */
-  List<Labelled<V>> store(Session session, Table<Labelled<V>> table, Labeller<V> labeller) {
-    LabelSets sets = new LabelSets();
-    List<Labelled<V>> rows = new ArrayList<>(values.size());
+  static <K, V> Table<Labelled<K, V>> table(String name, String primaryKey) {
+    return new Table<Labelled<K, V>>(name, primaryKey)
+        .with("label_set", row -> row.ids.labelSet())
+        .with("dag_run_id", row -> row.ids.dagRunId);
+  }
+
+  <K> List<Labelled<K, V>> labelled(Function<String, K> keys, Function<V, LabelSets.Ids> ids) {
+    List<Labelled<K, V>> rows = new ArrayList<>(values.size());
     values.forEach(
-        (key, value) -> rows.add(new Labelled<>(key, labeller.labelSet(sets, value), value)));
-    sets.store(session);
-    table.delete(session, KEY, deleted);
-    table.upsert(session, rows);
+        (key, value) -> rows.add(new Labelled<>(keys.apply(key), ids.apply(value), value)));
     return rows;
   }
 }

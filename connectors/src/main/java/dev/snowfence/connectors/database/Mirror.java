@@ -12,7 +12,7 @@ public final class Mirror<V extends SpecificRecord> {
   public static final ImmutableList<Mirror<?>> ALL =
       ImmutableList.of(
           new Mirror<>(Topics.COSTS, CostTables::applyCosts, "hourly_costs"),
-          new Mirror<>(Topics.QUERY_COSTS, QueryTables::apply, "queries", "long_query_hours"),
+          new Mirror<>(Topics.QUERY_COSTS, QueryTables::apply, "queries", "query_parts"),
           new Mirror<>(Topics.WAREHOUSE_HOURS, CostTables::applyWarehouses, "warehouse_hours"),
           new Mirror<>(
               Topics.BILLING, BillingTables::apply, "service_days", "service_hours", "rates"),
@@ -23,11 +23,19 @@ public final class Mirror<V extends SpecificRecord> {
           new Mirror<>(Topics.ACTIONS, IncidentTables::applyActions, "actions"),
           new Mirror<>(Topics.POLLS, PollTables::apply, "settled_polls", "sources"));
 
+  private interface Writer<V> {
+    void write(Session session, LabelSets sets, List<Change<V>> changes);
+  }
+
   private final Topic<V> topic;
-  private final BiConsumer<Session, List<Change<V>>> writer;
+  private final Writer<V> writer;
   private final List<String> tables;
 
   private Mirror(Topic<V> topic, BiConsumer<Session, List<Change<V>>> writer, String... tables) {
+    this(topic, (session, sets, changes) -> writer.accept(session, changes), tables);
+  }
+
+  private Mirror(Topic<V> topic, Writer<V> writer, String... tables) {
     this.topic = topic;
     this.writer = writer;
     this.tables = List.of(tables);
@@ -43,10 +51,11 @@ public final class Mirror<V extends SpecificRecord> {
     return topic;
   }
 
-  /** Applies the changes in order. */
-  public void apply(Session session, List<Change<V>> changes) {
+  /** Applies the changes in order. The label sets must be no older than the transaction. */
+  public void apply(Session session, LabelSets sets, List<Change<V>> changes) {
     if (!changes.isEmpty()) {
-      writer.accept(session, changes);
+      writer.write(session, sets, changes);
+      sets.store(session);
     }
   }
 

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -106,6 +107,16 @@ public record Postgres(String url, String user, Optional<Supplier<String>> passw
   }
 
   @Override
+  public void scan(PreparedStatement query, Consumer<Cells> visitor) throws SQLException {
+    try (ResultSet rows = query.executeQuery()) {
+      Cells cells = new Cells(this, rows::getLong, rows::getBytes);
+      while (rows.next()) {
+        visitor.accept(cells);
+      }
+    }
+  }
+
+  @Override
   public boolean hasTables(Session session) {
     return session.number(Sql.of(TABLES, schema)) > 0;
   }
@@ -142,7 +153,8 @@ public record Postgres(String url, String user, Optional<Supplier<String>> passw
         "TEXT COLLATE \"C\"",
         "CAST($1 * 0.000000001 AS NUMERIC(28, 9))",
         "to_timestamp($1 / 1000.0)",
-        "DATE '1970-01-01' + CAST($1 / 86400000 AS INTEGER)");
+        "DATE '1970-01-01' + CAST($1 / 86400000 AS INTEGER)",
+        "");
   }
 
   @Override

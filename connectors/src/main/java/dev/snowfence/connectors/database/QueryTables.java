@@ -1,5 +1,8 @@
 package dev.snowfence.connectors.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Longs;
 import dev.snowfence.connectors.database.Latest.Labelled;
 import dev.snowfence.events.QueryCost;
 import dev.snowfence.events.QueryHour;
@@ -8,14 +11,34 @@ import dev.snowfence.events.RefreshRow;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Writes queries: one row each, and a row for each hour of those that touch several. */
 final class QueryTables {
-  private record Part(Labelled<QueryCost> query, QueryHour hour) {}
+  private static final String KEY = "id_prefix, key_hash";
 
-  private static final Table<Labelled<QueryCost>> QUERIES =
-      Latest.<QueryCost>table("queries")
+  /**
+   * A record's key in a third of its room. A query id begins with its minute, so new queries go to
+   * the end of the index, however large that is. Other ids are stored as surely, but more slowly.
+   */
+  private record Key(long idPrefix, long hash) {
+    static Key of(String key) {
+      byte[] id = key.substring(key.lastIndexOf('/') + 1).getBytes(UTF_8);
+      return new Key(Longs.fromByteArray(Arrays.copyOf(id, Long.BYTES)), Latest.hash(key));
+    }
+
+    List<?> values() {
+      return List.of(idPrefix, hash);
+    }
+  }
+
+  private record Part(Key query, QueryHour hour) {}
+
+  private static final Table<Labelled<Key, QueryCost>> QUERIES =
+      Latest.<Key, QueryCost>table("queries", KEY)
+          .with("id_prefix", row -> row.key().idPrefix)
+          .with("key_hash", row -> row.key().hash)
           .with("hour_ms", row -> firstHour(row.value()))
           .with("hours", row -> Math.max(1, row.value().getHours().size()))
           .withAmount(row -> row.value().getAmount())
@@ -43,30 +66,40 @@ final class QueryTables {
           .with("target_lag_seconds", refresh(RefreshRow::getTargetLagSeconds));
 
   private static final Table<Part> PARTS =
-      new Table<Part>("long_query_hours", Latest.KEY + ", hour_ms")
-          .with(Latest.KEY, part -> part.query().key())
-          .with("hour_ms", part -> part.hour().getHour())
-          .with("query_id", part -> part.query().value().getQuery().getQueryId())
-          .with("label_set", part -> part.query().labelSet())
+      new Table<Part>("query_parts", KEY + ", hour_ms")
+          .with("id_prefix", part -> part.query.idPrefix)
+          .with("key_hash", part -> part.query.hash)
+          .with("hour_ms", part -> part.hour.getHour())
           .withAmount(part -> part.hour().getAmount());
 
   private QueryTables() {}
 
-  static void apply(Session session, List<Change<QueryCost>> changes) {
+  static void apply(Session session, LabelSets sets, List<Change<QueryCost>> changes) {
     Latest<QueryCost> latest = Latest.of(changes);
+    List<Labelled<Key, QueryCost>> queries =
+        latest.labelled(
+            Key::of,
+            cost -> sets.ids(cost.getAccount(), cost.getWarehouse(), cost.getQuery().getLabels()));
+    List<Key> gone = latest.deleted().stream().map(Key::of).toList();
+    delete(session, "queries", gone);
+    QUERIES.upsert(session, queries);
+
+    List<Key> outdated = new ArrayList<>(gone);
     List<Part> parts = new ArrayList<>();
-    for (Labelled<QueryCost> query : latest.store(session, QUERIES, QueryTables::labelSet)) {
+    for (Labelled<Key, QueryCost> query : queries) {
       if (query.value().getHours().size() > 1) {
-        query.value().getHours().forEach(hour -> parts.add(new Part(query, hour)));
+        outdated.add(query.key());
+        query.value().getHours().forEach(hour -> parts.add(new Part(query.key(), hour)));
       }
     }
-    PARTS.delete(session, Latest.KEY, latest.deleted());
-    PARTS.delete(session, Latest.KEY, latest.values().keySet());
+    delete(session, "query_parts", outdated);
     PARTS.upsert(session, parts);
   }
 
-  private static long labelSet(LabelSets sets, QueryCost cost) {
-    return sets.id(cost.getAccount(), cost.getWarehouse(), cost.getQuery().getLabels());
+  private static void delete(Session session, String table, List<Key> keys) {
+    session.batch(
+        "DELETE FROM " + table + " WHERE id_prefix = ? AND key_hash = ?",
+        keys.stream().<List<?>>map(Key::values).toList());
   }
 
   private static Instant firstHour(QueryCost cost) {
@@ -75,11 +108,11 @@ final class QueryTables {
         : cost.getHours().get(0).getHour();
   }
 
-  private static Table.Field<Labelled<QueryCost>> query(Table.Field<QueryRow> field) {
+  private static Table.Field<Labelled<Key, QueryCost>> query(Table.Field<QueryRow> field) {
     return row -> field.of(row.value().getQuery());
   }
 
-  private static Table.Field<Labelled<QueryCost>> refresh(Table.Field<RefreshRow> field) {
+  private static Table.Field<Labelled<Key, QueryCost>> refresh(Table.Field<RefreshRow> field) {
     return row -> {
       RefreshRow refresh = row.value().getRefresh();
       return refresh == null ? null : field.of(refresh);

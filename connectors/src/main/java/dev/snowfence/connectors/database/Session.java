@@ -1,7 +1,5 @@
 package dev.snowfence.connectors.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.sql.Connection;
@@ -13,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, for one thread. Instants, enums and booleans are stored as numbers and text. */
@@ -36,12 +35,6 @@ public final class Session implements AutoCloseable {
     this.engine = engine;
     this.connection = connection;
     identity = identity();
-  }
-
-  /** For long results: twice as fast as {@code getString}. */
-  public static @Nullable String text(ResultSet row, int column) throws SQLException {
-    byte[] bytes = row.getBytes(column);
-    return bytes == null ? null : new String(bytes, UTF_8);
   }
 
   public static Instant time(ResultSet row, String column) throws SQLException {
@@ -81,6 +74,16 @@ public final class Session implements AutoCloseable {
           visitor.visit(rows);
         }
       }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** As {@link #forEach}, for long results. */
+  public void scan(Sql query, Consumer<Cells> visitor) {
+    try (PreparedStatement statement = connection.prepareStatement(query.text())) {
+      bind(statement, query.parameters());
+      engine.scan(statement, visitor);
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -149,12 +152,18 @@ public final class Session implements AutoCloseable {
       } else if (value instanceof Boolean flag) {
         statement.setInt(i + 1, flag ? 1 : 0);
       } else if (value instanceof String text) {
-        // PostgreSQL stores no NUL, and SQLite's functions take it for the text's end.
-        statement.setString(i + 1, text.replace('\0', '\uFFFD'));
+        statement.setString(i + 1, storable(text));
       } else {
         statement.setObject(i + 1, value);
       }
     }
+  }
+
+  /** PostgreSQL stores no NUL, and SQLite's functions take it for the text's end. */
+  static String storable(String text) {
+    return text.indexOf('\0') < 0
+        ? text
+        : text.replace('\0', '\uFFFD'); // The search is far quicker.
   }
 
   private DatabaseException failure(Exception cause) {

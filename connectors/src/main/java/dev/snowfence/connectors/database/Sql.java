@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.database;
 
+import com.google.common.base.Joiner;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -8,6 +9,8 @@ import java.util.StringJoiner;
 
 /** A statement, or a part of one, with its parameters. Users' text is only ever a parameter. */
 public record Sql(String text, List<Object> parameters) {
+
+  public static final Sql ALWAYS = of("1 = 1");
 
   public static Sql of(String text, Object... parameters) {
     return new Sql(text, List.of(parameters));
@@ -19,8 +22,15 @@ public record Sql(String text, List<Object> parameters) {
         : new Sql(expression + " IN (" + marks(values.size()) + ")", List.copyOf(values));
   }
 
+  /** The numbers are written out, as there may be too many to bind. */
+  public static Sql among(String expression, Collection<Long> numbers) {
+    return numbers.isEmpty()
+        ? any(List.of())
+        : of(expression + " IN (" + Joiner.on(',').join(numbers) + ")");
+  }
+
   public static Sql all(List<Sql> conditions) {
-    return join(conditions, " AND ", "1 = 1");
+    return join(conditions, " AND ", ALWAYS.text);
   }
 
   public static Sql any(List<Sql> conditions) {

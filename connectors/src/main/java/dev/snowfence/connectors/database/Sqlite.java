@@ -2,23 +2,35 @@ package dev.snowfence.connectors.database;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
+import org.sqlite.core.CoreStatement;
 
 /** A file that many processes read while one writes. */
 record Sqlite(Path file) implements Engine {
   private static final int LOCK_WAIT_MS = 60_000;
-  private static final int CACHE_KIB = 64 * 1024;
+  private static final Duration RETRY_PAUSE = Duration.ofMillis(10);
+  private static final int READER_CACHE_KIB = 16 * 1024;
+
+  /** Holds what a transaction changes, so that no page is written twice. */
+  private static final int WRITER_CACHE_KIB = 96 * 1024;
+
   private static final int PAGE_BYTES = 16 * 1024;
 
   static Connection inMemory() throws SQLException {
@@ -40,6 +52,7 @@ record Sqlite(Path file) implements Engine {
     SQLiteConfig config = config();
     // A power cut may then lose the last batches, but their offsets go with them.
     config.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
+    config.setCacheSize(-WRITER_CACHE_KIB);
     Files.createDirectories(requireNonNull(file.getParent()));
     return connect(config);
   }
@@ -47,17 +60,27 @@ record Sqlite(Path file) implements Engine {
   private static SQLiteConfig config() {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(LOCK_WAIT_MS);
-    config.setCacheSize(-CACHE_KIB);
+    config.setCacheSize(-READER_CACHE_KIB);
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX); // A session is for one thread.
     config.setPageSize(PAGE_BYTES);
     config.setGetGeneratedKeys(false);
     return config;
   }
 
+  /** SQLite does not wait for its lock when two connections turn a new file to WAL at once. */
   private Connection connect(SQLiteConfig config) throws SQLException {
-    Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
-    // SQLite does not wait for its lock when two connections turn a new file to WAL at once.
-    synchronized (Sqlite.class) {
-      return Engine.prepare(connection, "PRAGMA journal_mode = WAL");
+    Stopwatch waited = Stopwatch.createStarted();
+    while (true) {
+      try {
+        return Engine.prepare(
+            config.createConnection("jdbc:sqlite:" + file.toUri()), "PRAGMA journal_mode = WAL");
+      } catch (SQLException e) {
+        if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code
+            || waited.elapsed().toMillis() > LOCK_WAIT_MS) {
+          throw e;
+        }
+        Uninterruptibles.sleepUninterruptibly(RETRY_PAUSE);
+      }
     }
   }
 
@@ -69,6 +92,30 @@ record Sqlite(Path file) implements Engine {
   @Override
   public void beginWriting(Session session) {
     session.update("BEGIN IMMEDIATE");
+  }
+
+  /** The driver's result set takes two locks for each cell, which triples the time of a scan. */
+  @Override
+  public void scan(PreparedStatement query, Consumer<Cells> visitor) throws SQLException {
+    try (ResultSet rows = query.executeQuery()) {
+      if (!rows.next()) {
+        return;
+      }
+      query
+          .unwrap(CoreStatement.class)
+          .pointer
+          .<SQLException>safeRunConsume(
+              (db, statement) -> {
+                Cells cells =
+                    new Cells(
+                        this,
+                        column -> db.column_long(statement, column - 1),
+                        column -> db.column_blob(statement, column - 1));
+                do {
+                  visitor.accept(cells);
+                } while (rows.next());
+              });
+    }
   }
 
   @Override
@@ -89,7 +136,8 @@ record Sqlite(Path file) implements Engine {
         "TEXT",
         "$1 / 1e9",
         "strftime('%Y-%m-%d %H:%M:%f', $1 / 1000.0, 'unixepoch')",
-        "date($1 / 1000, 'unixepoch')");
+        "date($1 / 1000, 'unixepoch')",
+        "WITHOUT ROWID");
   }
 
   @Override

@@ -18,7 +18,7 @@ final class Table<T> {
   private static final int KEYS_PER_DELETE = 1000;
 
   private final String name;
-  private final String primaryKey;
+  private final List<String> primaryKey;
   private final List<String> columns = new ArrayList<>();
   private final List<Field<T>> fields = new ArrayList<>();
 
@@ -28,7 +28,7 @@ final class Table<T> {
 
   Table(String name, String primaryKey) {
     this.name = name;
-    this.primaryKey = primaryKey;
+    this.primaryKey = Splitter.on(", ").splitToList(primaryKey);
   }
 
   Table<T> with(String column, Field<T> field) {
@@ -46,7 +46,12 @@ final class Table<T> {
   }
 
   void upsert(Session session, Collection<T> rows) {
-    String changes = columns.stream().map(c -> c + " = excluded." + c).collect(joining(", "));
+    // Setting a column of the key, even to itself, would have the index rewritten.
+    String changes =
+        columns.stream()
+            .filter(column -> !primaryKey.contains(column))
+            .map(c -> c + " = excluded." + c)
+            .collect(joining(", "));
     insert(session, rows, "DO UPDATE SET " + changes);
   }
 
@@ -56,10 +61,12 @@ final class Table<T> {
 
   void delete(Session session, String column, Collection<String> values) {
     for (List<String> some : Iterables.partition(values, KEYS_PER_DELETE)) {
-      Sql among = Sql.in(column, some);
-      session.update(
-          "DELETE FROM " + name + " WHERE " + among.text(), among.parameters().toArray());
+      delete(session, Sql.in(column, some));
     }
+  }
+
+  void delete(Session session, Sql where) {
+    session.update("DELETE FROM " + name + " WHERE " + where.text(), where.parameters().toArray());
   }
 
   private List<@Nullable Object> values(T row) {
@@ -72,11 +79,15 @@ final class Table<T> {
 
   private void insert(Session session, Collection<T> rows, String onConflict) {
     // PostgreSQL is sent many rows in one statement, and refuses one that has a key twice.
-    List<Integer> key = Splitter.on(", ").splitToStream(primaryKey).map(columns::indexOf).toList();
+    int[] key = primaryKey.stream().mapToInt(columns::indexOf).toArray();
     Map<List<?>, List<?>> lastOfEach = new LinkedHashMap<>();
     for (T row : rows) {
       List<@Nullable Object> values = values(row);
-      lastOfEach.put(key.stream().map(values::get).toList(), values);
+      List<@Nullable Object> itsKey = new ArrayList<>(key.length);
+      for (int column : key) {
+        itsKey.add(values.get(column));
+      }
+      lastOfEach.put(itsKey, values);
     }
     session.batch(
         "INSERT INTO %s (%s) VALUES (%s) ON CONFLICT (%s) %s"
@@ -84,7 +95,7 @@ final class Table<T> {
                 name,
                 String.join(", ", columns),
                 Sql.marks(columns.size()),
-                primaryKey,
+                String.join(", ", primaryKey),
                 onConflict),
         lastOfEach.values());
   }

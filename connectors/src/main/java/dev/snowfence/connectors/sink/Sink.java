@@ -2,11 +2,12 @@ package dev.snowfence.connectors.sink;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.connectors.database.Change;
 import dev.snowfence.connectors.database.Database;
+import dev.snowfence.connectors.database.LabelSets;
 import dev.snowfence.connectors.database.Mirror;
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.kafka.Cluster;
@@ -32,7 +33,15 @@ import org.apache.kafka.common.TopicIdPartition;
  * sink can apply a record twice or out of order.
  */
 public final class Sink implements AutoCloseable {
-  private static final int BATCH_RECORDS = 20_000;
+  /** Few, so that they are garbage before the collector would copy them. */
+  private static final int POLL_RECORDS = 2_000;
+
+  /** A commit writes every page that was touched, so a backlog is stored in long batches. */
+  private static final Duration LONGEST_BATCH = Duration.ofSeconds(3);
+
+  /** A batch ends once no more records come in this time. */
+  private static final Duration LULL = Duration.ofMillis(50);
+
   private static final int FETCH_BYTES = 2 * 1024 * 1024;
   private static final Duration TOPIC_CHECK_INTERVAL = Duration.ofSeconds(2);
 
@@ -55,7 +64,7 @@ public final class Sink implements AutoCloseable {
     consumer =
         cluster.consumer(
             Map.of(
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_RECORDS,
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, POLL_RECORDS,
                 ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, FETCH_BYTES));
     partitions =
         Suppliers.memoizeWithExpiration(
@@ -70,11 +79,10 @@ public final class Sink implements AutoCloseable {
   }
 
   /**
-   * Stores one batch, waiting up to {@code wait} for it, and returns how many records it read.
-   * After an exception nothing is lost, and the next step takes up from the stored offsets.
+   * Stores one batch, waiting up to {@code wait} for it. After an exception nothing is lost, and
+   * the next step takes up from the stored offsets.
    */
-  @CanIgnoreReturnValue
-  public int step(Duration wait) {
+  public void step(Duration wait) {
     if (session.isSpent()) {
       session.close();
       session = database.write();
@@ -85,29 +93,42 @@ public final class Sink implements AutoCloseable {
     }
     Map<TopicIdPartition, Long> from = positions;
     positions = Map.of();
-    ConsumerRecords<String, byte[]> records = consumer.poll(wait);
-    // Positions, unlike the records' offsets, pass transaction markers and aborted records.
-    Map<TopicIdPartition, Long> to =
-        Maps.toMap(from.keySet(), partition -> consumer.position(partition.topicPartition()));
-    if (!to.equals(from)) {
-      session.transaction(() -> store(records, from, to));
+    ConsumerRecords<String, byte[]> first = consumer.poll(wait);
+    if (!reached(from).equals(from)) {
+      session.transaction(
+          () -> {
+            if (Positions.stored(session).equals(from)) {
+              storeBatch(first);
+              Positions.store(session, reached(from));
+            }
+          });
     }
+    Map<TopicIdPartition, Long> to = reached(from);
     positions = Positions.stored(session).equals(to) ? to : Map.of();
-    return records.count();
   }
 
-  private void store(
-      ConsumerRecords<String, byte[]> records,
-      Map<TopicIdPartition, Long> from,
-      Map<TopicIdPartition, Long> to) {
-    if (Positions.stored(session).equals(from)) {
-      Mirror.ALL.forEach(mirror -> apply(mirror, records));
-      Positions.store(session, to);
+  /** Positions, unlike the records' offsets, pass transaction markers and aborted records. */
+  private Map<TopicIdPartition, Long> reached(Map<TopicIdPartition, Long> from) {
+    return Maps.toMap(from.keySet(), partition -> consumer.position(partition.topicPartition()));
+  }
+
+  private void storeBatch(ConsumerRecords<String, byte[]> first) {
+    Stopwatch clock = Stopwatch.createStarted();
+    LabelSets sets = new LabelSets();
+    ConsumerRecords<String, byte[]> records = first;
+    while (!records.isEmpty()) {
+      for (Mirror<?> mirror : Mirror.ALL) {
+        apply(mirror, sets, records);
+      }
+      if (clock.elapsed().compareTo(LONGEST_BATCH) >= 0) {
+        return;
+      }
+      records = consumer.poll(LULL);
     }
   }
 
   private <V extends SpecificRecord> void apply(
-      Mirror<V> mirror, ConsumerRecords<String, byte[]> records) {
+      Mirror<V> mirror, LabelSets sets, ConsumerRecords<String, byte[]> records) {
     List<Change<V>> changes = new ArrayList<>();
     for (ConsumerRecord<String, byte[]> record : records.records(cluster.name(mirror.topic()))) {
       V value = Records.valueOf(mirror.topic(), record);
@@ -115,7 +136,7 @@ public final class Sink implements AutoCloseable {
         changes.add(new Change<>(requireNonNullElse(record.key(), ""), value, record.offset()));
       }
     }
-    mirror.apply(session, changes);
+    mirror.apply(session, sets, changes);
   }
 
   /**

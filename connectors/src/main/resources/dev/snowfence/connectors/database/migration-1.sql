@@ -2,6 +2,7 @@
 
 CREATE TABLE schema_version (version INTEGER NOT NULL);
 
+-- A DAG run is no part of a label set, or there would be nearly as many sets as rows.
 CREATE TABLE label_sets (
   id INT64 PRIMARY KEY,
   account TEXT NOT NULL,
@@ -15,7 +16,6 @@ CREATE TABLE label_sets (
   project TEXT,
   target TEXT,
   dag TEXT,
-  dag_run TEXT,
   task TEXT,
   dynamic_table TEXT,
   dashboard TEXT,
@@ -25,74 +25,91 @@ CREATE TABLE label_sets (
   extra TEXT
 );
 
+-- Where another table's dag_run_id is 0, there is no DAG run.
+CREATE TABLE dag_runs (dag_run_id INT64 PRIMARY KEY, dag_run TEXT NOT NULL);
+
+-- Kept in the order in which a day's meter is shared out.
 CREATE TABLE hourly_costs (
-  record_key TEXT PRIMARY KEY,
-  label_set INT64 NOT NULL,
   hour_ms INT64 NOT NULL,
+  labels_hash INT64 NOT NULL,
+  key_hash INT64 NOT NULL,
+  label_set INT64 NOT NULL,
+  dag_run_id INT64 NOT NULL,
   queries INT64 NOT NULL,
   nanocredits INT64 NOT NULL,
   estimated_nanocredits INT64 NOT NULL,
   cloud_nanocredits INT64 NOT NULL,
-  acceleration_nanocredits INT64 NOT NULL
-);
+  acceleration_nanocredits INT64 NOT NULL,
+  PRIMARY KEY (hour_ms, labels_hash, key_hash)
+) IN_KEY_ORDER;
 
--- Reports scan this table, so the columns that they filter on come first.
+-- Reports scan this table, so the columns that they read most come first.
 CREATE TABLE queries (
   label_set INT64 NOT NULL,
   hour_ms INT64 NOT NULL,
   hours INTEGER NOT NULL,
   nanocredits INT64 NOT NULL,
+  dag_run_id INT64 NOT NULL,
   started_at_ms INT64 NOT NULL,
   ended_at_ms INT64 NOT NULL,
-  query_id TEXT NOT NULL,
   invocation TEXT,
+  query_id TEXT NOT NULL,
+  status TEXT NOT NULL,
+  execution_ms INT64 NOT NULL,
+  queued_ms INT64 NOT NULL,
+  nanocredits_per_hour INT64 NOT NULL,
+  cluster_number INTEGER NOT NULL,
+  bytes_spilled_remote INT64,
+  warehouse_size TEXT,
+  query_type TEXT,
+  partitions_scanned INT64,
+  partitions_total INT64,
+  bytes_spilled_local INT64,
+  full_refresh INTEGER,
+  target_lag_seconds INT64,
   queries INT64 NOT NULL,
   estimated_nanocredits INT64 NOT NULL,
   cloud_nanocredits INT64 NOT NULL,
   acceleration_nanocredits INT64 NOT NULL,
-  status TEXT NOT NULL,
-  execution_ms INT64 NOT NULL,
-  queued_ms INT64 NOT NULL,
-  warehouse_size TEXT,
-  nanocredits_per_hour INT64 NOT NULL,
-  cluster_number INTEGER NOT NULL,
-  query_type TEXT,
   query_hash TEXT,
   error_code TEXT,
   bytes_scanned INT64,
-  partitions_scanned INT64,
-  partitions_total INT64,
-  bytes_spilled_local INT64,
-  bytes_spilled_remote INT64,
   code_hash TEXT,
-  full_refresh INTEGER,
   refresh_action TEXT,
-  target_lag_seconds INT64,
-  record_key TEXT PRIMARY KEY
+  id_prefix INT64 NOT NULL,
+  key_hash INT64 NOT NULL,
+  PRIMARY KEY (id_prefix, key_hash)
 );
 
 CREATE INDEX failed_queries ON queries (label_set) WHERE status IN ('FAILED', 'CANCELLED');
 
--- Only for the few queries that touch more than one hour.
-CREATE TABLE long_query_hours (
-  record_key TEXT NOT NULL,
+-- Only for the few queries that touch more than one hour. One that is revised to a single hour
+-- leaves its parts behind, since looking for them would slow every query down: read the view.
+CREATE TABLE query_parts (
+  id_prefix INT64 NOT NULL,
+  key_hash INT64 NOT NULL,
   hour_ms INT64 NOT NULL,
-  query_id TEXT NOT NULL,
-  label_set INT64 NOT NULL,
   queries INT64 NOT NULL,
   nanocredits INT64 NOT NULL,
   estimated_nanocredits INT64 NOT NULL,
   cloud_nanocredits INT64 NOT NULL,
   acceleration_nanocredits INT64 NOT NULL,
-  PRIMARY KEY (record_key, hour_ms)
-);
+  PRIMARY KEY (id_prefix, key_hash, hour_ms)
+) IN_KEY_ORDER;
+
+CREATE VIEW long_query_hours AS
+SELECT query_id, label_set, dag_run_id, part.hour_ms, part.queries, part.nanocredits,
+  part.estimated_nanocredits, part.cloud_nanocredits, part.acceleration_nanocredits,
+  status, part.id_prefix, part.key_hash
+FROM query_parts AS part CROSS JOIN queries AS whole
+WHERE whole.id_prefix = part.id_prefix AND whole.key_hash = part.key_hash AND hours > 1;
 
 CREATE VIEW query_hours AS
-SELECT query_id, label_set, hour_ms, queries, nanocredits, estimated_nanocredits,
+SELECT query_id, label_set, dag_run_id, hour_ms, queries, nanocredits, estimated_nanocredits,
   cloud_nanocredits, acceleration_nanocredits
 FROM queries WHERE hours = 1
 UNION ALL
-SELECT query_id, label_set, hour_ms, queries, nanocredits, estimated_nanocredits,
+SELECT query_id, label_set, dag_run_id, hour_ms, queries, nanocredits, estimated_nanocredits,
   cloud_nanocredits, acceleration_nanocredits
 FROM long_query_hours;
 
@@ -197,7 +214,8 @@ CREATE TABLE incidents (
   burn_nanocredits_per_hour INT64 NOT NULL,
   top_query_ids TEXT NOT NULL,
   cause TEXT NOT NULL,
-  setback TEXT
+  setback TEXT,
+  dag_run_id INT64 NOT NULL
 );
 
 CREATE TABLE incident_hours (

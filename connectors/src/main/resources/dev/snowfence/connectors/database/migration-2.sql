@@ -10,7 +10,7 @@ SELECT TIME_AT(hour_ms) AS hour_start, DAY_AT(hour_ms) AS usage_date, account, w
   CREDITS(estimated_nanocredits) AS estimated_credits,
   CREDITS(cloud_nanocredits) AS cloud_credits,
   CREDITS(acceleration_nanocredits) AS acceleration_credits
-FROM hourly_costs JOIN label_sets ON id = label_set;
+FROM hourly_costs JOIN label_sets ON id = label_set LEFT JOIN dag_runs USING (dag_run_id);
 
 CREATE VIEW spend_by_query AS
 SELECT query_id, TIME_AT(started_at_ms) AS started_at, TIME_AT(ended_at_ms) AS ended_at,
@@ -22,7 +22,7 @@ SELECT query_id, TIME_AT(started_at_ms) AS started_at, TIME_AT(ended_at_ms) AS e
   CREDITS(estimated_nanocredits) AS estimated_credits,
   CREDITS(cloud_nanocredits) AS cloud_credits,
   CREDITS(acceleration_nanocredits) AS acceleration_credits
-FROM queries JOIN label_sets ON id = label_set;
+FROM queries JOIN label_sets ON id = label_set LEFT JOIN dag_runs USING (dag_run_id);
 
 CREATE VIEW spend_by_warehouse AS
 SELECT DAY_AT(day_ms) AS usage_date, account, warehouse,
@@ -56,4 +56,4 @@ SELECT incident_id, account, warehouse, culprit, workload, project, model, targe
   CREDITS(expected_nanocredits) AS expected_credits,
   CREDITS(excess_nanocredits) AS excess_credits,
   cause
-FROM incidents JOIN label_sets ON id = label_set;
+FROM incidents JOIN label_sets ON id = label_set LEFT JOIN dag_runs USING (dag_run_id);

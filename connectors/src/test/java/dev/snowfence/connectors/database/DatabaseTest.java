@@ -6,11 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +101,23 @@ class DatabaseTest {
   }
 
   @Test
+  void aNewFileThatAnotherProcessIsSettingUpIsWaitedFor() throws Exception {
+    Path file = folder.resolve("new.db");
+    CompletableFuture<Session> opened;
+    try (Connection rival = DriverManager.getConnection("jdbc:sqlite:" + file);
+        Statement statement = rival.createStatement()) {
+      statement.execute("BEGIN IMMEDIATE");
+      opened = CompletableFuture.supplyAsync(new Database(file)::write);
+      assertThatThrownBy(() -> opened.get(300, TimeUnit.MILLISECONDS))
+          .isInstanceOf(TimeoutException.class);
+    }
+
+    try (Session session = opened.get()) {
+      assertThat(session.number(POLLS)).isZero();
+    }
+  }
+
+  @Test
   void ofTwoRowsWithOneKeyTheLastIsKept() {
     Table<Step<String>> polls =
         Step.<String>table("settled_polls")
@@ -117,7 +140,7 @@ class DatabaseTest {
       }
 
       Sql polls = Sql.of("SELECT poll FROM settled_polls ORDER BY poll");
-      assertThat(session.list(polls, row -> Session.text(row, 1))).isEqualTo(sorted);
+      assertThat(session.list(polls, row -> row.getString(1))).isEqualTo(sorted);
     }
   }
 

@@ -30,20 +30,19 @@ final class Accounts {
     reader.readSettings();
     reader.readLags();
     reader.readMeters();
-    new QueryScan(session, name -> reader.accounts.computeIfAbsent(name, Account::new))
-        .read(reader.inPeriod);
+    new QueryScan(session, reader::account).read(reader.inPeriod);
     return reader.accounts.values();
   }
 
-  private Account account(ResultSet row) throws SQLException {
-    return accounts.computeIfAbsent(text(row, 1), Account::new);
+  private Account account(String name) {
+    return accounts.computeIfAbsent(name, Account::new);
   }
 
   private void readSettings() {
     session.forEach(
         Sql.of("SELECT account, warehouse, warehouses.* FROM warehouses WHERE state <> 'GONE'"),
         row ->
-            account(row).warehouse(text(row, 2)).settings =
+            account(row.getString(1)).warehouse(row.getString(2)).settings =
                 new Settings(
                     Strings.nullToEmpty(row.getString("warehouse_type")),
                     row.getString("warehouse_size"),
@@ -68,7 +67,7 @@ final class Accounts {
               (SELECT MAX(setup_read_at_ms) FROM warehouses WHERE account = w.account)
             """),
         row -> {
-          Account account = account(row);
+          Account account = account(row.getString(1));
           Long seen = number(row, "account_monitor_seen");
           account.hasSetup = true;
           account.monitorSeen = seen == null ? null : seen == 1;
@@ -77,26 +76,23 @@ final class Accounts {
             account.lags.put(
                 Identifiers.path(table),
                 new Account.ShownLag(
-                    text(row, 2), table, number(row, "lag_seconds"), row.getLong(4)));
+                    row.getString(2), table, number(row, "lag_seconds"), row.getLong(4)));
           }
         });
   }
 
   private void readMeters() {
-    session.forEach(
+    session.scan(
         Sql.of("SELECT account, warehouse, hour_ms, metered_nanocredits, metered_cloud_nanocredits")
             .then("FROM warehouse_hours WHERE metered_nanocredits IS NOT NULL AND")
             .then(inPeriod),
         row -> {
-          Warehouse warehouse = account(row).warehouse(text(row, 2));
-          long hour = row.getLong(3);
-          warehouse.meter.put(hour, row.getLong(4));
-          warehouse.usedByDay.merge(hour / DAY_MS, row.getLong(4) + row.getLong(5), Long::sum);
+          Warehouse warehouse = account(row.textOrEmpty(1)).warehouse(row.textOrEmpty(2));
+          long hour = row.number(3);
+          long metered = row.number(4);
+          warehouse.meter.put(hour, metered);
+          warehouse.usedByDay.merge(hour / DAY_MS, metered + row.number(5), Long::sum);
         });
-  }
-
-  static String text(ResultSet row, int column) throws SQLException {
-    return Strings.nullToEmpty(Session.text(row, column));
   }
 
   private static @Nullable Long number(ResultSet row, String column) throws SQLException {

@@ -1,19 +1,20 @@
 package dev.snowfence.console.advice;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import com.google.common.primitives.ImmutableLongArray;
+import dev.snowfence.connectors.database.Cells;
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.Sql;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One unsorted pass over the queries. Each column read is dear, so a row reads only what it needs.
@@ -32,55 +33,35 @@ final class QueryScan {
   private final Function<String, Account> accounts;
   private final Interner<String> sizes = Interners.newStrongInterner();
 
-  // Every DAG run has label sets of its own, so there are too many for a map of boxed ids.
-  private final long[] labelSets;
-  private final List<Entry> entries = new ArrayList<>();
+  private final Map<Long, Entry> entries = new HashMap<>();
 
   QueryScan(Session session, Function<String, Account> accounts) {
     this.session = session;
     this.accounts = accounts;
-    ImmutableLongArray.Builder ids = ImmutableLongArray.builder();
-    Map<String, Entry> known = new HashMap<>();
-    session.forEach(
-        Sql.of(
-            """
-            SELECT id, LENGTH(account) || ' ' || LENGTH(warehouse) || ' ' || account || warehouse
-              || COALESCE(workload, '')
-            FROM label_sets ORDER BY id
-            """),
-        row -> {
-          long id = row.getLong(1);
-          ids.add(id);
-          entries.add(known.computeIfAbsent(Accounts.text(row, 2), key -> entryOf(id)));
-        });
-    labelSets = ids.build().toArray();
-  }
-
-  private Entry entryOf(long labelSet) {
-    Sql labels =
+    Map<List<@Nullable String>, Entry> known = new HashMap<>();
+    session.scan(
         Sql.of(
             """
             SELECT account, warehouse, workload, workload_name, workload_kind, node_type, target,
-              dynamic_table
-            FROM label_sets WHERE id = ?
-            """,
-            labelSet);
-    return session.list(labels, this::entry).get(0);
+              dynamic_table, id
+            FROM label_sets ORDER BY id
+            """),
+        row -> entries.put(row.number(9), known.computeIfAbsent(row.texts(3), key -> entry(row))));
   }
 
-  private Entry entry(ResultSet row) throws SQLException {
-    Account account = accounts.apply(Accounts.text(row, 1));
-    String id = Session.text(row, 3);
-    boolean isDbt = Accounts.text(row, 5).equals("DBT_NODE");
+  private Entry entry(Cells row) {
+    Account account = accounts.apply(row.textOrEmpty(1));
+    String id = row.text(3);
+    boolean isDbt = row.textOrEmpty(5).equals("DBT_NODE");
     Workload workload =
         new Workload(
-            account.warehouse(Accounts.text(row, 2)),
+            account.warehouse(row.textOrEmpty(2)),
             id,
-            Accounts.text(row, 4),
+            row.textOrEmpty(4),
             isDbt,
-            isDbt && Accounts.text(row, 6).matches("model|snapshot|"),
-            Session.text(row, 7),
-            Session.text(row, 8));
+            isDbt && row.textOrEmpty(6).matches("model|snapshot|"),
+            row.text(7),
+            row.text(8));
     return new Entry(
         workload,
         id == null
@@ -89,7 +70,7 @@ final class QueryScan {
   }
 
   void read(Sql inPeriod) {
-    session.forEach(
+    session.scan(
         Sql.of(
                 """
                 SELECT label_set, ended_at_ms, execution_ms, nanocredits_per_hour,
@@ -105,52 +86,52 @@ final class QueryScan {
         this::add);
   }
 
-  private void add(ResultSet row) throws SQLException {
-    Entry entry = entries.get(Arrays.binarySearch(labelSets, row.getLong(1)));
+  private void add(Cells row) {
+    Entry entry = requireNonNull(entries.get(row.number(1)));
     Workload workload = entry.workload;
     Warehouse warehouse = workload.warehouse();
-    long end = row.getLong(2);
-    long start = end - row.getLong(3);
+    long end = row.number(2);
+    long start = end - row.number(3);
     String table = workload.table();
     if (table == null) {
       warehouse.addWork(start, end);
     } else {
-      long lag = row.getLong(10);
+      long lag = row.number(10);
       warehouse
           .refreshes
           .computeIfAbsent(table, name -> new ArrayList<>())
           .add(new Warehouse.Refresh(start, end, lag == 0 ? null : lag));
     }
-    long rate = row.getLong(4);
+    long rate = row.number(4);
     if (rate > 0) {
       warehouse.sawRate(rate, end);
     }
-    long successMs = row.getLong(5);
+    long successMs = row.number(5);
     warehouse.longestSuccessMs = Math.max(warehouse.longestSuccessMs, successMs);
-    boolean isStrained = row.getInt(6) == 1;
+    boolean isStrained = row.number(6) == 1;
     if (isStrained) {
-      warehouse.addStrain(start, end, row.getLong(7), row.getInt(8), workload.isDbt());
+      warehouse.addStrain(start, end, row.number(7), (int) row.number(8), workload.isDbt());
     }
-    boolean spills = isStrained && row.getLong(9) > 0;
+    boolean spills = isStrained && row.number(9) > 0;
     if (spills || workload.isModel()) {
-      boolean changesRows = CHANGES_ROWS.contains(Accounts.text(row, 11));
+      boolean changesRows = CHANGES_ROWS.contains(row.textOrEmpty(11));
       if (spills || changesRows || end - start >= NOTABLE_MS) {
-        int fullRefresh = row.getInt(15);
+        long fullRefresh = row.number(15);
         entry.statements.add(
             new Run(
                 workload,
-                Arrays.hashCode(row.getBytes(12)),
-                sizes.intern(Accounts.text(row, 13)),
+                Objects.hashCode(row.text(12)),
+                sizes.intern(row.textOrEmpty(13)),
                 Math.min(start, end - successMs),
                 end,
                 end - start,
-                row.getLong(14),
+                row.number(14),
                 successMs >= 0,
                 fullRefresh < 0 ? null : fullRefresh == 1,
                 changesRows,
-                row.getLong(16),
-                row.getLong(17),
-                row.getLong(18) > 0,
+                row.number(16),
+                row.number(17),
+                row.number(18) > 0,
                 spills));
       }
     }

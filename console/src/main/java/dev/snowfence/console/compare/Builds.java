@@ -1,14 +1,10 @@
 package dev.snowfence.console.compare;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.Sql;
 import dev.snowfence.console.reports.Runs;
 import dev.snowfence.console.spend.BadRequestException;
-import dev.snowfence.console.spend.Dimension;
 import dev.snowfence.console.spend.Filter;
-import dev.snowfence.console.spend.LabelSet;
 import dev.snowfence.events.QueryStatus;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -37,7 +33,7 @@ final class Builds {
   }
 
   List<Build> matching(Filter filter) {
-    return read(withLabels(ownLabels.then("AND").then(filter.onLabels())));
+    return read(withLabels(ownLabels).then("AND").then(filter.onLabelIds()));
   }
 
   /**
@@ -69,19 +65,15 @@ final class Builds {
   }
 
   private List<Build> read(Sql condition) {
-    Map<Long, LabelSet> sets =
-        LabelSet.read(
-            session,
-            Dimension.LABELS,
-            Sql.of("id IN (SELECT label_set FROM queries WHERE").then(condition).then(")"));
     Map<Model, Runs<List<Build.Statement>>> runs = new HashMap<>();
     session.forEach(
-        Sql.of("SELECT * FROM queries WHERE").then(condition),
+        Sql.of("SELECT * FROM queries CROSS JOIN label_sets WHERE id = label_set AND")
+            .then(condition),
         row -> {
-          LabelSet labels = requireNonNull(sets.get(row.getLong("label_set")));
-          runs.computeIfAbsent(Model.of(labels), model -> new Runs<>(Builds::joined))
+          runs.computeIfAbsent(Model.of(row), model -> new Runs<>(Builds::joined))
               .add(
-                  labels,
+                  row.getString("dag"),
+                  row.getLong("dag_run_id"),
                   row.getString("invocation"),
                   row.getLong("started_at_ms"),
                   row.getLong("ended_at_ms"),

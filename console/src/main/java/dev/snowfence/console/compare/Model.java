@@ -3,8 +3,8 @@ package dev.snowfence.console.compare;
 import static com.google.common.base.Strings.nullToEmpty;
 
 import dev.snowfence.console.print.Shell;
-import dev.snowfence.console.spend.Dimension;
-import dev.snowfence.console.spend.LabelSet;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
@@ -12,11 +12,11 @@ import java.util.function.Function;
 
 /** What tells apart dbt models that share a name. A missing label is empty. */
 record Model(String account, String project, String target) {
-  static Model of(LabelSet labels) {
+  static Model of(ResultSet labels) throws SQLException {
     return new Model(
-        labels.warehouse().account(),
-        nullToEmpty(labels.get(Dimension.PROJECT)),
-        nullToEmpty(labels.get(Dimension.TARGET)));
+        labels.getString("account"),
+        nullToEmpty(labels.getString("project")),
+        nullToEmpty(labels.getString("target")));
   }
 
   /** The options that choose this one from among the others. */

@@ -69,7 +69,7 @@ public final class Findings {
     if (settings.budgets().isEmpty()) {
       return List.of();
     }
-    List<Charge> charges = charges(session, Filter.of(day.minusDays(RECENT_DAYS), day, List.of()));
+    List<Charge> charges = budgeted(session, Filter.of(day.minusDays(RECENT_DAYS), day, List.of()));
     PriceList prices = PriceList.read(session, terms.prices());
     Instant then = Instant.ofEpochMilli(Days.start(day));
     return settings.budgets().stream()
@@ -79,21 +79,24 @@ public final class Findings {
         .toList();
   }
 
-  private List<Charge> charges(Session session, Filter days) {
-    Set<Dimension> wanted = EnumSet.of(Dimension.WORKLOAD);
+  /** By hour, since a finding says when its threshold was crossed. */
+  private List<Charge> budgeted(Session session, Filter days) {
+    Set<Dimension> wanted = EnumSet.of(Dimension.HOUR);
     settings.budgets().forEach(budget -> wanted.addAll(budget.filter().dimensions()));
     return Charges.soFar(session, wanted, days.under(new Ownership(session, terms.owners())));
   }
 
   private List<Matter> judge(Session session, Filter days, Instant now) {
-    List<Charge> charges = charges(session, days);
+    List<Charge> charges = settings.budgets().isEmpty() ? List.of() : budgeted(session, days);
     PriceList prices = PriceList.read(session, terms.prices());
     List<Matter> matters = new ArrayList<>();
     for (Budget budget : new LinkedHashSet<>(settings.budgets())) {
       matters.addAll(new BudgetRule(budget, charges, prices, now).judge());
     }
     LocalDate today = Days.of(now.toEpochMilli());
-    matters.addAll(new CreepRule(settings.creepFloorNanocredits(), today).judge(charges));
+    matters.addAll(
+        new CreepRule(settings.creepFloorNanocredits(), today)
+            .judge(Charges.soFar(session, Set.of(Dimension.WORKLOAD), days)));
     matters.addAll(
         new SourceRule(settings.viewInterval(), now).judge(SourceState.readAll(session)));
     return matters;

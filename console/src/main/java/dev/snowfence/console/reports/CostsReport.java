@@ -14,6 +14,7 @@ import dev.snowfence.console.spend.Charge;
 import dev.snowfence.console.spend.Charges;
 import dev.snowfence.console.spend.Dimension;
 import dev.snowfence.console.spend.Filter;
+import dev.snowfence.console.spend.LabelIndex;
 import dev.snowfence.console.spend.PriceList;
 import dev.snowfence.console.spend.QueryCharges;
 import dev.snowfence.console.spend.Sum;
@@ -62,7 +63,8 @@ final class CostsReport {
     Charges.Chargeback read =
         chargeback
             ? Charges.chargeback(session, asked, filter)
-            : new Charges.Chargeback(Charges.metered(session, asked, filter), List.of());
+            : new Charges.Chargeback(
+                Charges.metered(session, new LabelIndex(session, asked, filter)), List.of());
     List<Charge> charges = read.compute();
     if (asked.contains(Dimension.QUERY)) {
       Integer top = request.top();

@@ -78,8 +78,9 @@ public final class IncidentsReport {
                 filter.onTime("detected_at_ms", "detected_at_ms")));
     List<Incident> incidents =
         session.list(
-            Sql.of("SELECT * FROM incidents JOIN label_sets ON id = label_set WHERE")
-                .then(Sql.all(List.of(during, filter.onLabels()))),
+            Sql.of("SELECT * FROM incidents JOIN label_sets ON id = label_set")
+                .then("LEFT JOIN dag_runs USING (dag_run_id) WHERE")
+                .then(Sql.all(List.of(during, filter.onLabelIds()))),
             IncidentsReport::incident);
     Comparator<Incident> inOrder =
         Comparator.comparing(Incident::getStartedAt).thenComparing(Incident::getId);

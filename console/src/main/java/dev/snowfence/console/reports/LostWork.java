@@ -1,10 +1,11 @@
 package dev.snowfence.console.reports;
 
+import dev.snowfence.connectors.database.Cells;
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.Sql;
 import dev.snowfence.console.spend.Charge;
 import dev.snowfence.console.spend.Filter;
-import dev.snowfence.console.spend.LabelSet;
+import dev.snowfence.console.spend.LabelIndex;
 import dev.snowfence.topics.Keys;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,12 +17,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the queries whose work was thrown away, hour by hour.
- *
- * @param labels the label sets of interest, by id
- */
-record LostWork(Session session, Filter filter, Map<Long, LabelSet> labels) {
+/** Finds the queries whose work was thrown away, hour by hour. */
+record LostWork(Session session, Filter filter, LabelIndex labels) {
   /** Spelled as in the index of failed queries, or that would not be used. */
   private static final String FAILED = "status IN ('FAILED', 'CANCELLED')";
 
@@ -29,14 +26,15 @@ record LostWork(Session session, Filter filter, Map<Long, LabelSet> labels) {
   private static final String OF_TROUBLED_RUNS =
       """
       WITH troubled AS MATERIALIZED (
-        SELECT DISTINCT account, dag, dag_run, COALESCE(task, '') AS task FROM label_sets
-        WHERE dag_run IS NOT NULL AND id IN (SELECT label_set FROM queries WHERE %1$s)),
+        SELECT DISTINCT account, dag, dag_run_id AS run, COALESCE(task, '') AS run_task
+        FROM queries CROSS JOIN label_sets WHERE id = label_set AND dag_run_id <> 0 AND %1$s),
       sets AS MATERIALIZED (
-        SELECT id, account, dag, dag_run, COALESCE(task, '') AS task, workload FROM label_sets
-        WHERE (account, dag, dag_run, COALESCE(task, '')) IN (SELECT * FROM troubled))
-      SELECT account, dag, dag_run, task, workload, query_hash, started_at_ms, ended_at_ms,
-        CASE WHEN %1$s THEN 1 ELSE 0 END, label_set, hour_ms, nanocredits
-      FROM queries CROSS JOIN sets WHERE label_set IN (SELECT id FROM sets) AND id = label_set"""
+        SELECT id, account, dag, run, run_task, workload FROM label_sets JOIN troubled
+        USING (account, dag) WHERE COALESCE(task, '') = run_task)
+      SELECT label_set, dag_run_id, hour_ms, nanocredits, account, dag, run_task, workload,
+        query_hash, started_at_ms, ended_at_ms, CASE WHEN %1$s THEN 1 ELSE 0 END
+      FROM queries CROSS JOIN sets
+      WHERE dag_run_id IN (SELECT run FROM troubled) AND id = label_set AND run = dag_run_id"""
           .formatted(FAILED);
 
   private record Attempt(
@@ -47,17 +45,15 @@ record LostWork(Session session, Filter filter, Map<Long, LabelSet> labels) {
       Optional<Charge> charge) {}
 
   List<Charge> failed() {
+    String failed =
+        "SELECT label_set, dag_run_id, hour_ms, nanocredits, queries FROM %s WHERE " + FAILED;
     List<Charge> charges = new ArrayList<>();
-    session.forEach(
+    session.scan(
         Sql.of(
-                "SELECT label_set, hour_ms, nanocredits, queries FROM queries WHERE hours = 1 AND "
-                    + FAILED)
-            .then("UNION ALL SELECT part.label_set, part.hour_ms, part.nanocredits, part.queries")
-            .then("FROM long_query_hours AS part CROSS JOIN queries AS whole")
-            .then("WHERE whole.record_key = part.record_key AND " + FAILED),
-        row ->
-            charge(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4))
-                .ifPresent(charges::add));
+            failed.formatted("queries")
+                + " AND hours = 1 UNION ALL "
+                + failed.formatted("long_query_hours")),
+        row -> charge(row, row.number(5)).ifPresent(charges::add));
     return charges;
   }
 
@@ -66,20 +62,20 @@ record LostWork(Session session, Filter filter, Map<Long, LabelSet> labels) {
    */
   List<Charge> retried() {
     Map<String, List<Attempt>> runs = new HashMap<>();
-    session.forEach(
+    session.scan(
         Sql.of(OF_TROUBLED_RUNS),
         row -> {
-          String run =
-              Keys.of(row.getString(1), row.getString(2), row.getString(3), row.getString(4));
-          String hash = row.getString(6);
-          runs.computeIfAbsent(run, unused -> new ArrayList<>())
+          String hash = row.text(9);
+          runs.computeIfAbsent(
+                  Keys.of(row.text(5), row.text(6), row.number(2), row.text(7)),
+                  unused -> new ArrayList<>())
               .add(
                   new Attempt(
-                      hash == null ? null : Keys.of(row.getString(5), hash),
-                      row.getLong(7),
-                      row.getLong(8),
-                      row.getInt(9) == 1,
-                      charge(row.getLong(10), row.getLong(11), row.getLong(12), 1)));
+                      hash == null ? null : Keys.of(row.text(8), hash),
+                      row.number(10),
+                      row.number(11),
+                      row.number(12) == 1,
+                      charge(row, 1)));
         });
     return runs.values().stream().flatMap(LostWork::redone).toList();
   }
@@ -103,9 +99,11 @@ record LostWork(Session session, Filter filter, Map<Long, LabelSet> labels) {
         .flatMap(attempt -> attempt.charge.stream());
   }
 
-  private Optional<Charge> charge(long labelSet, long hourMs, long nanocredits, long queries) {
-    return Optional.ofNullable(labels.get(labelSet))
+  /** The row begins with the ids of its labels, its hour and its credits. */
+  private Optional<Charge> charge(Cells row, long queries) {
+    long hourMs = row.number(3);
+    return Optional.ofNullable(labels.accepted(row.number(1), row.number(2)))
         .filter(set -> filter.covers(hourMs))
-        .map(set -> new Charge(set, hourMs, null, queries, nanocredits, 0, 0));
+        .map(set -> new Charge(set, hourMs, null, queries, row.number(4), 0, 0));
   }
 }

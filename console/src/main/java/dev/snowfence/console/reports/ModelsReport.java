@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Sets;
 import com.google.common.math.LongMath;
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.Sql;
@@ -14,13 +15,14 @@ import dev.snowfence.console.print.Columns;
 import dev.snowfence.console.print.Report;
 import dev.snowfence.console.spend.Days;
 import dev.snowfence.console.spend.Dimension;
+import dev.snowfence.console.spend.Filter;
+import dev.snowfence.console.spend.LabelIndex;
 import dev.snowfence.console.spend.LabelSet;
 import dev.snowfence.console.spend.PriceList;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,8 +51,6 @@ final class ModelsReport {
     }
   }
 
-  private record Member(LabelSet labels, Tally tally) {}
-
   private record Row(Tally tally, long runs, @Nullable Long median) {
     static Row of(Tally tally) {
       List<Long> runs = tally.runs.all().stream().sorted().toList();
@@ -66,19 +66,13 @@ final class ModelsReport {
   }
 
   private final Session session;
-  private final Map<Long, Member> members = new HashMap<>();
+  private final LabelIndex labels;
+  private final Map<LabelSet, Tally> members = new HashMap<>();
   private final Map<List<@Nullable String>, Tally> tallies = new HashMap<>();
 
-  private ModelsReport(Session session, Sql labelSets) {
+  private ModelsReport(Session session, Filter filter) {
     this.session = session;
-    Set<Dimension> wanted = EnumSet.of(Dimension.DAG, Dimension.DAG_RUN);
-    wanted.addAll(MODEL);
-    LabelSet.read(session, wanted, labelSets)
-        .forEach(
-            (id, labels) -> {
-              Tally tally = tallies.computeIfAbsent(model(labels), key -> new Tally(labels));
-              members.put(id, new Member(labels, tally));
-            });
+    labels = new LabelIndex(session, Sets.union(Set.copyOf(MODEL), Set.of(Dimension.DAG)), filter);
   }
 
   static Report read(Session session, Request request, PriceList prices) {
@@ -88,12 +82,9 @@ final class ModelsReport {
     if (runsStart.isAfter(last)) {
       return columns(last, prices).report(List.of());
     }
-    Sql used = LabelSet.usedIn(between(Comparators.min(windowStart, runsStart), last));
-    ModelsReport models =
-        new ModelsReport(
-            session,
-            Sql.all(List.of(Sql.of("model IS NOT NULL"), request.filter().onLabels(), used)));
-    models.readDays(windowStart, last);
+    LocalDate first = Comparators.min(windowStart, runsStart);
+    ModelsReport models = new ModelsReport(session, request.filter(first, last));
+    models.readDays(first, last);
     models.readRuns(runsStart, last);
     Comparator<Row> dearestFirst =
         Comparator.comparingLong((Row row) -> -row.tally.last(LONGEST_WINDOW))
@@ -115,33 +106,47 @@ final class ModelsReport {
     return Days.of(session.number(Sql.of("SELECT MAX(hour_ms) FROM warehouse_hours")));
   }
 
+  /** A model that ran only before the windows has a row too, for its runs. */
   private void readDays(LocalDate first, LocalDate last) {
-    session.forEach(
-        Sql.of("SELECT label_set, hour_ms, nanocredits FROM hourly_costs WHERE")
+    session.scan(
+        Sql.of("SELECT label_set, dag_run_id, hour_ms, nanocredits FROM hourly_costs WHERE")
             .then(between(first, last)),
         row -> {
-          Member member = members.get(row.getLong(1));
-          if (member != null) {
-            int daysAgo = (int) (last.toEpochDay() - Days.of(row.getLong(2)).toEpochDay());
-            member.tally.daysAgo[daysAgo] += row.getLong(3);
+          LabelSet set = labels.accepted(row.number(1), row.number(2));
+          if (set != null && set.get(Dimension.MODEL) != null) {
+            Tally tally = members.computeIfAbsent(set, this::tally);
+            long daysAgo = (Days.end(last) - 1 - row.number(3)) / Days.DAY_MS;
+            if (daysAgo < LONGEST_WINDOW) {
+              tally.daysAgo[(int) daysAgo] += row.number(4);
+            }
           }
         });
   }
 
+  private Tally tally(LabelSet set) {
+    return tallies.computeIfAbsent(model(set), key -> new Tally(set));
+  }
+
   private void readRuns(LocalDate first, LocalDate last) {
-    session.forEach(
-        Sql.of("SELECT label_set, nanocredits, invocation, started_at_ms, ended_at_ms")
+    session.scan(
+        Sql.of("SELECT label_set, dag_run_id, invocation, started_at_ms, ended_at_ms, nanocredits")
             .then("FROM queries WHERE")
-            .then(between(first, last)),
+            .then(between(first, last))
+            .then("AND label_set IN (SELECT id FROM label_sets WHERE model IS NOT NULL)"),
         row -> {
-          Member member = members.get(row.getLong(1));
-          if (member != null) {
-            member.tally.runs.add(
-                member.labels,
-                Session.text(row, 3),
-                row.getLong(4),
-                row.getLong(5),
-                row.getLong(2));
+          long dagRunId = row.number(2);
+          LabelSet set = labels.accepted(row.number(1), dagRunId);
+          if (set != null) {
+            members
+                .computeIfAbsent(set, this::tally)
+                .runs
+                .add(
+                    set.get(Dimension.DAG),
+                    dagRunId,
+                    row.text(3),
+                    row.number(4),
+                    row.number(5),
+                    row.number(6));
           }
         });
   }

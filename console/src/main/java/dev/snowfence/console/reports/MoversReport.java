@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.snowfence.connectors.database.DagRuns;
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.Sql;
 import dev.snowfence.console.print.Report;
@@ -15,6 +16,7 @@ import dev.snowfence.console.spend.Charges;
 import dev.snowfence.console.spend.Days;
 import dev.snowfence.console.spend.Dimension;
 import dev.snowfence.console.spend.Filter;
+import dev.snowfence.console.spend.LabelIndex;
 import dev.snowfence.console.spend.LabelSet;
 import dev.snowfence.console.spend.PriceList;
 import dev.snowfence.console.spend.Sum;
@@ -26,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,11 +58,27 @@ final class MoversReport {
     @Nullable String name;
   }
 
-  private record Member(LabelSet labels, Tally tally) {}
+  /** The hours in which there are queries, and the earliest time of day at which there are any. */
+  private record History(long firstMs, long endMs, long earliestInDayMs) {
+    static Optional<History> read(Session session) {
+      return session
+          .list(
+              Sql.of("SELECT MIN(hour_ms), MAX(hour_ms), MIN(hour_ms % " + Days.DAY_MS + ")")
+                  .then("FROM warehouse_hours WHERE queries > 0 HAVING COUNT(*) > 0"),
+              row -> new History(row.getLong(1), row.getLong(2) + Days.HOUR_MS, row.getLong(3)))
+          .stream()
+          .findAny();
+    }
+
+    /** The first day was cut short if it begins later than some other day does. */
+    LocalDate firstWholeDay() {
+      return Days.of(firstMs).plusDays(firstMs % Days.DAY_MS > earliestInDayMs ? 1 : 0);
+    }
+  }
 
   private final LocalDate first;
   private final Map<Key, Tally> tallies = new HashMap<>();
-  private final Map<Long, Member> members = new HashMap<>();
+  private final Map<LabelSet, Tally> members = new HashMap<>();
   private long meterBefore;
   private long meterAfter;
 
@@ -68,15 +87,12 @@ final class MoversReport {
   }
 
   static Report read(Session session, Request request, PriceList prices, LocalDate today) {
-    if (session.number(Sql.of("SELECT COUNT(*) FROM warehouse_hours WHERE queries > 0")) == 0) {
+    History history = History.read(session).orElse(null);
+    if (history == null) {
       return Mover.columns().report(List.of());
     }
-    LocalDate start =
-        Days.of(
-            session.number(Sql.of("SELECT MIN(hour_ms) FROM warehouse_hours WHERE queries > 0")));
-    long endMs =
-        session.number(Sql.of("SELECT MAX(hour_ms) FROM warehouse_hours WHERE queries > 0"))
-            + Days.HOUR_MS;
+    LocalDate start = history.firstWholeDay();
+    long endMs = history.endMs;
     LocalDate lastWhole = Comparators.min(today, Days.of(endMs)).minusDays(1);
     LocalDate last = requireNonNullElse(request.to(), lastWhole);
     LocalDate first = requireNonNullElse(request.from(), last.minusDays(DEFAULT_DAYS - 1));
@@ -86,57 +102,64 @@ final class MoversReport {
           .report(List.of())
           .withNote(
               "The queries run from %s to %s, which does not hold %s to %s and as many days before it. Choose a shorter period with --from and --to."
-                  .formatted(start, Days.of(endMs - 1), first, last));
+                  .formatted(
+                      start.equals(Days.of(history.firstMs))
+                          ? start
+                          : "part way through " + start.minusDays(1),
+                      Days.of(endMs - 1),
+                      first,
+                      last));
     }
     MoversReport movers = new MoversReport(first);
     Filter filter = request.filter(earlier, last);
-    movers.readCredits(session, filter, prices);
-    movers.readRuns(session, filter);
+    LabelIndex labels = new LabelIndex(session, Set.of(Dimension.WORKLOAD, Dimension.DAG), filter);
+    movers.addCredits(Charges.metered(session, labels), prices);
+    movers.readRuns(session, labels, filter);
     List<Mover> rows = movers.rows(requireNonNullElse(request.top(), DEFAULT_TOP));
     Report report = Mover.columns().report(rows);
     return rows.isEmpty() ? report : report.withNote(movers.note(earlier, last));
   }
 
-  private void readCredits(Session session, Filter filter, PriceList prices) {
-    Set<Dimension> wanted = Set.of(Dimension.WORKLOAD, Dimension.DAG, Dimension.DAG_RUN);
-    for (Charge charge : Charges.metered(session, wanted, filter)) {
+  private void addCredits(List<Charge> charges, PriceList prices) {
+    for (Charge charge : charges) {
       boolean after = isAfter(charge.hourMs());
       meterAfter += after ? charge.loaded() : 0;
       meterBefore += after ? 0 : charge.loaded();
       if (charge.credits() > 0) {
-        Tally tally =
-            members.computeIfAbsent(charge.labels().id(), id -> member(charge.labels())).tally;
+        Tally tally = members.computeIfAbsent(charge.labels(), this::tally);
         (after ? tally.after : tally.before).nanocredits += charge.credits();
         tally.change.add(after ? charge.credits() : -charge.credits(), prices.of(charge));
       }
     }
   }
 
-  private Member member(LabelSet labels) {
+  private Tally tally(LabelSet labels) {
     Key key = new Key(labels.warehouse().account(), labels.get(Dimension.WORKLOAD));
     Tally tally = tallies.computeIfAbsent(key, unused -> new Tally());
     tally.name = labels.workloadName();
-    return new Member(labels, tally);
+    return tally;
   }
 
   /** Outside dbt, queries that name no run may never pause, so each is a run of its own. */
-  private void readRuns(Session session, Filter filter) {
-    session.forEach(
-        Sql.of("SELECT label_set, hour_ms, invocation, started_at_ms, ended_at_ms FROM queries")
-            .then("WHERE nanocredits > 0 AND")
+  private void readRuns(Session session, LabelIndex labels, Filter filter) {
+    session.scan(
+        Sql.of("SELECT label_set, dag_run_id, hour_ms, invocation, started_at_ms, ended_at_ms")
+            .then("FROM queries WHERE nanocredits > 0 AND")
             .then(filter.onTime("hour_ms", "hour_ms")),
         row -> {
-          Member member = members.get(row.getLong(1));
-          if (member == null) {
+          long dagRunId = row.number(2);
+          LabelSet set = labels.accepted(row.number(1), dagRunId);
+          Tally tally = members.get(set);
+          if (set == null || tally == null) {
             return;
           }
-          Side side = isAfter(row.getLong(2)) ? member.tally.after : member.tally.before;
-          LabelSet labels = member.labels;
-          String invocation = Session.text(row, 3);
+          Side side = isAfter(row.number(3)) ? tally.after : tally.before;
+          String invocation = row.text(4);
           if (invocation != null
-              || labels.get(Dimension.DAG_RUN) != null
-              || labels.kind() == WorkloadKind.DBT_NODE) {
-            side.runs.add(labels, invocation, row.getLong(4), row.getLong(5), 1);
+              || dagRunId != DagRuns.NONE
+              || set.kind() == WorkloadKind.DBT_NODE) {
+            side.runs.add(
+                set.get(Dimension.DAG), dagRunId, invocation, row.number(5), row.number(6), 1);
           } else {
             side.loneQueries++;
           }

@@ -15,6 +15,7 @@ import dev.snowfence.console.spend.Charges;
 import dev.snowfence.console.spend.Days;
 import dev.snowfence.console.spend.Dimension;
 import dev.snowfence.console.spend.Filter;
+import dev.snowfence.console.spend.LabelIndex;
 import dev.snowfence.console.spend.PriceList;
 import dev.snowfence.console.spend.Sum;
 import java.time.LocalDate;
@@ -95,7 +96,9 @@ final class OverheadReport {
     return used.isEmpty()
         ? List.of()
         : Charges.metered(
-            session, Set.of(Dimension.TAG), Filter.of(request.from(), request.to(), where));
+            session,
+            new LabelIndex(
+                session, Set.of(Dimension.TAG), Filter.of(request.from(), request.to(), where)));
   }
 
   private static Columns<Row> columns() {

@@ -30,9 +30,9 @@ final class QueriesReport {
     List<StoredRow> rows =
         session.list(
             Sql.of("SELECT * FROM (SELECT * FROM queries WHERE")
-                .then(Sql.all(List.of(during, filter.onLabelSet(), filter.onQuery())))
+                .then(Sql.all(List.of(during, filter.onLabelIds(), filter.onQuery())))
                 .then("ORDER BY nanocredits DESC, query_id LIMIT ?) AS dearest", top + 1L)
-                .then("JOIN label_sets ON id = label_set"),
+                .then("JOIN label_sets ON id = label_set LEFT JOIN dag_runs USING (dag_run_id)"),
             StoredRow::of);
     Comparator<StoredRow> dearestFirst =
         Comparator.comparingLong((StoredRow row) -> -row.number("nanocredits"))
@@ -50,8 +50,9 @@ final class QueriesReport {
         session
             .list(
                 Sql.of(
-                    "SELECT nanocredits, hour_ms FROM long_query_hours WHERE record_key = ?",
-                    query.text("record_key")),
+                    "SELECT nanocredits, hour_ms FROM query_parts WHERE id_prefix = ? AND key_hash = ?",
+                    query.number("id_prefix"),
+                    query.number("key_hash")),
                 StoredRow::of)
             .stream()
             .map(part -> hourCost(query, part, prices))

@@ -1,8 +1,8 @@
 package dev.snowfence.console.reports;
 
-import dev.snowfence.console.spend.Dimension;
-import dev.snowfence.console.spend.LabelSet;
+import dev.snowfence.connectors.database.DagRuns;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ public final class Runs<T> {
   private record Statement<T>(long startedAtMs, long endedAtMs, T figures) {}
 
   private final BinaryOperator<T> sum;
-  private final Map<String, T> named = new HashMap<>();
+  private final Map<List<?>, T> named = new HashMap<>();
   private final List<Statement<T>> unnamed = new ArrayList<>();
   private final Set<String> knownBy = new HashSet<>();
 
@@ -33,17 +33,20 @@ public final class Runs<T> {
     this.sum = sum;
   }
 
-  /** The labels must have been read with their DAG and DAG run. */
   public void add(
-      LabelSet labels, @Nullable String invocation, long startedAtMs, long endedAtMs, T figures) {
-    String dagRun = labels.get(Dimension.DAG_RUN);
-    if (invocation == null && dagRun == null) {
+      @Nullable String dag,
+      long dagRunId,
+      @Nullable String invocation,
+      long startedAtMs,
+      long endedAtMs,
+      T figures) {
+    if (invocation == null && dagRunId == DagRuns.NONE) {
       knownBy.add("timing");
       unnamed.add(new Statement<>(startedAtMs, endedAtMs, figures));
     } else {
       knownBy.add(invocation == null ? "dag_run" : "invocation");
       // A tag that is rendered once, when dbt parses the project, repeats its id in every DAG run.
-      named.merge(labels.get(Dimension.DAG) + "\n" + dagRun + "\n" + invocation, figures, sum);
+      named.merge(Arrays.asList(dag, dagRunId, invocation), figures, sum);
     }
   }
 

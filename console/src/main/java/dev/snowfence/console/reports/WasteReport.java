@@ -17,6 +17,7 @@ import dev.snowfence.console.spend.Charges;
 import dev.snowfence.console.spend.Days;
 import dev.snowfence.console.spend.Dimension;
 import dev.snowfence.console.spend.Filter;
+import dev.snowfence.console.spend.LabelIndex;
 import dev.snowfence.console.spend.LabelSet;
 import dev.snowfence.console.spend.PriceList;
 import dev.snowfence.console.spend.Sum;
@@ -67,12 +68,11 @@ final class WasteReport {
 
   static Report read(Session session, Request request, PriceList prices) {
     Filter filter = request.filter();
-    List<Charge> charges = Charges.metered(session, Set.of(Dimension.WORKLOAD), filter);
+    LabelIndex labels = new LabelIndex(session, Set.of(Dimension.WORKLOAD), filter);
+    List<Charge> charges = Charges.metered(session, labels);
     WasteReport waste = new WasteReport(prices);
     waste.addIdle(session, charges);
-    Map<Long, LabelSet> labels = new HashMap<>();
     for (Charge charge : charges) {
-      labels.put(charge.labels().id(), charge.labels());
       if (isUnlabelled(charge)) {
         waste.add(Kind.UNLABELLED, charge, 1);
       }

@@ -7,7 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one label set, or one query of it, spent in one hour. Credits are in nanocredits. */
+/**
+ * What one label set, or one query of it, spent in one hour. Credits are in nanocredits.
+ *
+ * @param hourMs for a day's sum, one of its hours
+ */
 public record Charge(
     LabelSet labels,
     long hourMs,
@@ -23,6 +27,17 @@ public record Charge(
 
   Charge withLoaded(long share) {
     return new Charge(labels, hourMs, query, queries, credits, estimated, share);
+  }
+
+  Charge plus(Charge later) {
+    return new Charge(
+        labels,
+        hourMs,
+        query,
+        queries + later.queries,
+        credits + later.credits,
+        estimated + later.estimated,
+        loaded + later.loaded);
   }
 
   public LocalDate day() {

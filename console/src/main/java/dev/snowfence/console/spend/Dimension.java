@@ -33,6 +33,10 @@ public enum Dimension {
   public static final ImmutableSet<Dimension> LABELS =
       Sets.immutableEnumSet(EnumSet.range(ACCOUNT, OWNER));
 
+  /** Those that are columns of label_sets. */
+  static final ImmutableSet<Dimension> STORED =
+      Sets.immutableEnumSet(Sets.difference(LABELS, EnumSet.of(DAG_RUN, OWNER)));
+
   public static final ImmutableSet<Dimension> TIMES = Sets.immutableEnumSet(HOUR, DAY, MONTH);
 
   public static Dimension parse(String word) {

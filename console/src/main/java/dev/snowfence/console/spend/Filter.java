@@ -7,7 +7,9 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import com.google.common.collect.Sets;
 import com.google.common.collect.TreeRangeSet;
+import dev.snowfence.connectors.database.DagRuns;
 import dev.snowfence.connectors.database.Sql;
 import dev.snowfence.credits.Owners;
 import java.time.LocalDate;
@@ -16,8 +18,8 @@ import java.time.YearMonth;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public final class Filter {
   public static final Filter NONE = of(null, null, List.of());
 
   private final ImmutableSetMultimap<Dimension, String> values;
+  private final List<Dimension> labelled;
   private final ImmutableRangeSet<Long> times;
   private final @Nullable Ownership ownership;
 
@@ -38,6 +41,7 @@ public final class Filter {
     this.ownership = ownership;
     this.values = values;
     this.times = times;
+    labelled = List.copyOf(Sets.intersection(values.keySet(), Dimension.LABELS));
   }
 
   /** The days are inclusive. Each condition is DIMENSION=VALUE; no value means no such label. */
@@ -116,9 +120,8 @@ public final class Filter {
 
   /** A workload matches by its unique name or its readable one. */
   public boolean accepts(LabelSet labels) {
-    for (Dimension dimension : values.keySet()) {
-      if (Dimension.LABELS.contains(dimension)
-          && !accepts(dimension, labels.get(dimension))
+    for (Dimension dimension : labelled) {
+      if (!accepts(dimension, labels.get(dimension))
           && !(dimension == Dimension.WORKLOAD && accepts(dimension, labels.workloadName()))) {
         return false;
       }
@@ -134,39 +137,49 @@ public final class Filter {
     return times.contains(epochMs);
   }
 
-  /** A condition on a table with the label columns that the filter names. */
+  /**
+   * A condition on a table with the label columns that the filter names. It tests no owner or DAG
+   * run.
+   */
   public Sql onLabels() {
     List<Sql> conditions = new ArrayList<>();
-    for (Dimension dimension : values.keySet()) {
-      if (dimension == Dimension.WORKLOAD) {
-        conditions.add(Sql.any(List.of(on(dimension, "workload"), on(dimension, "workload_name"))));
-      } else if (dimension == Dimension.OWNER) {
-        conditions.add(ownership().isAnyOf(values.get(dimension)));
-      } else if (Dimension.LABELS.contains(dimension)) {
-        conditions.add(on(dimension, dimension.column()));
-      }
+    for (Dimension dimension : Sets.intersection(dimensions(), Dimension.STORED)) {
+      conditions.add(
+          dimension == Dimension.WORKLOAD
+              ? Sql.any(List.of(on(dimension, "workload"), on(dimension, "workload_name")))
+              : on(dimension, dimension.column()));
     }
     return Sql.all(conditions);
   }
 
-  /** A condition on a table with a label_set column. */
-  public Sql onLabelSet() {
-    return dimensions().stream().noneMatch(Dimension.LABELS::contains)
-        ? Sql.all(List.of())
-        : Sql.of("label_set IN (SELECT id FROM label_sets WHERE").then(onLabels()).then(")");
+  /** A condition on a table with the columns label_set and dag_run_id, which tests every label. */
+  public Sql onLabelIds() {
+    List<Sql> conditions = new ArrayList<>();
+    if (!Collections.disjoint(dimensions(), Dimension.STORED)) {
+      conditions.add(
+          Sql.of("label_set IN (SELECT id FROM label_sets WHERE").then(onLabels()).then(")"));
+    }
+    if (values.containsKey(Dimension.DAG_RUN)) {
+      conditions.add(
+          Sql.in("dag_run_id", values.get(Dimension.DAG_RUN).stream().map(DagRuns::id).toList()));
+    }
+    if (values.containsKey(Dimension.OWNER)) {
+      conditions.add(ownership().isAnyOf(values.get(Dimension.OWNER)));
+    }
+    return Sql.all(conditions);
   }
 
-  /** A condition on a table with a warehouse column, if the filter names any. */
-  Optional<Sql> onWarehouse() {
+  /** A condition on a table with a warehouse column. */
+  Sql onWarehouse() {
     return values.containsKey(Dimension.WAREHOUSE)
-        ? Optional.of(Sql.in("warehouse", values.get(Dimension.WAREHOUSE)))
-        : Optional.empty();
+        ? Sql.in("warehouse", values.get(Dimension.WAREHOUSE))
+        : Sql.ALWAYS;
   }
 
   public Sql onQuery() {
     return values.containsKey(Dimension.QUERY)
         ? Sql.in("query_id", values.get(Dimension.QUERY))
-        : Sql.all(List.of());
+        : Sql.ALWAYS;
   }
 
   /** Holds for what lasts from one column's time to the other's, if any of that time is covered. */

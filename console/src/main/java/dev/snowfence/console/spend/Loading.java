@@ -2,28 +2,19 @@ package dev.snowfence.console.spend;
 
 import dev.snowfence.credits.Credits;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** Spreads metered credits over charges. */
 final class Loading {
-  /** Equal remainders go to the earliest, so the order must not be that of arrival. */
-  private static final Comparator<Charge> ORDER =
-      (a, b) -> {
-        int byHour = Long.compare(a.hourMs(), b.hourMs());
-        int order = byHour != 0 ? byHour : Long.compare(a.labels().id(), b.labels().id());
-        return order != 0 ? order : String.valueOf(a.query()).compareTo(String.valueOf(b.query()));
-      };
-
   private Loading() {}
 
   /**
    * Shares what {@code metered} has loaded among the charges, in proportion to their credits. If
-   * they have none, it stays with {@code metered}.
+   * they have none, it stays with {@code metered}. Equal remainders go to the earliest in the list,
+   * so its order must not be that of arrival.
    */
   static List<Charge> spread(List<Charge> metered, List<Charge> charges) {
     List<Charge> loaded = new ArrayList<>(charges);
-    loaded.sort(ORDER);
     long[] weights = new long[loaded.size()];
     long credits = 0;
     for (int i = 0; i < weights.length; i++) {

@@ -8,9 +8,7 @@ import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.Sql;
 import dev.snowfence.credits.Owners;
 import java.io.UncheckedIOException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,17 +18,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The owner rules, applied to the stored label sets. */
 public final class Ownership {
+  private static final String DAG_RUN = Dimension.DAG_RUN.column();
+
+  private static final String IN_DAG_RUNS =
+      """
+      (SELECT label_set, dag_run_id FROM hourly_costs
+        UNION SELECT label_set, dag_run_id FROM queries
+        UNION SELECT label_set, dag_run_id FROM incidents) AS used
+      JOIN label_sets ON id = label_set LEFT JOIN dag_runs USING (dag_run_id)""";
+
   private final Session session;
   private final Owners owners;
   private final List<String> columns;
+  private final boolean looksAtDagRun;
 
   /** Label sets are many, but differ in few of the labels that the rules look at. */
-  private final Map<List<@Nullable String>, String> known = new HashMap<>();
+  private final Map<List<?>, String> known = new HashMap<>();
 
   public Ownership(Session session, Owners owners) {
     this.session = session;
     this.owners = owners;
-    columns = owners.labelsUsed().stream().map(Ownership::column).distinct().toList();
+    looksAtDagRun = owners.labelsUsed().contains(DAG_RUN);
+    columns =
+        owners.labelsUsed().stream()
+            .filter(label -> !label.equals(DAG_RUN))
+            .map(Ownership::column)
+            .distinct()
+            .toList();
   }
 
   private static String column(String label) {
@@ -45,13 +59,15 @@ public final class Ownership {
     return columns;
   }
 
-  /** The owner of a row that has {@link #columns} from the given one on. */
-  String of(ResultSet row, int first) throws SQLException {
-    List<@Nullable String> cells = new ArrayList<>(columns.size());
-    for (int i = 0; i < columns.size(); i++) {
-      cells.add(Session.text(row, first + i));
-    }
-    return known.computeIfAbsent(cells, unused -> owners.of(label -> value(label, cells)));
+  boolean looksAtDagRun() {
+    return looksAtDagRun;
+  }
+
+  /** The owner of a label set with these values in {@link #columns}. */
+  String of(List<@Nullable String> cells, @Nullable String dagRun) {
+    return known.computeIfAbsent(
+        Arrays.asList(cells, dagRun),
+        unused -> owners.of(label -> label.equals(DAG_RUN) ? dagRun : value(label, cells)));
   }
 
   /** The owner of credits that no query can be charged with. */
@@ -64,17 +80,24 @@ public final class Ownership {
     return cell == null || Owners.LABELS.contains(label) ? cell : Extras.get(cell, label);
   }
 
-  /** A condition on label_sets. The ids are written out, as there may be too many to bind. */
+  /** A condition on a table with the ids of labels, written out as they may be too many to bind. */
   Sql isAnyOf(Set<String> wanted) {
-    StringJoiner ids = new StringJoiner(",", "id IN (", ")").setEmptyValue("1 = 0");
-    session.forEach(
-        Sql.of(
-            "SELECT id"
-                + columns.stream().map(name -> ", " + name).collect(joining())
-                + " FROM label_sets"),
+    StringJoiner ids =
+        new StringJoiner(
+                "),(",
+                (looksAtDagRun ? "(label_set, dag_run_id)" : "label_set") + " IN (VALUES (",
+                "))")
+            .setEmptyValue("1 = 0");
+    int count = columns.size();
+    session.scan(
+        Sql.of("SELECT " + columns.stream().map(name -> name + ", ").collect(joining()))
+            .then(
+                looksAtDagRun
+                    ? "id, dag_run_id, dag_run FROM " + IN_DAG_RUNS
+                    : "id FROM label_sets"),
         row -> {
-          if (wanted.contains(of(row, 2))) {
-            ids.add(Long.toString(row.getLong(1)));
+          if (wanted.contains(of(row.texts(count), looksAtDagRun ? row.text(count + 3) : null))) {
+            ids.add(row.number(count + 1) + (looksAtDagRun ? "," + row.number(count + 2) : ""));
           }
         });
     return Sql.of(ids.toString());

@@ -2,10 +2,13 @@ package dev.snowfence.console.spend;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.snowfence.connectors.database.Cells;
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.Sql;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +22,13 @@ public final class QueryCharges {
   /** Above this, listing the wanted hours is no quicker than reading them all. */
   private static final int FEW = 1000;
 
-  private record Cell(long labelSet, long hourMs) {}
+  private record Cell(long labelSet, long dagRunId, long hourMs) {
+    static final String COLUMNS = "label_set, dag_run_id, hour_ms";
+
+    static Cell read(Cells row) {
+      return new Cell(row.number(1), row.number(2), row.number(3));
+    }
+  }
 
   private QueryCharges() {}
 
@@ -28,17 +37,17 @@ public final class QueryCharges {
    */
   public static List<Charge> split(
       Session session, List<Charge> hourly, Filter filter, @Nullable Integer dearest) {
-    Sql where = Sql.all(List.of(filter.onTime("hour_ms", "hour_ms"), filter.onLabelSet()));
+    Sql where = Sql.all(List.of(filter.onTime("hour_ms", "hour_ms"), filter.onLabelIds()));
     Sql wanted;
     if (filter.dimensions().contains(Dimension.QUERY)) {
-      wanted = Sql.of("SELECT label_set, hour_ms FROM query_hours WHERE").then(filter.onQuery());
+      wanted = Sql.of("SELECT " + Cell.COLUMNS + " FROM query_hours WHERE").then(filter.onQuery());
     } else if (dearest != null && dearest <= FEW) {
       wanted = cellsOfDearest(where, dearest);
     } else {
       return split(session, hourly, where);
     }
-    Set<Cell> cells =
-        Set.copyOf(session.list(wanted, row -> new Cell(row.getLong(1), row.getLong(2))));
+    Set<Cell> cells = new HashSet<>();
+    session.scan(wanted, row -> cells.add(Cell.read(row)));
     Sql near =
         Sql.all(
             List.of(
@@ -52,13 +61,13 @@ public final class QueryCharges {
   }
 
   private static Sql cellsOfDearest(Sql where, int count) {
-    return Sql.of("SELECT * FROM (SELECT label_set, hour_ms FROM queries WHERE hours = 1 AND")
+    return Sql.of("SELECT * FROM (SELECT " + Cell.COLUMNS + " FROM queries WHERE hours = 1 AND")
         .then(where)
         .then("ORDER BY nanocredits DESC, query_id LIMIT ?) AS short_queries UNION ALL", count)
-        .then("SELECT label_set, hour_ms FROM long_query_hours WHERE record_key IN")
-        .then("(SELECT record_key FROM long_query_hours WHERE")
+        .then("SELECT " + Cell.COLUMNS + " FROM long_query_hours WHERE (id_prefix, key_hash) IN")
+        .then("(SELECT id_prefix, key_hash FROM long_query_hours WHERE")
         .then(where)
-        .then("GROUP BY record_key ORDER BY SUM(nanocredits) DESC, MIN(query_id) LIMIT ?)", count);
+        .then("GROUP BY 1, 2 ORDER BY SUM(nanocredits) DESC, MIN(query_id) LIMIT ?)", count);
   }
 
   private static List<Charge> split(Session session, List<Charge> hourly, Sql where) {
@@ -72,13 +81,15 @@ public final class QueryCharges {
       }
     }
     Map<Cell, List<Charge>> parts = new HashMap<>();
-    session.forEach(
+    session.scan(
         Sql.of(
-                "SELECT label_set, hour_ms, query_id, queries, nanocredits, estimated_nanocredits"
+                "SELECT "
+                    + Cell.COLUMNS
+                    + ", query_id, queries, nanocredits, estimated_nanocredits"
                     + " FROM query_hours WHERE")
             .then(where),
         row -> {
-          Cell cell = new Cell(row.getLong(1), row.getLong(2));
+          Cell cell = Cell.read(row);
           Charge whole = wholes.get(cell);
           if (whole != null) {
             parts
@@ -87,22 +98,24 @@ public final class QueryCharges {
                     new Charge(
                         whole.labels(),
                         cell.hourMs(),
-                        Session.text(row, 3),
-                        row.getLong(4),
-                        row.getLong(5),
-                        row.getLong(6),
+                        row.text(4),
+                        row.number(5),
+                        row.number(6),
+                        row.number(7),
                         0));
           }
         });
     wholes.forEach(
         (cell, whole) -> {
           Charge share = Charge.unclaimed(whole.labels(), whole.hourMs(), whole.loaded());
-          charges.addAll(Loading.spread(List.of(share), parts.getOrDefault(cell, List.of())));
+          List<Charge> queries = parts.getOrDefault(cell, new ArrayList<>());
+          queries.sort(Comparator.comparing(charge -> String.valueOf(charge.query())));
+          charges.addAll(Loading.spread(List.of(share), queries));
         });
     return charges;
   }
 
   private static Cell cell(Charge charge) {
-    return new Cell(charge.labels().id(), charge.hourMs());
+    return new Cell(charge.labels().id(), charge.labels().dagRunId(), charge.hourMs());
   }
 }

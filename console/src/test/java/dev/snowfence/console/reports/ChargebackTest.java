@@ -38,6 +38,27 @@ class ChargebackTest {
   }
 
   @Test
+  void aRuleOnTheDagRunPartsTheRunsOfOneModel() {
+    books.query(
+        "ETL", "2026-03-01T01:00Z", model("orders").setDag("shop").setDagRun("manual_1"), 1);
+    books.query("ETL", "2026-03-01T01:10Z", model("orders").setDag("shop").setDagRun("daily_1"), 2);
+    books.query("ETL", "2026-03-01T01:20Z", model("orders").setDag("shop"), 4);
+    books.owners.add(new Owners.Rule(Map.of("dag_run", List.of("manual_*")), "oncall", false));
+
+    assertThat(lines(books.report(COSTS, by("owner")), "owner", "credits"))
+        .containsExactly("unowned|6", "oncall|1");
+    assertThat(
+            lines(books.report(ReportName.MODELS, where("owner=oncall")), "credits_1_day", "runs"))
+        .containsExactly("1|1");
+    assertThat(lines(books.report(ReportName.QUERIES, where("owner=")), "dag_run"))
+        .containsExactly("", "daily_1");
+    assertThat(
+            lines(
+                books.report(ReportName.QUERIES, where("dag_run=", "dag_run=manual_1")), "credits"))
+        .containsExactly("4", "1");
+  }
+
+  @Test
   void theFirstRuleThatAppliesNamesTheOwnerAndAChangedRuleReachesHistory() {
     books.query(
         "ETL", "2026-03-01T01:00Z", model("fin_ledger").setExtra(Map.of("team", "core")), 4);

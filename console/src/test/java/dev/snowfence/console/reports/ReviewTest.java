@@ -68,6 +68,23 @@ class ReviewTest {
   }
 
   @Test
+  void aFirstDayThatTheHistoryBeginsInIsComparedWithNothing() {
+    for (int day = 1; day <= 14; day++) {
+      if (day > 1) {
+        books.query("ETL", time(day, 2), model("nightly"), 5);
+      }
+      books.query("ETL", time(day, 23), model("late"), 1);
+    }
+
+    Report report = books.report(MOVERS, EVERYTHING);
+    assertThat(report.rows()).isEmpty();
+    assertThat(report.notes()).singleElement().asString().contains("part way through 2026-03-01");
+
+    books.query("ETL", time(1, 2), model("nightly"), 5);
+    assertThat(lines(books.report(MOVERS, EVERYTHING), "change_credits")).containsExactly("0", "0");
+  }
+
+  @Test
   void withNoEarlierPeriodNothingIsCalledNew() {
     books.query("ETL", time(1, 1), model("orders"), 1);
     books.query("ETL", time(9, 1), model("orders"), 1);

@@ -77,6 +77,17 @@ class StoredDataTest {
         .containsExactly("q1|succeeded|1.000000008");
   }
 
+  @Test
+  void theViewsNameTheDagRunThoughItsLabelSetIsShared() {
+    books.query("ETL", "2026-03-01T01:00Z", model("a").setDag("shop").setDagRun("monday"), 1);
+    books.query("ETL", "2026-03-01T01:30Z", model("a").setDag("shop").setDagRun("again"), 2);
+
+    assertThat(rows("SELECT dag_run, credits FROM spend_by_hour ORDER BY 2"))
+        .containsExactly("monday|1", "again|2")
+        .isEqualTo(rows("SELECT dag_run, credits FROM spend_by_query ORDER BY 2"));
+    assertThat(rows("SELECT COUNT(*) FROM label_sets")).containsExactly("1");
+  }
+
   private List<String> rows(String query) {
     return books
         .stored()

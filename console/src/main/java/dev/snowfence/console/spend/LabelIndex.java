@@ -1,0 +1,166 @@
+package dev.snowfence.console.spend;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import dev.snowfence.connectors.database.DagRuns;
+import dev.snowfence.connectors.database.Session;
+import dev.snowfence.connectors.database.Sql;
+import dev.snowfence.console.spend.LabelSet.Warehouse;
+import dev.snowfence.events.WorkloadKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The labels behind the ids in the rows of a filter's days. Ids whose wanted labels are the same
+ * give the same object, so that their rows can be summed by it.
+ */
+public final class LabelIndex {
+  private static final class Entry {
+    final LabelSet labels;
+    final List<@Nullable String> ownedBy;
+    final Map<Long, LabelSet> inRuns = new HashMap<>();
+
+    Entry(LabelSet labels, List<@Nullable String> ownedBy) {
+      this.labels = labels;
+      this.ownedBy = ownedBy;
+    }
+  }
+
+  private final Filter filter;
+  private final Set<Dimension> dimensions;
+  private final @Nullable Ownership ownership;
+  private final boolean partsRuns;
+  private final Map<Long, Entry> entries = new HashMap<>();
+  private final Map<Long, String> dagRuns = new HashMap<>();
+  private final Map<Warehouse, LabelSet> unlabelled = new HashMap<>();
+
+  /** Has the filter's own dimensions too. Text is slow to read, so ask for little. */
+  public LabelIndex(Session session, Set<Dimension> wanted, Filter filter) {
+    this(session, wanted, filter, filter.onWarehouse());
+  }
+
+  LabelIndex(Session session, Set<Dimension> wanted, Filter filter, Sql warehouses) {
+    this.filter = filter;
+    dimensions = Sets.immutableEnumSet(Sets.union(wanted, filter.dimensions()));
+    ownership = has(Dimension.OWNER) ? filter.ownership() : null;
+    boolean namesRuns = has(Dimension.DAG_RUN) || (ownership != null && ownership.looksAtDagRun());
+    partsRuns = namesRuns || has(Dimension.QUERY);
+    readSets(session, Sql.all(List.of(warehouses, used("id", "label_set"))));
+    if (namesRuns) {
+      session.scan(
+          Sql.of("SELECT dag_run_id, dag_run FROM dag_runs WHERE")
+              .then(used("dag_run_id", "dag_run_id")),
+          row -> dagRuns.put(row.number(1), row.textOrEmpty(2)));
+    }
+  }
+
+  private Sql used(String id, String column) {
+    return filter.coversAllTime()
+        ? Sql.ALWAYS
+        : Sql.of(id + " IN (SELECT " + column + " FROM hourly_costs WHERE")
+            .then(filter.onWholeDays())
+            .then(")");
+  }
+
+  private void readSets(Session session, Sql where) {
+    List<Dimension> labels =
+        Dimension.STORED.stream()
+            .filter(label -> label.compareTo(Dimension.WAREHOUSE) > 0 && has(label))
+            .toList();
+    List<String> columns = new ArrayList<>(List.of("account", "warehouse"));
+    labels.forEach(label -> columns.add(label.column()));
+    if (has(Dimension.WORKLOAD)) {
+      columns.addAll(List.of("workload_name", "workload_kind"));
+    }
+    if (ownership != null) {
+      columns.addAll(ownership.columns());
+    }
+    Map<List<@Nullable String>, Entry> alike = new HashMap<>();
+    session.scan(
+        Sql.of("SELECT " + String.join(", ", columns) + ", id FROM label_sets WHERE").then(where),
+        row -> {
+          List<@Nullable String> cells = row.texts(columns.size());
+          long id = row.number(columns.size() + 1);
+          entries.put(
+              id,
+              has(Dimension.QUERY)
+                  ? entry(id, labels, cells)
+                  : alike.computeIfAbsent(cells, unused -> entry(id, labels, cells)));
+        });
+  }
+
+  private Entry entry(long id, List<Dimension> labels, List<@Nullable String> cells) {
+    Warehouse named = new Warehouse(requireNonNull(cells.get(0)), requireNonNull(cells.get(1)));
+    Warehouse warehouse = unlabelled(named).warehouse();
+    int next = 2 + labels.size();
+    LabelSet set =
+        has(Dimension.WORKLOAD)
+            ? new LabelSet(
+                id,
+                warehouse,
+                cells.get(next),
+                WorkloadKind.valueOf(requireNonNull(cells.get(next + 1))))
+            : new LabelSet(id, warehouse, null, WorkloadKind.NONE);
+    for (int i = 0; i < labels.size(); i++) {
+      set.set(labels.get(i), cells.get(2 + i));
+    }
+    if (ownership == null) {
+      return new Entry(set, List.of());
+    }
+    List<@Nullable String> ownedBy =
+        cells.subList(cells.size() - ownership.columns().size(), cells.size());
+    set.set(Dimension.OWNER, ownership.of(ownedBy, null));
+    return new Entry(set, ownedBy);
+  }
+
+  boolean has(Dimension dimension) {
+    return dimensions.contains(dimension);
+  }
+
+  Filter filter() {
+    return filter;
+  }
+
+  /** Null for a set of another warehouse than the filter names, or with no costs in its days. */
+  @Nullable LabelSet get(long labelSet, long dagRunId) {
+    Entry entry = entries.get(labelSet);
+    if (entry == null) {
+      return null;
+    }
+    return partsRuns && dagRunId != DagRuns.NONE
+        ? entry.inRuns.computeIfAbsent(dagRunId, id -> inRun(entry, id))
+        : entry.labels;
+  }
+
+  /** Null unless the filter accepts these labels. */
+  public @Nullable LabelSet accepted(long labelSet, long dagRunId) {
+    LabelSet labels = get(labelSet, dagRunId);
+    return labels != null && filter.accepts(labels) ? labels : null;
+  }
+
+  private LabelSet inRun(Entry entry, long dagRunId) {
+    LabelSet set = new LabelSet(entry.labels, dagRunId);
+    String dagRun = dagRuns.get(dagRunId);
+    set.set(Dimension.DAG_RUN, dagRun);
+    if (ownership != null && ownership.looksAtDagRun()) {
+      set.set(Dimension.OWNER, ownership.of(entry.ownedBy, dagRun));
+    }
+    return set;
+  }
+
+  /** For metered credits that no query can be charged with. */
+  LabelSet unlabelled(Warehouse warehouse) {
+    return unlabelled.computeIfAbsent(
+        warehouse,
+        key -> {
+          LabelSet set = LabelSet.unlabelled(key);
+          set.set(Dimension.OWNER, ownership == null ? null : ownership.of(key));
+          return set;
+        });
+  }
+}
