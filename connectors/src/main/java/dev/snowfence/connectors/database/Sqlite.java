@@ -64,6 +64,8 @@ record Sqlite(Path file) implements Engine {
     config.setOpenMode(SQLiteOpenMode.NOMUTEX); // A session is for one thread.
     config.setPageSize(PAGE_BYTES);
     config.setGetGeneratedKeys(false);
+    // An owner's label sets are listed in a statement, and may pass the driver's megabyte.
+    config.setPragma(SQLiteConfig.Pragma.LIMIT_SQL_LENGTH, Integer.toString(Integer.MAX_VALUE));
     return config;
   }
 

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,6 +115,17 @@ class DatabaseTest {
 
     try (Session session = opened.get()) {
       assertThat(session.number(POLLS)).isZero();
+    }
+  }
+
+  @Test
+  void aStatementMayListAHundredThousandIds() {
+    List<Long> ids = LongStream.range(0, 100_000).mapToObj(n -> Long.MIN_VALUE + n).toList();
+    Sql listed = POLLS.then("WHERE").then(Sql.among("step", ids));
+    try (Session session = TestDatabases.in(folder).write()) {
+      session.update("INSERT INTO settled_polls VALUES (?, 'poll', 0)", ids.get(99_999));
+
+      assertThat(session.number(listed)).isEqualTo(1);
     }
   }
 
