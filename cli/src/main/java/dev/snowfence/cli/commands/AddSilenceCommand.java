@@ -82,7 +82,7 @@ final class AddSilenceCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Silence silence = silence(Instant.now());
     try (Site site = common.visit()) {
-      SilenceCommand.write(site.cluster(), silence);
+      SilenceCommand.write(site.cluster(), silence.getId(), silence);
     }
     common
         .out()

@@ -2,6 +2,7 @@ package dev.snowfence.cli.commands;
 
 import static java.time.temporal.ChronoUnit.SECONDS;
 
+import dev.snowfence.cli.Messages;
 import dev.snowfence.cli.UserError;
 import dev.snowfence.cli.folder.Site;
 import dev.snowfence.connectors.kafka.Cluster;
@@ -19,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -56,8 +58,17 @@ public final class SilenceCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
       List<Silence> silences;
-      try (Site site = common.visit()) {
-        silences = read(site.cluster());
+      try (Site site = common.visit();
+          Silences read = new Silences(EventLog.on(site.cluster()))) {
+        read.catchUp();
+        silences = read.all();
+        for (String id : read.unreadable()) {
+          common
+              .err()
+              .printf(
+                  "Silence %s cannot be read, so it stops all actions. Upgrade, or end it.%n",
+                  Messages.oneLine(id));
+        }
       }
       Instant now = Instant.now();
       format.print(
@@ -102,28 +113,38 @@ public final class SilenceCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-      try (Site site = common.visit()) {
-        Silence silence =
-            read(site.cluster()).stream()
-                .filter(each -> each.getId().equals(id))
-                .findFirst()
-                .orElseThrow(
-                    () ->
-                        new UserError(
-                            "There is no silence " + id + ". See: snowfence silence list"));
-        Instant now = Instant.now();
-        if (hasEnded(silence, now)) {
-          common
-              .out()
-              .printf(
-                  "Silence %s had already ended, at %s.%n",
-                  id, silence.getUntil().truncatedTo(SECONDS));
+      try (Site site = common.visit();
+          Silences silences = new Silences(EventLog.on(site.cluster()))) {
+        silences.catchUp();
+        if (silences.unreadable().contains(id)) {
+          write(site.cluster(), id, null);
+          common.out().printf("Silence %s could not be read, and has been removed.%n", id);
         } else {
-          write(site.cluster(), Silence.newBuilder(silence).setUntil(now).setEndedBy(who).build());
-          common.out().printf("Silence %s has ended.%n", id);
+          end(site.cluster(), silences.all());
         }
       }
       return ExitCode.OK;
+    }
+
+    private void end(Cluster cluster, List<Silence> silences) throws InterruptedException {
+      Silence silence =
+          silences.stream()
+              .filter(each -> each.getId().equals(id))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new UserError("There is no silence " + id + ". See: snowfence silence list"));
+      Instant now = Instant.now();
+      if (hasEnded(silence, now)) {
+        common
+            .out()
+            .printf(
+                "Silence %s had already ended, at %s.%n",
+                id, silence.getUntil().truncatedTo(SECONDS));
+      } else {
+        write(cluster, id, Silence.newBuilder(silence).setUntil(now).setEndedBy(who).build());
+        common.out().printf("Silence %s has ended.%n", id);
+      }
     }
   }
 
@@ -131,16 +152,10 @@ public final class SilenceCommand {
     return !now.isBefore(silence.getUntil());
   }
 
-  private static List<Silence> read(Cluster cluster) {
-    try (Silences silences = new Silences(EventLog.on(cluster))) {
-      silences.catchUp();
-      return silences.all();
-    }
-  }
-
-  static void write(Cluster cluster, Silence silence) throws InterruptedException {
+  static void write(Cluster cluster, String id, @Nullable Silence silence)
+      throws InterruptedException {
     try (Producer<String, byte[]> producer = cluster.producer()) {
-      producer.send(cluster.record(Topics.SILENCES, null, silence.getId(), silence)).get();
+      producer.send(cluster.record(Topics.SILENCES, null, id, silence)).get();
     } catch (ExecutionException e) {
       throw new KafkaException(e);
     }

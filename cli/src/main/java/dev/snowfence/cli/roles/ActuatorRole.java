@@ -53,7 +53,13 @@ public final class ActuatorRole {
                     + Maps.transformValues(
                         armed, permit -> Ascii.toLowerCase(permit.mode().name())));
     Actuator actuator = actuator(account, site.cluster(), InstantSource.system());
-    return Role.waiting(() -> actuator.step(WAIT), actuator);
+    return new Role(
+        () -> {
+          actuator.step(WAIT);
+          return Duration.ZERO;
+        },
+        actuator::trouble,
+        actuator);
   }
 
   /** Answers the account's requests in this process, unless its actuator is running anywhere. */

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -198,6 +199,22 @@ class NotifierRoleTest {
       assertThat(terminal.succeed("silence", "list")).contains("Nothing is silenced");
       assertThat(terminal.succeed("silence", "list", "--all")).contains(id, "ended", "bo");
     }
+  }
+
+  @Test
+  void aSilenceThatCannotBeReadMutesNoPageAndCanBeRemoved() throws Exception {
+    try (Producer<String, byte[]> newer = cluster.producer()) {
+      newer.send(new ProducerRecord<>(cluster.name(Topics.SILENCES), "s1", new byte[3])).get();
+    }
+    publish(AlertEvent.OPENED, true);
+    try (Notifier notifier = notifier()) {
+      notifier.catchUp();
+    }
+
+    assertThat(types).containsExactly("finding.opened");
+    assertThat(terminal.run("silence", "list").err()).contains("s1 cannot be read");
+    assertThat(terminal.succeed("silence", "end", "s1")).contains("has been removed");
+    assertThat(terminal.run("silence", "list").err()).isEmpty();
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.snowfence.events.ActionRecord;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,11 @@ public final class Actuator implements AutoCloseable {
   /** Like {@link #catchUp}, but leaves commands to the service. */
   public List<ActionRecord> answerRequests() {
     return work(Shift::answerRequests);
+  }
+
+  /** An action that has lately failed, or a record whose loss stops all actions. */
+  public Optional<String> trouble() {
+    return Optional.ofNullable(shift).flatMap(Shift::trouble);
   }
 
   private List<ActionRecord> work(Consumer<Shift> task) {

@@ -32,7 +32,7 @@ record Commands(Arming arming, Gates gates, Journal journal, @Nullable Live live
         journal.trail().latest(Strings.nullToEmpty(request.getCommandId()));
     Optional<Command> waiting = latest.map(ActionRecord::getWaiting);
     if (waiting.isPresent()) {
-      decide(waiting.get(), request);
+      approve(waiting.get(), request);
       return;
     }
     String why =
@@ -43,6 +43,19 @@ record Commands(Arming arming, Gates gates, Journal journal, @Nullable Live live
                         .formatted(Ascii.toLowerCase(step.getOutcome().name()), step.getReason()))
             .orElse("There is no such command.");
     journal.write(journal.answerTo(request), Verdict.refused(why));
+  }
+
+  /** An approver's own configuration may allow less than the one that made the command wait. */
+  private void approve(Command command, ActionRequest request) {
+    if (arming.permit(command.getWarehouse()).isArmedFor(command.getAction())) {
+      decide(command, request);
+    } else {
+      journal.write(
+          journal.answerTo(request),
+          Verdict.refused(
+              "This configuration does not arm %s for that action, so the command is still waiting. Approve it with the --config that the service runs with."
+                  .formatted(command.getWarehouse())));
+    }
   }
 
   void closeExpired() {

@@ -101,7 +101,24 @@ record Gates(ActuatorSettings settings, Trail trail, Inbox inbox, Silences silen
         ? Optional.of(
             "A record of the actions topic cannot be read, so this may have been done already. "
                 + AFTER_UNREADABLE)
-        : Optional.empty();
+        : unreadableSilence();
+  }
+
+  private Optional<String> unreadableSilence() {
+    return silences.unreadable().stream()
+        .findFirst()
+        .map(
+            "Silence %s cannot be read, and may cover anything. If a newer Snowfence wrote it, upgrade. Otherwise remove it with: snowfence silence end ID"
+                ::formatted);
+  }
+
+  /** Why every command would be refused, though nobody has asked for that. */
+  Optional<String> doubt() {
+    return trail.mayHaveMissed(Instant.MAX) || inbox.isInDoubt()
+        ? Optional.of(
+            "A record of the actions or requests topic cannot be read, so no action is taken. "
+                + AFTER_UNREADABLE)
+        : unreadableSilence();
   }
 
   private Optional<String> calledOff(Command command, Instant now) {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What people have asked of one account's actuator, and so where the stop switch stands. */
 final class Inbox {
+  private static final String DOUBT =
+      "A record of the requests topic cannot be read, and may be a stop. " + Gates.AFTER_UNREADABLE;
+
   private final String account;
   private final Feed feed;
   private final Queue<ActionRequest> unread = new ArrayDeque<>();
@@ -40,9 +43,11 @@ final class Inbox {
   }
 
   private void miss() {
-    stop =
-        "A record of the requests topic cannot be read, and may be a stop. "
-            + Gates.AFTER_UNREADABLE;
+    stop = DOUBT;
+  }
+
+  boolean isInDoubt() {
+    return DOUBT.equals(stop);
   }
 
   private void take(ActionRequest request) {

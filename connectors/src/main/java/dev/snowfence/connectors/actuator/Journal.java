@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Writes one account's audit trail. No statement that changes Snowflake is sent but through it. */
 final class Journal {
@@ -119,11 +120,15 @@ final class Journal {
     if (record.getOutcome() != Outcome.STARTED) {
       news.add(record);
     }
+    LOG.atLevel(record.getOutcome() == Outcome.FAILED ? Level.WARN : Level.INFO)
+        .log("{}", describe(record));
+    return record;
+  }
+
+  static String describe(ActionRecord step) {
     String line =
         "%s on %s: %s. %s"
-            .formatted(
-                record.getAction(), record.getTarget(), record.getOutcome(), record.getReason());
-    LOG.info("{}", CharMatcher.javaIsoControl().replaceFrom(line, ' '));
-    return record;
+            .formatted(step.getAction(), step.getTarget(), step.getOutcome(), step.getReason());
+    return CharMatcher.javaIsoControl().replaceFrom(line, ' ');
   }
 }

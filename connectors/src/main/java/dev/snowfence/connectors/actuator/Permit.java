@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.actuator;
 
+import dev.snowfence.events.Action;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -19,5 +20,9 @@ public record Permit(Mode mode, boolean mayHold, @Nullable Duration holdFor) {
   /** With no holds. */
   public static Permit of(Mode mode) {
     return new Permit(mode, false, null);
+  }
+
+  boolean isArmedFor(Action action) {
+    return mode != Mode.DRY_RUN && (mayHold || action != Action.HOLD_WAREHOUSE);
   }
 }

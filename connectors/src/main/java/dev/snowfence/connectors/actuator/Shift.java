@@ -16,10 +16,14 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An actuator's work between taking over and its next fault, with all that it holds open. */
 final class Shift implements AutoCloseable {
+
+  /** Longer than the pause between two tries of a release, so a stuck hold shows throughout. */
+  private static final Duration FAILURE_SHOWN = Duration.ofMinutes(10);
 
   private final Closer resources = Closer.create();
   private final String account;
@@ -27,6 +31,8 @@ final class Shift implements AutoCloseable {
   private final Inbox inbox;
   private final Feed feed;
   private final Feed.Handler handler = Feed.decoding(Topics.COMMANDS, this::handle);
+  private final Silences silences;
+  private final Gates gates;
   private final Commands commands;
   private final Reversals reversals;
 
@@ -45,9 +51,9 @@ final class Shift implements AutoCloseable {
       inbox = new Inbox(account, open(log, Topics.REQUESTS));
       inbox.catchUp();
       feed = open(log, Topics.COMMANDS);
-      Silences silences = new Silences(log);
+      silences = new Silences(log);
       resources.register(silences::close);
-      Gates gates = new Gates(settings, journal.trail(), inbox, silences);
+      gates = new Gates(settings, journal.trail(), inbox, silences);
       commands = new Commands(settings.arming(), gates, journal, live);
       reversals = new Reversals(journal, live);
     } catch (RuntimeException e) {
@@ -64,6 +70,7 @@ final class Shift implements AutoCloseable {
 
   void step(Duration wait) {
     inbox.glance();
+    silences.follow();
     attend();
     feed.read(wait, handler);
   }
@@ -80,6 +87,17 @@ final class Shift implements AutoCloseable {
 
   List<ActionRecord> takeNews() {
     return journal.takeNews();
+  }
+
+  Optional<String> trouble() {
+    return gates
+        .doubt()
+        .or(
+            () ->
+                journal
+                    .trail()
+                    .failureAfter(journal.now().minus(FAILURE_SHOWN))
+                    .map(Journal::describe));
   }
 
   private void attend() {

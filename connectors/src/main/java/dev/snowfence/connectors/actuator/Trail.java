@@ -7,6 +7,7 @@ import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Outcome;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ final class Trail {
   private final Map<String, ActionRecord> inForce = new LinkedHashMap<>();
   private final Map<String, ActionRecord> reversals = new HashMap<>();
   private final Map<String, ActionRecord> overrulings = new HashMap<>();
+  private final Map<String, ActionRecord> failures = new HashMap<>();
 
   /** An unreadable record may be of any step until someone next resumes. */
   private Instant blindUntil = Instant.MIN;
@@ -59,6 +61,11 @@ final class Trail {
         inForce.put(record.getTarget(), record);
       }
     }
+    if (outcome == Outcome.FAILED) {
+      failures.put(record.getTarget(), record);
+    } else if (outcome == Outcome.DONE) {
+      failures.remove(record.getTarget());
+    }
     if (outcome == Outcome.DONE && record.getUndoes() != null) {
       reversals.put(record.getUndoes(), record);
       inForce.values().removeIf(intent -> intent.getCommandId().equals(record.getUndoes()));
@@ -84,6 +91,13 @@ final class Trail {
   /** An action that failed or was cut short counts too, as it may have run. */
   List<ActionRecord> intentsAfter(Instant time) {
     return intents.stream().filter(intent -> intent.getAt().isAfter(time)).toList();
+  }
+
+  /** The latest failure on a target on which nothing has been done since. */
+  Optional<ActionRecord> failureAfter(Instant time) {
+    return failures.values().stream()
+        .filter(failure -> failure.getAt().isAfter(time))
+        .max(Comparator.comparing(ActionRecord::getAt));
   }
 
   /** For each target, the intent of the last action that changed it and is not yet reversed. */

@@ -14,7 +14,7 @@ public interface Feed extends AutoCloseable {
     void accept(String key, byte @Nullable [] value);
 
     /** Called in place of {@link #accept} for a record that cannot be decoded. */
-    default void unreadable() {}
+    default void unreadable(String key) {}
   }
 
   /** For a reader to which keys and deletions mean nothing. */
@@ -34,7 +34,7 @@ public interface Feed extends AutoCloseable {
       }
 
       @Override
-      public void unreadable() {
+      public void unreadable(String key) {
         missed.run();
       }
     };

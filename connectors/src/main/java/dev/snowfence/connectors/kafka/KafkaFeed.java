@@ -37,10 +37,11 @@ final class KafkaFeed implements Feed {
   @Override
   public void read(Duration wait, Handler handler) {
     for (ConsumerRecord<String, byte[]> record : consumer.poll(wait)) {
+      String key = Strings.nullToEmpty(record.key());
       if (record.value() == null || Records.valueOf(topic, record) != null) {
-        handler.accept(Strings.nullToEmpty(record.key()), record.value());
+        handler.accept(key, record.value());
       } else {
-        handler.unreadable();
+        handler.unreadable(key);
       }
     }
   }

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +25,25 @@ import org.jspecify.annotations.Nullable;
 public final class Silences implements AutoCloseable {
   private final Feed feed;
   private final Map<String, Silence> byId = new HashMap<>();
+  private final SortedSet<String> unreadable = new TreeSet<>();
   private final Feed.Handler learner =
-      Feed.decoding(Topics.SILENCES, silence -> byId.put(silence.getId(), silence));
+      new Feed.Handler() {
+        @Override
+        public void accept(String key, byte @Nullable [] value) {
+          unreadable.remove(key);
+          if (value == null) {
+            byId.remove(key);
+          } else {
+            Silence silence = Topics.SILENCES.serde().decode(value);
+            byId.put(silence.getId(), silence);
+          }
+        }
+
+        @Override
+        public void unreadable(String key) {
+          unreadable.add(key);
+        }
+      };
 
   public Silences(EventLog log) {
     feed = log.feed(Topics.SILENCES);
@@ -45,6 +64,11 @@ public final class Silences implements AutoCloseable {
     return byId.values().stream()
         .sorted(comparing(Silence::getFrom).thenComparing(Silence::getId))
         .toList();
+  }
+
+  /** The ids whose latest record cannot be read. Such a silence may cover anything. */
+  public List<String> unreadable() {
+    return List.copyOf(unreadable);
   }
 
   /** The silence that mutes an incident at a time, and of several the one that lasts longest. */

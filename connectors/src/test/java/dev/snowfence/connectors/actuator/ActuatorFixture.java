@@ -39,6 +39,10 @@ abstract class ActuatorFixture {
   Protection protection = new Protection(List.of("vault_*"), List.of("cfo"), List.of("FINANCE_*"));
   int mostPerHour = 6;
   SignIn signIn;
+
+  /** As the actuator told it after the latest step. */
+  String trouble;
+
   private int commands;
 
   @BeforeEach
@@ -111,7 +115,9 @@ abstract class ActuatorFixture {
     Arming arming = new Arming(permits, protection, time("10m"), mostPerHour);
     try (Actuator actuator =
         new Actuator(new ActuatorSettings("acme", signIn, arming, "snowfence_wh"), log, account)) {
-      return actuator.catchUp();
+      List<ActionRecord> outcomes = actuator.catchUp();
+      trouble = actuator.trouble().orElse("");
+      return outcomes;
     }
   }
 

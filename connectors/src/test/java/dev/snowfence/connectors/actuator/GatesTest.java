@@ -189,6 +189,7 @@ class GatesTest extends ActuatorFixture {
     log.add(Topics.REQUESTS, new byte[] {1, 2, 3});
 
     check(send(suspend("ETL")), REFUSED, "may be a stop", "stop --resume");
+    assertThat(trouble).contains("cannot be read");
     assertNothingWasChanged();
 
     ask(request(Action.RESUME, null));
@@ -202,11 +203,56 @@ class GatesTest extends ActuatorFixture {
     account.moveTo(at("10m"));
 
     check(send(hold("ETL")), REFUSED, "may have been done already", "stop --resume");
+    assertThat(trouble).contains("cannot be read");
     ask(request(Action.RESUME, null));
     account.moveTo(at("16m"));
     check(send(perhapsDone), REFUSED, "may have been done already");
     assertNothingWasChanged();
 
     check(send(hold("ETL")), DONE);
+  }
+
+  @Test
+  void aSilenceThatCannotBeReadCoversEverythingUntilItIsRemoved() {
+    log.add(Topics.SILENCES, "s1", new byte[] {1, 2, 3});
+    check(send(suspend("ETL")), REFUSED, "Silence s1 cannot be read", "silence end");
+    assertThat(trouble).contains("Silence s1");
+    assertNothingWasChanged();
+
+    log.add(Topics.SILENCES, "s1", null);
+    check(send(suspend("ETL")), DONE);
+    assertThat(trouble).isEmpty();
+  }
+
+  @Test
+  void anApprovalUnderAConfigurationThatIsNotArmedForItLeavesTheCommandWaiting() {
+    Permit ofService = new Permit(Mode.APPROVAL, true, null);
+    permits.put("ETL", ofService);
+    check(send(hold("ETL")), WAITING);
+
+    permits.clear();
+    check(ask(request(Action.APPROVE, "c1")), REFUSED, "still waiting", "--config");
+    permits.put("ETL", Permit.of(Mode.APPROVAL));
+    check(ask(request(Action.APPROVE, "c1")), REFUSED, "still waiting");
+    assertNothingWasChanged();
+
+    permits.put("ETL", ofService);
+    check(ask(request(Action.APPROVE, "c1")), DONE);
+  }
+
+  @Test
+  void aFailedActionIsTroubleUntilOneSucceedsThereOrForTenMinutes() {
+    sandbox.timeOutStatement(1);
+    send(suspend("ETL"));
+    assertThat(trouble).contains("SUSPEND_WAREHOUSE on ETL: FAILED", "timeout");
+    check(send(suspend("ETL")), DONE);
+    assertThat(trouble).isEmpty();
+
+    sandbox.timeOutStatement(1);
+    send(hold("ETL"));
+    runAt("9m59s");
+    assertThat(trouble).contains("HOLD_WAREHOUSE on ETL");
+    runAt("10m");
+    assertThat(trouble).isEmpty();
   }
 }

@@ -46,7 +46,11 @@ public final class MemoryLog implements EventLog {
   }
 
   public void add(Topic<?> topic, byte[] value) {
-    committed.add(new Entry(topic, "", value));
+    add(topic, "", value);
+  }
+
+  public void add(Topic<?> topic, String key, byte[] value) {
+    committed.add(new Entry(topic, key, value));
   }
 
   @Override
@@ -117,7 +121,7 @@ public final class MemoryLog implements EventLog {
         entry.topic().serde().decode(entry.value());
       }
     } catch (SerializationException e) {
-      handler.unreadable();
+      handler.unreadable(entry.key());
       return;
     }
     handler.accept(entry.key(), entry.value());
