@@ -33,9 +33,12 @@ public final class Pace {
   }
 
   /** Whether a call is due. If it is, the count starts afresh. */
-  boolean takeTurn(Instant now) {
+  boolean takeTurn(Instant now, boolean retryIsDue) {
     boolean wanted =
-        awake || burned >= BURN_BETWEEN_CALLS || !now.isBefore(lastCall.plus(LONGEST_GAP));
+        retryIsDue
+            || awake
+            || burned >= BURN_BETWEEN_CALLS
+            || !now.isBefore(lastCall.plus(LONGEST_GAP));
     awake = false;
     if (!wanted || now.isBefore(lastCall.plus(SHORTEST_GAP))) {
       return false;

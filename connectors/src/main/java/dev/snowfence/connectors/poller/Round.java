@@ -30,6 +30,7 @@ final class Round {
   private final Instant oldest;
   private final Map<ViewQuery, String> failures = new LinkedHashMap<>();
   private long pieceDays = FIRST_PIECE_DAYS;
+  private boolean worthRetrying;
 
   /** {@code restingUntil} outlives the round, which adds the views that it has dealt with. */
   Round(
@@ -52,6 +53,11 @@ final class Round {
         memory.coverage().of(view.source()).remove(stragglers);
       }
     }
+  }
+
+  /** Whether a view failed in a way that may pass, as a timeout does. */
+  boolean isWorthRetrying() {
+    return worthRetrying;
   }
 
   boolean lacksHistory() {
@@ -119,6 +125,7 @@ final class Round {
       rest(view);
     } else {
       failures.put(view, Remedy.of(view.source(), failure, settings));
+      worthRetrying |= failure.mayPass();
     }
   }
 

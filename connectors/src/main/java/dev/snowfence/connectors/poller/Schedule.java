@@ -35,6 +35,8 @@ final class Schedule implements AutoCloseable {
   private final LiveQueries liveQueries;
   private final ViewReader views;
   private final Pace pace = new Pace();
+  private final Retry viewRetry = new Retry();
+  private final Retry liveRetry = new Retry();
   private final Map<ViewQuery, Instant> restingUntil = new HashMap<>();
   private Duration snowflakeAhead = Duration.ZERO;
   private Instant nextRound;
@@ -72,6 +74,12 @@ final class Schedule implements AutoCloseable {
       round.readHistory(poll(Writer.BACKFILL)).ifPresent(ended::add);
     } else if (round != null) {
       ended.add(round.readRecent(poll(Writer.POLLER)));
+      if (round.isWorthRetrying()) {
+        viewRetry.failed(clock.instant());
+        nextRound = Comparators.min(nextRound, viewRetry.due());
+      } else {
+        viewRetry.reset();
+      }
       round = null;
       if (settings.live() && nextShow == null) {
         watch().ifPresent(ended::add);
@@ -115,12 +123,8 @@ final class Schedule implements AutoCloseable {
     nextShow = now.plus(Pace.TICK);
     Poll poll = Poll.live(settings, memory, health, now.plus(snowflakeAhead));
     pace.observe(now, warehouses.read(poll));
-    if (pace.takeTurn(now)) {
-      try {
-        liveQueries.read(poll, readSnowflakeClock());
-      } catch (SnowflakeException e) {
-        poll.problem(Source.LIVE_QUERIES, Remedy.of(Source.LIVE_QUERIES, e, settings));
-      }
+    if (pace.takeTurn(now, !now.isBefore(liveRetry.due()))) {
+      readLiveQueries(poll);
     }
     warehouses.readSetups(poll);
     if (!poll.hasNews() && !warehouses.owesWord()) {
@@ -128,6 +132,20 @@ final class Schedule implements AutoCloseable {
     }
     warehouses.vouch(poll);
     return Optional.of(poll.end());
+  }
+
+  private void readLiveQueries(Poll poll) {
+    try {
+      liveQueries.read(poll, readSnowflakeClock());
+      liveRetry.reset();
+    } catch (SnowflakeException e) {
+      poll.problem(Source.LIVE_QUERIES, Remedy.of(Source.LIVE_QUERIES, e, settings));
+      if (e.mayPass()) {
+        liveRetry.failed(clock.instant());
+      } else {
+        liveRetry.reset();
+      }
+    }
   }
 
   private Poll poll(Writer writer) {

@@ -34,6 +34,9 @@ public record SignIn(
           .put("CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED", "false")
           .put("loginTimeout", "30")
           .put("networkTimeout", "120000")
+          // Snowflake answers within 45 s, if only to say "not yet". The driver would wait 5
+          // minutes.
+          .put("HTTP_CLIENT_SOCKET_TIMEOUT", "60000")
           .put("maxHttpRetries", "3")
           .put("STATEMENT_TIMEOUT_IN_SECONDS", "900")
           .put("JDBC_QUERY_RESULT_FORMAT", "JSON")

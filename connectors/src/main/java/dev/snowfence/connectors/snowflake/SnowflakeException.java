@@ -21,6 +21,11 @@ public final class SnowflakeException extends Exception {
     return code == 606;
   }
 
+  /** No grant is missing, so the same statement may work later. */
+  public boolean mayPass() {
+    return !lacksPrivilege() && !lacksWarehouse();
+  }
+
   /** The user may not take the role that it asked for at sign-in. */
   public boolean lacksRole() {
     return code == 390186 || code == 390189;

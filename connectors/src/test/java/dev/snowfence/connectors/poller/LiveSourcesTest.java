@@ -5,6 +5,7 @@ import static dev.snowfence.connectors.snowflake.SimulatedAccount.time;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.collect.Iterables;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryRow;
@@ -238,5 +239,21 @@ class LiveSourcesTest extends PollerFixture {
     assertThat(account.statementsWith("SHOW")).isEmpty();
     assertThat(account.statementsWith("INFORMATION_SCHEMA")).isEmpty();
     assertThat(lastEnd().getReads()).hasSize(5);
+  }
+
+  @Test
+  void aCallThatTimesOutIsMadeAgainInAMinuteThoughNothingBurns() {
+    watchUntil("59m59s");
+    int before = sandbox.statements().size();
+    watchUntil("1h");
+    List<String> hourly = account.statementsWith("").subList(before, sandbox.statements().size());
+    watchUntil("1h59m59s");
+
+    sandbox.timeOutStatement(1 + Iterables.indexOf(hourly, sql -> sql.contains("RESULT_LIMIT")));
+    watchUntil("2h");
+    assertThat(health().trouble().orElseThrow()).contains("LIVE_QUERIES");
+
+    watchUntil("2h1m");
+    assertThat(health().trouble()).isEmpty();
   }
 }

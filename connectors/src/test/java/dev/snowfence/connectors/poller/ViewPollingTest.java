@@ -322,4 +322,22 @@ class ViewPollingTest extends PollerFixture {
     pollAt("61m");
     assertThat(health().trouble()).isEmpty();
   }
+
+  @Test
+  void aViewThatTimesOutIsTriedAgainAfterAMinuteAndThenEverMoreSlowly() {
+    pollAt("0s");
+    query("30m", "late", "10m");
+
+    sandbox.timeOutStatement(2);
+    pollAt("60m");
+    sandbox.timeOutStatement(2);
+    assertThat(pollAt("61m")).hasSize(1);
+    assertThat(pollAt("62m59s")).isEmpty();
+    assertThat(health().trouble()).isPresent();
+
+    pollAt("63m");
+    assertThat(health().trouble()).isEmpty();
+    assertThat(queryIds()).containsExactly("late");
+    assertThat(pollAt("122m")).isEmpty();
+  }
 }
