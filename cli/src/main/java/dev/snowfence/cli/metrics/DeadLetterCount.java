@@ -1,6 +1,7 @@
 package dev.snowfence.cli.metrics;
 
 import dev.snowfence.connectors.kafka.Cluster;
+import dev.snowfence.connectors.kafka.TopicReader;
 import dev.snowfence.events.DeadLetter;
 import dev.snowfence.topics.Topics;
 import java.util.HashMap;
@@ -8,23 +9,30 @@ import java.util.List;
 import java.util.Map;
 
 /** Counts the usage records that were set aside, once each though a replay sends them again. */
-final class DeadLetterCount extends Follower<DeadLetter> {
+final class DeadLetterCount implements Probe {
+  private final TopicReader<DeadLetter> letters;
   private final Map<Integer, Long> lastOffsets = new HashMap<>();
   private long count;
 
   DeadLetterCount(Cluster cluster) {
-    super(cluster, Topics.DEAD_LETTERS);
+    letters = new TopicReader<>(cluster, Topics.DEAD_LETTERS);
   }
 
   @Override
   public List<Figure.Sample> read() {
-    catchUp(
-        letter -> {
+    letters.catchUp(
+        entry -> {
+          DeadLetter letter = entry.value();
           if (letter.getOffset() > lastOffsets.getOrDefault(letter.getPartition(), -1L)) {
             lastOffsets.put(letter.getPartition(), letter.getOffset());
             count++;
           }
         });
     return List.of(Figure.DEAD_LETTERS_TOTAL.of((double) count));
+  }
+
+  @Override
+  public void close() {
+    letters.close();
   }
 }

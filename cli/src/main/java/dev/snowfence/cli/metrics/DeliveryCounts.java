@@ -7,6 +7,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import dev.snowfence.connectors.kafka.Cluster;
+import dev.snowfence.connectors.kafka.TopicReader;
 import dev.snowfence.events.Delivery;
 import dev.snowfence.events.DeliveryOutcome;
 import dev.snowfence.topics.Topics;
@@ -15,21 +16,22 @@ import java.util.EnumSet;
 import java.util.List;
 
 /** What has become of the alerts for each configured receiver. */
-final class DeliveryCounts extends Follower<Delivery> {
+final class DeliveryCounts implements Probe {
   private record End(String receiver, DeliveryOutcome outcome) {}
 
+  private final TopicReader<Delivery> deliveries;
   private final List<String> receivers;
   private final SetMultimap<String, String> pending = HashMultimap.create();
   private final Multiset<End> ends = HashMultiset.create();
 
   DeliveryCounts(Cluster cluster, List<String> receivers) {
-    super(cluster, Topics.DELIVERIES);
+    deliveries = new TopicReader<>(cluster, Topics.DELIVERIES);
     this.receivers = receivers;
   }
 
   @Override
   public List<Figure.Sample> read() {
-    catchUp(this::count);
+    deliveries.catchUp(entry -> count(entry.value()));
     List<Figure.Sample> samples = new ArrayList<>();
     for (String receiver : receivers) {
       samples.add(Figure.PENDING_DELIVERIES.of(pending.get(receiver).size(), "receiver", receiver));
@@ -50,5 +52,10 @@ final class DeliveryCounts extends Follower<Delivery> {
       pending.remove(delivery.getReceiver(), delivery.getId());
       ends.add(new End(delivery.getReceiver(), delivery.getOutcome()));
     }
+  }
+
+  @Override
+  public void close() {
+    deliveries.close();
   }
 }

@@ -2,6 +2,8 @@ package dev.snowfence.cli.metrics;
 
 import dev.snowfence.connectors.kafka.Answers;
 import dev.snowfence.connectors.kafka.Cluster;
+import dev.snowfence.connectors.kafka.TopicReader;
+import dev.snowfence.connectors.kafka.TopicScanner;
 import dev.snowfence.events.Replay;
 import dev.snowfence.streams.StreamsApp;
 import dev.snowfence.topics.Topics;
@@ -14,20 +16,23 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * How far the current generation is behind usage. It is asked of Kafka, so a dead one shows too.
  */
-final class TopologyLag extends Follower<Replay> {
+final class TopologyLag implements Probe {
+  private final TopicReader<Replay> replays;
   private final Cluster cluster;
+  private final TopicScanner scanner;
   private final Admin admin;
   private int generation;
 
   TopologyLag(Cluster cluster) {
-    super(cluster, Topics.REPLAYS);
+    replays = new TopicReader<>(cluster, Topics.REPLAYS);
     this.cluster = cluster;
+    scanner = new TopicScanner(cluster);
     admin = cluster.admin();
   }
 
   @Override
   public List<Figure.Sample> read() {
-    catchUp(replay -> generation = replay.getGeneration());
+    replays.catchUp(entry -> generation = entry.value().getGeneration());
     List<Long> ends = scanner.readableEnds(Topics.USAGE);
     String group = StreamsApp.applicationId(cluster.prefix(), generation);
     Map<TopicPartition, OffsetAndMetadata> committed =
@@ -43,8 +48,9 @@ final class TopologyLag extends Follower<Replay> {
 
   @Override
   public void close() {
-    try (admin) {
-      super.close();
+    try (admin;
+        scanner) {
+      replays.close();
     }
   }
 }

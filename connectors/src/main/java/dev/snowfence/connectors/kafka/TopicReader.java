@@ -17,24 +17,18 @@ public final class TopicReader<V extends SpecificRecord> implements AutoCloseabl
   private static final Duration POLL = Duration.ofMillis(20);
 
   private final Topic<V> topic;
+  private final String name;
   private final Consumer<String, byte[]> consumer;
 
   /** A record that is not a deletion. */
   public record Entry<V>(String key, V value) {}
 
+  /** Waits for nothing until it is first read. */
   public TopicReader(Cluster cluster, Topic<V> topic) {
     this.topic = topic;
+    name = cluster.name(topic);
     // A request for the end offsets queues behind a fetch, so fetches must not linger.
     consumer = cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20));
-    try {
-      consumer.assign(
-          consumer.partitionsFor(cluster.name(topic)).stream()
-              .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
-              .toList());
-    } catch (RuntimeException e) {
-      consumer.close();
-      throw e;
-    }
   }
 
   /** What has been committed since the last call, in order within each partition. */
@@ -46,6 +40,12 @@ public final class TopicReader<V extends SpecificRecord> implements AutoCloseabl
 
   /** The same, one at a time, for a topic too large to hold. */
   public void catchUp(java.util.function.Consumer<Entry<V>> entries) {
+    if (consumer.assignment().isEmpty()) {
+      consumer.assign(
+          consumer.partitionsFor(name).stream()
+              .map(partition -> new TopicPartition(name, partition.partition()))
+              .toList());
+    }
     Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
     while (ends.entrySet().stream().anyMatch(e -> consumer.position(e.getKey()) < e.getValue())) {
       for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
