@@ -7,27 +7,30 @@ import dev.snowfence.credits.Amounts;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.DagRunCost;
 import dev.snowfence.events.HourlyCost;
+import dev.snowfence.events.Labels;
 import dev.snowfence.events.ModelDay;
-import dev.snowfence.events.QueryCost;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.TagHour;
 import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.streams.Pipeline;
 import dev.snowfence.streams.ledger.RandomRows.Truth;
 import dev.snowfence.topics.Keys;
-import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
-import org.apache.avro.specific.SpecificRecord;
+import java.util.stream.Collectors;
 
 /** The figures that rows must come to, worked out with none of the ledger's code. */
 public final class BatchSum {
   private BatchSum() {}
 
   public static void check(Pipeline pipeline, RandomRows rows) {
+    Map<Truth, Amount> costs = new HashMap<>();
     for (Truth query : rows.queries) {
       String key = Keys.of(Pipeline.ACCOUNT, query.warehouse(), query.row().getQueryId());
       Amount amount = pipeline.latest(Topics.QUERY_COSTS).get(key).getAmount();
@@ -36,28 +39,49 @@ public final class BatchSum {
       assertThat(amount.getNanocredits())
           .as(key)
           .isCloseTo(plainCost(query, rows.queries), within(rounding));
+      assertThat(amount.getQueries()).as(key).isOne();
+      costs.put(query, amount);
     }
-    Amount total = sum(pipeline, Topics.QUERY_COSTS, QueryCost::getAmount);
-    assertThat(total.getQueries()).isEqualTo(rows.queries.size());
-    assertThat(
-            List.of(
-                sum(pipeline, Topics.COSTS, HourlyCost::getAmount),
-                sum(pipeline, Topics.WAREHOUSE_HOURS, WarehouseHour::getAmount),
-                sum(pipeline, Topics.DAG_RUNS, DagRunCost::getAmount),
-                sum(pipeline, Topics.MODEL_DAYS, ModelDay::getAmount)))
-        .containsOnly(total);
-    assertThat(sum(pipeline, Topics.TAG_HOURS, TagHour::getAmount))
-        .isEqualTo(
-            sum(
-                pipeline,
-                Topics.COSTS,
-                cost -> cost.getLabels().getTag() == null ? Amounts.ZERO : cost.getAmount()));
+    assertThat(pipeline.latest(Topics.QUERY_COSTS)).hasSameSizeAs(rows.queries);
+    checkSums(pipeline, costs);
     assertThat(
             pipeline.latest(Topics.WAREHOUSE_HOURS).values().stream()
                 .filter(hour -> hour.getMeteredNanocredits() != null)
                 .mapToLong(WarehouseHour::getMeteredNanocredits)
                 .sum())
         .isEqualTo(rows.metered);
+  }
+
+  private static void checkSums(Pipeline pipeline, Map<Truth, Amount> costs) {
+    Function<Function<Labels, ?>, Map<Object, Amount>> byLabel =
+        label -> sums(costs.keySet(), query -> label.apply(query.row().getLabels()), costs::get);
+    assertThat(
+            sums(
+                pipeline.latest(Topics.WAREHOUSE_HOURS).values(),
+                WarehouseHour::getWarehouse,
+                WarehouseHour::getAmount))
+        .isEqualTo(sums(costs.keySet(), Truth::warehouse, costs::get));
+    assertThat(
+            sums(
+                pipeline.latest(Topics.COSTS).values(),
+                HourlyCost::getLabels,
+                HourlyCost::getAmount))
+        .isEqualTo(byLabel.apply(labels -> labels));
+    assertThat(
+            sums(
+                pipeline.latest(Topics.DAG_RUNS).values(),
+                DagRunCost::getDagRun,
+                DagRunCost::getAmount))
+        .isEqualTo(byLabel.apply(Labels::getDagRun));
+    assertThat(
+            sums(
+                pipeline.latest(Topics.MODEL_DAYS).values(),
+                ModelDay::getModel,
+                ModelDay::getAmount))
+        .isEqualTo(byLabel.apply(Labels::getModel));
+    assertThat(
+            sums(pipeline.latest(Topics.TAG_HOURS).values(), TagHour::getTag, TagHour::getAmount))
+        .isEqualTo(byLabel.apply(Labels::getTag));
   }
 
   /** Second by second, with no cleverness. */
@@ -94,8 +118,11 @@ public final class BatchSum {
     return cost.add(new BigDecimal("0.5")).longValue();
   }
 
-  private static <V extends SpecificRecord> Amount sum(
-      Pipeline pipeline, Topic<V> topic, Function<V, Amount> amount) {
-    return pipeline.latest(topic).values().stream().map(amount).reduce(Amounts.ZERO, Amounts::plus);
+  /** What has no group is left out. */
+  private static <T> Map<Object, Amount> sums(
+      Collection<T> all, Function<T, ?> group, Function<T, Amount> amount) {
+    return all.stream()
+        .filter(each -> group.apply(each) != null)
+        .collect(Collectors.toMap(group, amount, Amounts::plus));
   }
 }

@@ -1,0 +1,106 @@
+package dev.snowfence.cli.simulation;
+
+import dev.snowfence.events.Labels;
+import dev.snowfence.events.Origin;
+import dev.snowfence.events.QueryRow;
+import dev.snowfence.events.QueryStatus;
+import dev.snowfence.events.UsageEvent;
+import dev.snowfence.sandbox.Sandbox;
+import dev.snowfence.sandbox.account.Job;
+import dev.snowfence.sandbox.account.Query;
+import dev.snowfence.sandbox.account.Size;
+import dev.snowfence.streams.Pipeline;
+import dev.snowfence.streams.Work;
+import dev.snowfence.streams.ledger.RandomRows;
+import dev.snowfence.streams.ledger.RandomRows.Truth;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/** A quiet 4X-Large in the sandbox, until someone keeps starting a query of two hours on it. */
+final class Burner {
+  private static final Labels ANA = Work.user("ANA");
+
+  private final String warehouse;
+  private final Sandbox sandbox;
+  private final RandomRows truth;
+  private final List<Query> attempts = new ArrayList<>();
+  private final List<Query> unreported = new ArrayList<>();
+
+  /** Each query is added to the truth as its last row is made. */
+  Burner(String warehouse, Sandbox sandbox, RandomRows truth) {
+    this.warehouse = warehouse;
+    this.sandbox = sandbox;
+    this.truth = truth;
+    sandbox.createWarehouse(warehouse, Size.X4LARGE);
+  }
+
+  /** After a history on a Large, the warehouse itself is blamed, and is suspended first. */
+  List<UsageEvent> history(int days, Origin origin, boolean onALarge) {
+    List<UsageEvent> events = new ArrayList<>();
+    for (int day = 0; day < days; day++) {
+      QueryRow.Builder night =
+          Work.query("night" + day, Work.nightly("orders", day), Work.at(day, 2), 0.1);
+      QueryRow row = (onALarge ? night : on4xLarge(night)).build();
+      truth.queries.add(new Truth(warehouse, row, true, null));
+      events.add(event(origin, row));
+    }
+    return events;
+  }
+
+  boolean isRunning() {
+    return sandbox.read(now -> attempts.stream().anyMatch(query -> query.end().isEmpty()));
+  }
+
+  /** A warehouse that is held turns the query away. */
+  void retry() {
+    if (!isRunning()) {
+      Query query =
+          sandbox.read(now -> now.submit(Job.on(warehouse, Duration.ofHours(2)).by("ANA")));
+      attempts.add(query);
+      unreported.add(query);
+    }
+  }
+
+  /** What the live function shows: the running query, and those that ended since the last call. */
+  List<UsageEvent> sightings(Origin origin) {
+    List<UsageEvent> events =
+        unreported.stream().map(query -> event(origin, row(query, origin))).toList();
+    unreported.removeIf(query -> query.end().isPresent());
+    return events;
+  }
+
+  List<UsageEvent> finalRows(Origin origin, Random random) {
+    List<UsageEvent> events = new ArrayList<>();
+    for (Query query : attempts) {
+      QueryRow row = row(query, origin);
+      events.add(event(origin, row));
+      Long attributed = random.nextBoolean() ? random.nextLong(Work.credits(20)) : null;
+      if (attributed != null) {
+        events.add(event(origin, Work.attribution(row, 0).setNanocredits(attributed).build()));
+      }
+      truth.queries.add(new Truth(warehouse, row, true, attributed));
+    }
+    return events;
+  }
+
+  private QueryRow row(Query query, Origin origin) {
+    Instant end = sandbox.read(now -> query.end()).orElse(origin.getObservedAt());
+    QueryStatus ending = query.error().isPresent() ? QueryStatus.FAILED : QueryStatus.SUCCEEDED;
+    return on4xLarge(Work.query(query.id(), ANA, query.start(), 0))
+        .setStatus(query.end().isPresent() ? ending : QueryStatus.RUNNING)
+        .setEndedAt(end)
+        .setExecutionMs(Duration.between(query.start(), end).toMillis())
+        .build();
+  }
+
+  private static QueryRow.Builder on4xLarge(QueryRow.Builder row) {
+    return row.setSize("4X-Large").setNanocreditsPerHour(Work.credits(128));
+  }
+
+  private UsageEvent event(Origin origin, Object fact) {
+    return new UsageEvent(Pipeline.ACCOUNT, warehouse, origin, fact);
+  }
+}

@@ -1,0 +1,182 @@
+package dev.snowfence.cli.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multiset;
+import dev.snowfence.events.Command;
+import dev.snowfence.events.Origin;
+import dev.snowfence.events.Source;
+import dev.snowfence.events.UsageEvent;
+import dev.snowfence.events.Writer;
+import dev.snowfence.sandbox.Sandbox;
+import dev.snowfence.streams.Pipeline;
+import dev.snowfence.streams.Work;
+import dev.snowfence.streams.ledger.BatchSum;
+import dev.snowfence.streams.ledger.RandomRows;
+import dev.snowfence.topics.Topic;
+import dev.snowfence.topics.Topics;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Consumer;
+
+/**
+ * An hour or so in which queries run away and are retried, while the core and the actuator try to
+ * stop them. Rows come late, twice, out of order and revised, and both roles restart. Then the
+ * faults end, and one more runaway must be stopped. The seed decides everything.
+ */
+final class Simulation implements AutoCloseable {
+  private static final int DAYS_OF_HISTORY = 9;
+  private static final int STORMY_POLLS = 15;
+  private static final int POLLS = STORMY_POLLS + 3;
+
+  private volatile Instant now = Work.at(DAYS_OF_HISTORY, 10);
+
+  private final Random random;
+  private final Multiset<String> seen;
+  private final Sandbox sandbox;
+  private final RandomRows rows;
+  private final List<Burner> burners;
+  private final Burner latecomer;
+  private final Enforcement enforcement;
+  private final Pipeline restarted = Pipeline.encoded();
+
+  /** It takes the same events and never restarts. That doubles the work, so few seeds have one. */
+  private final Optional<Pipeline> undisturbed;
+
+  /** By the poll before whose end they come. */
+  private final ListMultimap<Integer, UsageEvent> arrivals = ArrayListMultimap.create();
+
+  private int poll;
+
+  /** What happens is counted in {@code seen}. */
+  Simulation(long seed, Multiset<String> seen) {
+    this.seen = seen;
+    // The first draws of neighbouring seeds are much alike.
+    random = new Random(seed * 0x9E3779B97F4A7C15L);
+    undisturbed = seed % 5 == 0 ? Optional.of(new Pipeline()) : Optional.empty();
+    sandbox = Sandbox.start(() -> now, seed, 0);
+    rows = new RandomRows(random);
+    burners = List.of(new Burner("LOAD", sandbox, rows), new Burner("ADHOC", sandbox, rows));
+    latecomer = new Burner("LATE", sandbox, rows);
+    enforcement = new Enforcement(sandbox, () -> now, random, seen);
+  }
+
+  void run() {
+    Origin backfill = Pipeline.origin(Writer.BACKFILL, now, false);
+    for (Burner burner : burners) {
+      burner.history(DAYS_OF_HISTORY, backfill, random.nextInt(3) == 0).forEach(this::accept);
+    }
+    latecomer.history(DAYS_OF_HISTORY, backfill, false).forEach(this::accept);
+    end(backfill, Source.QUERY_HISTORY);
+    rows.events.forEach(event -> arrivals.put(random.nextInt(STORMY_POLLS), event));
+
+    while (poll < STORMY_POLLS) {
+      burners.stream().filter(burner -> random.nextInt(4) > 0).forEach(Burner::retry);
+      poll();
+      enforcement.workUnderFaults(restarted.commands, this::accept);
+    }
+    enforcement.endFaults();
+    latecomer.retry();
+    while (poll < POLLS) {
+      poll();
+      enforcement.work(restarted.commands, this::accept);
+    }
+    assertThat(latecomer.isRunning()).as("the runaway that came after the faults").isFalse();
+
+    settle();
+    check();
+  }
+
+  private void poll() {
+    now = now.plusSeconds(random.nextInt(180, 300));
+    Origin live = Pipeline.origin(Writer.POLLER, now, true);
+    everyBurner(burner -> burner.sightings(live).forEach(this::send));
+    deliver();
+    if (random.nextInt(5) == 0) {
+      Writer writer = RandomRows.WRITERS.get(random.nextInt(RandomRows.WRITERS.size()));
+      end(Pipeline.origin(writer, now, false), Source.QUERY_HISTORY);
+    }
+    end(live, Source.LIVE_QUERIES);
+    poll++;
+  }
+
+  private void send(UsageEvent event) {
+    boolean stormy = poll < STORMY_POLLS;
+    arrivals.put(stormy && random.nextInt(6) == 0 ? random.nextInt(poll, POLLS) : poll, event);
+    if (random.nextInt(4) == 0) {
+      arrivals.put(random.nextInt(poll, POLLS), event);
+    }
+  }
+
+  private void deliver() {
+    List<UsageEvent> due = arrivals.get(poll);
+    Collections.shuffle(due, random);
+    due.forEach(this::accept);
+  }
+
+  /** Every command and hold expires, and the views give the last word on each query. */
+  private void settle() {
+    now = now.plusSeconds(3 * 3600);
+    enforcement.work(restarted.commands, this::accept);
+    Origin views = Pipeline.origin(Writer.IMPORT, now, false);
+    everyBurner(burner -> arrivals.putAll(poll, burner.finalRows(views, random)));
+    deliver();
+    for (Writer writer : RandomRows.WRITERS) {
+      end(Pipeline.origin(writer, now, false), Source.QUERY_HISTORY);
+    }
+  }
+
+  private void check() {
+    BatchSum.check(restarted, rows);
+    undisturbed.ifPresent(this::checkSameAs);
+    assertThat(restarted.alerts).doesNotHaveDuplicates();
+    assertThat(restarted.commands).extracting(Command::getId).doesNotHaveDuplicates();
+    enforcement.check();
+  }
+
+  private void checkSameAs(Pipeline twin) {
+    for (Topic<?> topic : Topics.ALL) {
+      assertThat(restarted.latest(topic))
+          .as("%s, with and without restarts", topic.shortName())
+          .isEqualTo(twin.latest(topic));
+    }
+    assertThat(restarted.alerts).isEqualTo(twin.alerts);
+    assertThat(restarted.commands).isEqualTo(twin.commands);
+  }
+
+  private void accept(UsageEvent event) {
+    seen.add("events");
+    inBoth(pipeline -> pipeline.accept(event));
+  }
+
+  private void end(Origin origin, Source source) {
+    inBoth(pipeline -> pipeline.end(origin, source));
+  }
+
+  /** A crash takes state and output back to a commit, which may follow any event. */
+  private void inBoth(Consumer<Pipeline> step) {
+    undisturbed.ifPresent(step);
+    step.accept(restarted);
+    if (random.nextInt(20) == 0) {
+      seen.add("restarts of the core");
+      restarted.restart();
+    }
+  }
+
+  private void everyBurner(Consumer<Burner> step) {
+    burners.forEach(step);
+    step.accept(latecomer);
+  }
+
+  @Override
+  public void close() {
+    try (sandbox) {
+      enforcement.close();
+    }
+  }
+}
