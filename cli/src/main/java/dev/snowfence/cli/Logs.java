@@ -28,6 +28,7 @@ public final class Logs extends ContextAwareBase implements Configurator {
           // On a busy machine the embedded broker calls these errors, though clients just try
           // again.
           "kafka.server.ReplicaManager",
+          "kafka.server.ControllerApis",
           "org.apache.kafka.controller.ReplicationControlManager",
           // Their failures reach Snowfence, which tells them with a remedy and without secrets.
           "org.apache.kafka.clients.consumer.internals.CompletedFetch",

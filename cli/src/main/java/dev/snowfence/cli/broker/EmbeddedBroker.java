@@ -7,23 +7,55 @@ import java.io.PrintStream;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import kafka.server.BrokerServer;
+import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import kafka.server.SharedServer;
+import kafka.server.StandardFaultHandlerFactory;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.raft.QuorumConfig;
+import org.apache.kafka.server.ServerSocketFactory;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.apache.kafka.storage.internals.checkpoint.CleanShutdownFileHandler;
+import org.slf4j.LoggerFactory;
 
 /** A one-node Kafka cluster inside this process, which listens on loopback only. */
 public final class EmbeddedBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final int NODE = 1;
 
-  private final KafkaRaftServer server;
+  /** The controller agrees to a stop at once, unless a failed write has killed it. */
+  private static final Duration AGREEMENT = Duration.ofSeconds(5);
 
-  private EmbeddedBroker(KafkaRaftServer server) {
-    this.server = server;
+  private final ControllerServer controller;
+  private final BrokerServer broker;
+
+  /** As {@link KafkaRaftServer} does it, whose stop would wait five minutes for the controller. */
+  private EmbeddedBroker(KafkaConfig config) {
+    var stored =
+        KafkaRaftServer.initializeLogDirs(
+            config, LoggerFactory.getLogger(KafkaRaftServer.class), "");
+    SharedServer shared =
+        new SharedServer(
+            config,
+            stored._1(),
+            Time.SYSTEM,
+            new Metrics(),
+            CompletableFuture.completedFuture(
+                QuorumConfig.parseVoterConnections(config.quorumConfig().voters())),
+            List.of(),
+            new StandardFaultHandlerFactory(),
+            ServerSocketFactory.INSTANCE);
+    controller = new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2());
+    broker = new BrokerServer(shared);
   }
 
   /** Returns once the broker takes requests. A new directory is formatted first. */
@@ -37,10 +69,15 @@ public final class EmbeddedBroker implements AutoCloseable {
     if (!Files.exists(directory.resolve("meta.properties"))) {
       format(logs);
     }
-    KafkaRaftServer server =
-        new KafkaRaftServer(KafkaConfig.fromProps(settings(logs, port), false), Time.SYSTEM);
-    server.startup();
-    return new EmbeddedBroker(server);
+    EmbeddedBroker node = new EmbeddedBroker(KafkaConfig.fromProps(settings(logs, port), false));
+    node.controller.startup();
+    node.broker.startup();
+    return node;
+  }
+
+  /** Has the next start check the end of every log, as it does after a crash. */
+  public static void distrust(Path directory) throws IOException {
+    Files.deleteIfExists(directory.resolve(CleanShutdownFileHandler.CLEAN_SHUTDOWN_FILE_NAME));
   }
 
   public static String address(int port) {
@@ -90,7 +127,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   @Override
   public void close() {
-    server.shutdown();
-    server.awaitShutdown();
+    broker.shutdown(AGREEMENT);
+    controller.shutdown();
   }
 }

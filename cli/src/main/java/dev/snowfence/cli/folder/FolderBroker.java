@@ -31,28 +31,33 @@ final class FolderBroker implements AutoCloseable {
   private final DataFolder folder;
   private final int port;
   private final CountDownLatch leaving = new CountDownLatch(1);
-  private @Nullable Thread standby;
+  private final KeptBroker broker;
+  private final Thread keeper;
   private @Nullable ProcessLock lock;
-  private @Nullable EmbeddedBroker broker;
 
-  private FolderBroker(DataFolder folder, int port) {
+  private FolderBroker(DataFolder folder, int port, Disk disk, Consumer<Throwable> onFailure) {
     this.folder = folder;
     this.port = port;
+    broker = new KeptBroker(folder.brokerData(), port, disk);
+    keeper = new Thread(() -> keep(onFailure), "broker-keeper");
   }
 
   /** The caller holds the folder's door, so a guest never reads an earlier owner's address. */
-  static FolderBroker join(DataFolder folder, Consumer<Throwable> onFailure) throws IOException {
+  static FolderBroker join(DataFolder folder, Disk disk, Consumer<Throwable> onFailure)
+      throws IOException {
     Optional<ProcessLock> lock = folder.lockIfFree(LOCK);
     if (lock.isEmpty()) {
-      FolderBroker guest = new FolderBroker(folder, lastPort(folder).orElseThrow());
-      guest.standby = new Thread(() -> guest.standBy(onFailure), "broker-standby");
-      guest.standby.start();
+      FolderBroker guest =
+          new FolderBroker(folder, lastPort(folder).orElseThrow(), disk, onFailure);
+      guest.keeper.start();
       return guest;
     }
     try {
-      FolderBroker owner = new FolderBroker(folder, choosePort(folder));
+      FolderBroker owner = new FolderBroker(folder, choosePort(folder), disk, onFailure);
       Files.writeString(folder.brokerAddress(), owner.address() + "\n");
-      owner.own(lock.get());
+      owner.lock = lock.get();
+      owner.broker.tend();
+      owner.keeper.start();
       return owner;
     } catch (IOException | RuntimeException e) {
       lock.get().close();
@@ -64,24 +69,24 @@ final class FolderBroker implements AutoCloseable {
     return EmbeddedBroker.address(port);
   }
 
-  private void own(ProcessLock held) throws IOException {
-    lock = held;
-    broker = EmbeddedBroker.start(folder.brokerData(), port);
-  }
-
-  private void standBy(Consumer<Throwable> onFailure) {
+  private void keep(Consumer<Throwable> onFailure) {
     try {
       while (!leaving.await(100, TimeUnit.MILLISECONDS)) {
-        Optional<ProcessLock> free = folder.lockIfFree(LOCK);
-        if (free.isPresent()) {
-          LOG.info("Taking over the embedded broker from a process that has ended");
-          own(free.get());
-          return;
+        if (lock != null || takeOver()) {
+          broker.tend();
         }
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
       onFailure.accept(e);
     }
+  }
+
+  private boolean takeOver() throws IOException {
+    lock = folder.lockIfFree(LOCK).orElse(null);
+    if (lock != null) {
+      LOG.info("Taking over the embedded broker from a process that has ended");
+    }
+    return lock != null;
   }
 
   private static Optional<Integer> lastPort(DataFolder folder) throws IOException {
@@ -116,12 +121,8 @@ final class FolderBroker implements AutoCloseable {
   @Override
   public void close() throws IOException {
     leaving.countDown();
-    if (standby != null) {
-      Uninterruptibles.joinUninterruptibly(standby);
-    }
-    if (broker != null) {
-      broker.close();
-    }
+    Uninterruptibles.joinUninterruptibly(keeper);
+    broker.close();
     if (lock != null) {
       lock.close();
     }

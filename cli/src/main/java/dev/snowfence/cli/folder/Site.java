@@ -2,6 +2,7 @@ package dev.snowfence.cli.folder;
 
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
+import dev.snowfence.cli.Outage;
 import dev.snowfence.cli.UserError;
 import dev.snowfence.cli.config.KafkaSection;
 import dev.snowfence.connectors.kafka.Cluster;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.TimeoutException;
 
 /** A data folder and its Kafka cluster, with the topics ready: all that the roles stand on. */
 public final class Site implements AutoCloseable {
@@ -23,15 +23,24 @@ public final class Site implements AutoCloseable {
 
   public Site(DataFolder folder, KafkaSection kafka, Purpose purpose)
       throws IOException, InterruptedException {
+    this(folder, new Disk(folder.path()), kafka, purpose);
+  }
+
+  /** For a caller that watches the disk too. */
+  public Site(DataFolder folder, Disk disk, KafkaSection kafka, Purpose purpose)
+      throws IOException, InterruptedException {
     this.folder = folder;
     embedded = kafka.isEmbedded();
+    if (embedded) {
+      disk.checkRoom();
+    }
     try {
       String address;
       try (ProcessLock unused = folder.lock("door")) {
         purpose.prepare(folder);
         address = String.join(",", kafka.servers());
         if (embedded) {
-          FolderBroker joined = FolderBroker.join(folder, failure::complete);
+          FolderBroker joined = FolderBroker.join(folder, disk, failure::complete);
           broker.register(joined::close);
           address = joined.address();
         }
@@ -49,12 +58,13 @@ public final class Site implements AutoCloseable {
   public static <T> T ask(Cluster cluster, Function<Cluster, T> question) {
     try {
       return question.apply(cluster);
-    } catch (TimeoutException e) {
-      throw new UserError(
-          cluster
-              + " does not answer. Check that it is up, and that kafka.bootstrap_servers and the security.protocol under kafka.client are right.",
-          e);
     } catch (KafkaException e) {
+      if (Cluster.isAway(e)) {
+        throw new Outage(
+            cluster
+                + " does not answer. Check that it is up, and that kafka.bootstrap_servers and the security.protocol under kafka.client are right.",
+            e);
+      }
       // Kafka quotes the word at which it gave up, which may be part of the password.
       if (String.valueOf(Throwables.getRootCause(e).getMessage()).endsWith("in JAAS config")) {
         throw new UserError(

@@ -3,6 +3,7 @@ package dev.snowfence.cli.metrics;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.snowfence.cli.Messages;
 import dev.snowfence.cli.config.Configuration;
+import dev.snowfence.cli.folder.Disk;
 import dev.snowfence.cli.health.Health;
 import dev.snowfence.cli.health.Vitals;
 import dev.snowfence.connectors.database.Database;
@@ -12,11 +13,8 @@ import dev.snowfence.connectors.sink.SinkProgress;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,29 +41,30 @@ public final class Monitors implements AutoCloseable {
     start("database", new StoredFigures(database, configuration, InstantSource.system()));
   }
 
+  public void disk(Disk disk) {
+    start(
+        "disk",
+        () -> {
+          disk.checkRoom();
+          return List.of();
+        });
+  }
+
   public void kafka(Cluster cluster) {
-    start("Kafka", new TopologyLag(impatient(cluster)));
+    start("Kafka", new TopologyLag(cluster.impatient()));
   }
 
   public void sinkLag(Cluster cluster, Database database) {
-    start("sink lag", new SinkLag(new SinkProgress(impatient(cluster), database)));
+    start("sink lag", new SinkLag(new SinkProgress(cluster.impatient(), database)));
   }
 
   public void deadLetters(Cluster cluster) {
-    start("dead letters", new DeadLetterCount(impatient(cluster)));
+    start("dead letters", new DeadLetterCount(cluster.impatient()));
   }
 
   public void deliveries(Cluster cluster, List<Destination> destinations) {
     List<String> receivers = destinations.stream().map(Destination::name).toList();
-    start("deliveries", new DeliveryCounts(impatient(cluster), receivers));
-  }
-
-  /** Kafka's clients would wait a minute before they call it an outage. */
-  private static Cluster impatient(Cluster cluster) {
-    Map<String, String> settings = new HashMap<>(cluster.clientSettings());
-    settings.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, "10000");
-    settings.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, "15000");
-    return new Cluster(settings, cluster.prefix(), cluster.framing());
+    start("deliveries", new DeliveryCounts(cluster.impatient(), receivers));
   }
 
   private void start(String subject, Probe probe) {

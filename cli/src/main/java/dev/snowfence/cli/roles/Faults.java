@@ -1,7 +1,9 @@
 package dev.snowfence.cli.roles;
 
 import com.google.common.base.Throwables;
+import dev.snowfence.cli.Outage;
 import dev.snowfence.connectors.database.DatabaseException;
+import dev.snowfence.connectors.kafka.Cluster;
 import dev.snowfence.connectors.registry.RegistryException;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
@@ -26,6 +28,9 @@ final class Faults {
   private Faults() {}
 
   static boolean mayPass(Throwable fault) {
+    if (fault instanceof Outage || Cluster.isAway(fault)) {
+      return true;
+    }
     if (fault instanceof DatabaseException database) {
       return database.mayPass();
     }

@@ -8,6 +8,7 @@ import dev.snowfence.cli.config.Configuration;
 import dev.snowfence.cli.config.Login;
 import dev.snowfence.cli.config.Secrets;
 import dev.snowfence.cli.folder.DataFolder;
+import dev.snowfence.cli.folder.Disk;
 import dev.snowfence.cli.folder.Purpose;
 import dev.snowfence.cli.folder.Site;
 import dev.snowfence.cli.health.Health;
@@ -74,12 +75,13 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
         !polled().isEmpty()
             || configuration.snowflakeSink().isPresent()
             || !configuration.kafka().isEmbedded();
-    try (Site site =
-            new Site(
-                folder, configuration.kafka(), real ? Purpose.REAL_DATA : Purpose.NOTHING_NEW);
+    Disk disk = new Disk(folder.path());
+    Startup startup = new Startup(folder, disk, configuration.kafka(), health.add("startup"));
+    try (Site site = startup.await(real ? Purpose.REAL_DATA : Purpose.NOTHING_NEW);
         Crew crew = new Crew(site.failure());
         Monitors monitors = new Monitors(metrics, health)) {
       roles.forEach(role -> start(role, site, crew, metrics, health));
+      monitors.disk(disk);
       monitor(site, monitors);
       health.complete();
       LOG.info(

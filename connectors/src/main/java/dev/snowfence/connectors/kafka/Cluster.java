@@ -1,10 +1,12 @@
 package dev.snowfence.connectors.kafka;
 
+import com.google.common.base.Throwables;
 import dev.snowfence.connectors.registry.Framing;
 import dev.snowfence.topics.Topic;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -13,6 +15,8 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +32,21 @@ public record Cluster(Map<String, String> clientSettings, String prefix, Framing
   /** With no schema registry. */
   public Cluster(Map<String, String> clientSettings, String prefix) {
     this(clientSettings, prefix, new Framing(prefix, null));
+  }
+
+  /** For those who must tell of an outage. Kafka's clients would wait a minute first. */
+  public Cluster impatient() {
+    Map<String, String> settings = new HashMap<>(clientSettings);
+    settings.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, "10000");
+    settings.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, "15000");
+    return new Cluster(settings, prefix, framing);
+  }
+
+  /** A stopped container's name does not resolve, which a new client calls a wrong setting. */
+  public static boolean isAway(Throwable fault) {
+    return fault instanceof TimeoutException
+        || (Throwables.getRootCause(fault) instanceof ConfigException wrong
+            && String.valueOf(wrong.getMessage()).startsWith("No resolvable bootstrap urls"));
   }
 
   public String name(Topic<?> topic) {
