@@ -1,0 +1,75 @@
+package dev.snowfence.bench.drills;
+
+import static dev.snowfence.topics.Topics.QUERY_COSTS;
+import static dev.snowfence.topics.Topics.USAGE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+
+/** Imports the account's exports, each time into a folder with an embedded broker. */
+final class ImportDrill {
+  private static final String KILLED = "killed-import";
+  private static final String UNDISTURBED = "undisturbed-import";
+
+  private final Drill drill;
+  private final Load load;
+  private final Path exports;
+
+  ImportDrill(Drill drill, Load load) throws IOException {
+    this.drill = drill;
+    this.load = load;
+    exports = load.export(drill.path("exports"));
+  }
+
+  Reports undisturbed() throws Exception {
+    drill.checkSucceeds("An undisturbed import of the account's views ends", start(UNDISTURBED));
+    return reports(UNDISTURBED);
+  }
+
+  /** Each run takes up the folder as the kill before it left it. */
+  Reports killed() throws Exception {
+    Program importer = start(KILLED);
+    Path address = drill.path(KILLED).resolve("broker.address");
+    drill.await(
+        "the import has a broker",
+        () -> Files.exists(address) && Files.readString(address).endsWith("\n"));
+    Reports reports = reports(KILLED);
+    try (Lookout lookout = new Lookout(Files.readString(address).strip())) {
+      restart(importer, "reading", () -> lookout.written(USAGE) > 0);
+      restart(importer, "settling", () -> lookout.written(QUERY_COSTS) > 0);
+      restart(
+          importer,
+          "sinking",
+          () -> lookout.committed(QUERY_COSTS) > 0 && !reports.rows("queries").isEmpty());
+    }
+    drill.checkSucceeds("The killed import ends when it is run again", importer);
+    return reports;
+  }
+
+  private void restart(Program importer, String phase, Callable<Boolean> cue) throws Exception {
+    drill.await("the import is " + phase, () -> importer.hasEnded() || cue.call());
+    Thread.sleep(drill.upTo(Duration.ofMillis(200)).toMillis());
+    if (importer.hasEnded()) {
+      drill.checkSucceeds("The import ended too soon to be killed while " + phase, importer);
+    } else {
+      drill.say("kill -9 import, while " + phase);
+    }
+    importer.kill();
+    importer.start();
+  }
+
+  private Program start(String name) throws IOException {
+    return drill.snowfence(name, "import", exports.toString(), folder(name));
+  }
+
+  private Reports reports(String name) {
+    return new Reports(folder(name), load.warehouses());
+  }
+
+  private String folder(String name) {
+    return "--data-dir=" + drill.path(name);
+  }
+}
