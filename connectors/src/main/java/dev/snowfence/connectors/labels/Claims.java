@@ -1,43 +1,104 @@
 package dev.snowfence.connectors.labels;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a statement's comments and tag say, merged. A tag can be left over from earlier work.
- *
- * @param sources the strongest first: comments from the last back, then the tag
- */
-record Claims(List<Fields> sources, LabelKeys keys) {
+/** What a tag or a comment says, or several of them together. */
+@SuppressWarnings("EnumOrdinal") // One array, because claims are made and merged for every row.
+final class Claims {
+  static final Claims NONE = new Claims(new String[0]);
+
+  private static final int FIRST_HINT = Label.values().length;
+  private static final int FIRST_EXTRA = FIRST_HINT + Hint.values().length;
+
+  /** A key that is no label itself, but helps to make one. */
+  enum Hint {
+    DASHBOARD_NAME,
+    CONNECTION_NAME,
+    IS_INCREMENTAL,
+    MATERIALIZED;
+
+    String key() {
+      return Ascii.toLowerCase(name());
+    }
+  }
+
+  /** The labels, then the hints, then the extra labels. */
+  private final @Nullable String[] values;
+
+  private Claims(@Nullable String[] values) {
+    this.values = values;
+  }
+
   @Nullable String get(Label label) {
-    for (Fields source : sources) {
-      String value = first(source, keys.pathsOf(label));
-      value = value == null ? first(source, label.usualKeys()) : value;
-      if (value != null) {
-        return value;
-      }
-    }
-    return null;
+    return at(label.ordinal());
   }
 
-  /** The value of whichever key the strongest source has. */
-  @Nullable String get(String... keys) {
-    for (Fields source : sources) {
-      String value = first(source, List.of(keys));
-      if (value != null) {
-        return value;
-      }
-    }
-    return null;
+  @Nullable String get(Hint hint) {
+    return at(FIRST_HINT + hint.ordinal());
   }
 
-  private static @Nullable String first(Fields source, List<String> keys) {
-    for (String key : keys) {
-      String value = source.get(key);
-      if (value != null) {
-        return Fields.bounded(value, Fields.LONGEST_VALUE);
-      }
+  /** By its place in {@link LabelKeys#extra}. */
+  @Nullable String extra(int index) {
+    return at(FIRST_EXTRA + index);
+  }
+
+  private @Nullable String at(int index) {
+    return index < values.length ? values[index] : null;
+  }
+
+  /** These claims, and the weaker ones where these say nothing. */
+  Claims over(Claims weaker) {
+    if (values.length == 0 || weaker.values.length == 0) {
+      return values.length == 0 ? weaker : this;
     }
-    return null;
+    @Nullable String[] merged = new String[values.length];
+    for (int i = 0; i < merged.length; i++) {
+      merged[i] = values[i] == null ? weaker.values[i] : values[i];
+    }
+    return new Claims(merged);
+  }
+
+  /** Picks each claim from the first of its keys that has a value. */
+  static final class Picker {
+    private final String[][] keysOfClaims;
+
+    Picker(LabelKeys keys) {
+      List<String[]> all = new ArrayList<>();
+      for (Label label : Label.values()) {
+        all.add(
+            Iterables.toArray(
+                Iterables.concat(keys.pathsOf(label), label.usualKeys()), String.class));
+      }
+      for (Hint hint : Hint.values()) {
+        all.add(new String[] {hint.key()});
+      }
+      for (String extra : keys.extra()) {
+        String key = Ascii.toLowerCase(extra);
+        all.add(new String[] {key, "node_meta." + key});
+      }
+      keysOfClaims = all.toArray(String[][]::new);
+    }
+
+    Claims from(Fields fields, Predicate<String> ignoredValue) {
+      if (fields.keys().isEmpty()) {
+        return NONE;
+      }
+      @Nullable String[] values = new String[keysOfClaims.length];
+      for (int i = 0; i < values.length; i++) {
+        for (String key : keysOfClaims[i]) {
+          String value = fields.get(key);
+          if (value != null && !ignoredValue.test(value)) {
+            values[i] = Fields.bounded(value, Fields.LONGEST_VALUE);
+            break;
+          }
+        }
+      }
+      return new Claims(values);
+    }
   }
 }

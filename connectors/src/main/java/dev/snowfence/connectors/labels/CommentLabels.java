@@ -15,25 +15,31 @@ final class CommentLabels {
   private static final String DAGSTER_END = "]]]";
   private static final CharMatcher SPACE = CharMatcher.whitespace();
 
-  private CommentLabels() {}
+  private final Claims.Picker picker;
+  private final Memo<Claims> objects = new Memo<>(body -> claims(json(body)));
 
-  static @Nullable Fields read(Comment comment) {
+  CommentLabels(Claims.Picker picker) {
+    this.picker = picker;
+  }
+
+  Claims read(Comment comment) {
     String body = comment.body();
-    Fields fields;
-    if (body.startsWith(DAGSTER) && body.endsWith(DAGSTER_END)) {
-      fields = dagster(body.substring(DAGSTER.length(), body.length() - DAGSTER_END.length()));
+    if (body.length() > Fields.LONGEST_SOURCE) {
+      return Claims.NONE;
+    } else if (body.startsWith(DAGSTER) && body.endsWith(DAGSTER_END)) {
+      return claims(
+          dagster(body.substring(DAGSTER.length(), body.length() - DAGSTER_END.length())));
     } else if (body.startsWith("SQLMESH_PLAN:") || body.startsWith("SQLMESH_RUN:")) {
-      fields = run("sqlmesh", body.substring(body.indexOf(':') + 1));
+      return claims(run("sqlmesh", body.substring(body.indexOf(':') + 1)));
     } else if (body.endsWith("}") || body.endsWith("}'")) {
-      fields = json(body);
-    } else {
-      // Elsewhere, name='value' is more likely a condition that someone commented out.
-      fields = comment.block() && comment.trailing() ? sqlcommenter(body) : null;
+      return objects.get(body);
     }
-    if (fields != null) {
-      fields.removeEmailAddresses();
-    }
-    return fields;
+    // Elsewhere, name='value' is more likely a condition that someone commented out.
+    return comment.block() && comment.trailing() ? claims(sqlcommenter(body)) : Claims.NONE;
+  }
+
+  private Claims claims(@Nullable Fields fields) {
+    return fields == null ? Claims.NONE : picker.from(fields, Fields::holdsEmailAddress);
   }
 
   private static @Nullable Fields json(String body) {

@@ -1,9 +1,9 @@
 package dev.snowfence.connectors.labels;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import java.util.List;
+import dev.snowfence.connectors.labels.Claims.Hint;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ record Dbt(
     @Nullable String target) {
 
   private static final Dbt NONE = new Dbt(null, null, null, null, null);
-  private static final Pattern NODE_ID = Pattern.compile("[a-z_]+\\.[^.]+\\.[^.].*");
+  private static final CharMatcher IN_TYPE = CharMatcher.inRange('a', 'z').or(CharMatcher.is('_'));
   private static final Pattern VERSION = Pattern.compile("\\.v\\d[\\w.]*$");
   private static final String PULL_REQUEST_SCHEMA = "dbt_cloud_pr_";
 
@@ -30,36 +30,48 @@ record Dbt(
     String project = claims.get(Label.PROJECT);
     String target = target(claims, text);
     // Other tools have a node_id too, such as a host's address.
-    if (nodeId != null && NODE_ID.matcher(nodeId).matches()) {
-      List<String> parts = Splitter.on('.').limit(3).splitToList(nodeId);
-      String type = parts.get(0);
-      String ofPackage = parts.get(1);
+    if (nodeId != null && isNodeId(nodeId)) {
+      int typeEnd = nodeId.indexOf('.');
+      int packageEnd = nodeId.indexOf('.', typeEnd + 1);
+      String type = nodeId.substring(0, typeEnd);
+      String ofPackage = nodeId.substring(typeEnd + 1, packageEnd);
       // Two projects that install one package share its nodes' ids.
       String installer = ofPackage.equals(project) ? null : project;
       return new Dbt(
           node(installer, nodeId, target),
-          name(type, parts.get(2)),
+          name(type, nodeId.substring(packageEnd + 1)),
           type,
           installer == null ? ofPackage : installer,
           target);
     } else if (model != null) {
       return new Dbt(node(project, model, target), model, "model", project, target);
     } else if ("dbt".equals(claims.get(Label.APP))) {
-      String type = claims.get("connection_name") == null ? null : "connection";
+      String type = claims.get(Hint.CONNECTION_NAME) == null ? null : "connection";
       return new Dbt(null, null, type, project, target);
     }
     return NONE;
   }
 
+  /** A type, a package and a name, with dots between. The name may have more. */
+  private static boolean isNodeId(String id) {
+    int typeEnd = id.indexOf('.');
+    int packageEnd = id.indexOf('.', typeEnd + 1);
+    return typeEnd > 0
+        && packageEnd > typeEnd + 1
+        && packageEnd + 1 < id.length()
+        && id.charAt(packageEnd + 1) != '.'
+        && IN_TYPE.matchesAllOf(id.substring(0, typeEnd));
+  }
+
   /** Whether the model was rebuilt whole, or null if the labels do not say. */
   static @Nullable Boolean fullRefresh(Claims claims) {
     Boolean asked = flag(claims.get(Label.FULL_REFRESH));
-    Boolean incremental = flag(claims.get("is_incremental"));
+    Boolean incremental = flag(claims.get(Hint.IS_INCREMENTAL));
     if (incremental == null) {
       return asked;
     }
     // A table is never incremental. An incremental model is not on its first or a full build.
-    boolean couldBe = incremental || "incremental".equals(claims.get("materialized"));
+    boolean couldBe = incremental || "incremental".equals(claims.get(Hint.MATERIALIZED));
     return couldBe ? Boolean.valueOf(!incremental) : asked;
   }
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Fields {
   static final int LONGEST_VALUE = 256;
 
+  /** Snowflake keeps no more of a whole statement. A longer tag or comment has no fields. */
+  static final int LONGEST_SOURCE = 100_000;
+
   private static final int DIGEST_LENGTH = 12;
 
   private final Map<String, String> values = new HashMap<>();
@@ -39,10 +42,6 @@ final class Fields {
 
   Set<String> keys() {
     return values.keySet();
-  }
-
-  void removeEmailAddresses() {
-    values.values().removeIf(Fields::holdsEmailAddress);
   }
 
   /** An at sign inside a word, plain or URL-encoded. A handle such as @data-team has none. */

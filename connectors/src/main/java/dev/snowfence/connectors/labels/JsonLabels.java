@@ -6,11 +6,10 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON object in a tag or a comment. */
+/** A JSON object in a tag or a comment. Arrays in it are passed over. */
 final class JsonLabels {
   private static final int DEEPEST = 32;
   private static final int LONGEST_PATH = 200;
@@ -23,91 +22,117 @@ final class JsonLabels {
           .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
           .build();
 
-  private JsonLabels() {}
+  /**
+   * An object with some members cut out.
+   *
+   * @param fields all of them, whether cut or not
+   * @param text what its writer would have written without those; empty if no member is left
+   */
+  record Cut(Fields fields, String text) {}
 
-  /** Null unless the text is one whole object. Arrays in it are passed over. */
+  private final String text;
+  private final JsonParser parser;
+  private final Fields fields = new Fields();
+
+  private JsonLabels(String text, JsonParser parser) {
+    this.text = text;
+    this.parser = parser;
+  }
+
+  /** Null unless the text is one whole object. */
   static @Nullable Fields read(String text) {
+    return parse(text, json -> json.flatten(""));
+  }
+
+  /** Null unless the text is one whole object. */
+  static @Nullable Cut readWithout(String text, Predicate<String> droppedPath) {
+    StringBuilder kept = new StringBuilder(text.length());
+    Fields fields = parse(text, json -> json.copy(0, "", droppedPath, kept));
+    return fields == null ? null : new Cut(fields, kept.toString());
+  }
+
+  private interface Walk {
+    void through(JsonLabels json) throws IOException;
+  }
+
+  private static @Nullable Fields parse(String text, Walk walk) {
     if (!text.startsWith("{") || !text.endsWith("}") || text.indexOf('"') < 0) {
       return null;
     }
     try (JsonParser parser = JSON.createParser(text)) {
-      Fields fields = new Fields();
+      JsonLabels json = new JsonLabels(text, parser);
       parser.nextToken();
-      flatten(parser, "", fields);
-      return parser.nextToken() == null ? fields : null;
+      walk.through(json);
+      return parser.nextToken() == null ? json.fields : null;
     } catch (IOException notJson) {
       return null;
     }
   }
 
-  private static void flatten(JsonParser parser, String prefix, Fields fields) throws IOException {
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      String path = prefix + parser.currentName();
-      JsonToken value = parser.nextToken();
-      if (value == JsonToken.START_OBJECT && path.length() < LONGEST_PATH) {
-        flatten(parser, path + '.', fields);
-      } else if (value.isStructStart()) {
-        parser.skipChildren();
-      } else if (value != JsonToken.VALUE_NULL) {
-        fields.put(path, parser.getText());
+  private void flatten(String prefix) throws IOException {
+    for (String path = nextPath(prefix); path != null; path = nextPath(prefix)) {
+      if (entersObject(path)) {
+        flatten(path + '.');
       }
     }
   }
 
-  /**
-   * Cuts members out of an object that {@link #read} accepted, leaving the text that its writer
-   * would have written without them. Returns the empty text if none is left.
-   */
-  static String without(String object, Predicate<String> droppedPath) {
-    try (JsonParser parser = JSON.createParser(object)) {
-      parser.nextToken();
-      return without(object, parser, "", droppedPath);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static String without(
-      String text, JsonParser parser, String prefix, Predicate<String> droppedPath)
+  /** Flattens the object that opens there, and appends what is kept of its text. */
+  private void copy(int open, String prefix, Predicate<String> droppedPath, StringBuilder kept)
       throws IOException {
-    int open = tokenStart(parser);
-    int previousEnd = open;
-    String opening = null;
-    StringBuilder kept = new StringBuilder();
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      int start = tokenStart(parser);
-      String lead = text.substring(previousEnd, start);
-      opening = opening == null ? lead : opening;
-      String path = prefix + parser.currentName();
-      parser.nextToken();
-      String name = text.substring(start, tokenStart(parser));
-      String value = value(text, parser, path, droppedPath);
-      previousEnd = tokenEnd(parser);
-      if (!value.isEmpty() && !droppedPath.test(path)) {
-        kept.append(kept.isEmpty() ? opening : lead).append(name).append(value);
+    int before = kept.length();
+    int firstName = -1;
+    int end = open;
+    for (String path = nextPath(prefix); path != null; path = nextPath(prefix)) {
+      int name = text.indexOf('"', end);
+      firstName = firstName < 0 ? name : firstName;
+      int member = kept.length();
+      // The first member to be kept follows the brace as the first to be written did.
+      if (member == before) {
+        kept.append(text, open, firstName);
+        end = name;
+      }
+      boolean emptied = false;
+      if (entersObject(path)) {
+        int brace = position() - 1;
+        int value = kept.append(text, end, brace).length();
+        copy(brace, path + '.', droppedPath, kept);
+        emptied = kept.length() == value;
+      } else {
+        kept.append(text, end, position());
+      }
+      end = position();
+      if (emptied || droppedPath.test(path)) {
+        kept.setLength(member);
       }
     }
-    boolean emptied = opening != null && kept.isEmpty();
-    return emptied ? "" : kept + text.substring(previousEnd, tokenEnd(parser));
-  }
-
-  private static String value(
-      String text, JsonParser parser, String path, Predicate<String> droppedPath)
-      throws IOException {
-    if (parser.currentToken() == JsonToken.START_OBJECT) {
-      return without(text, parser, path + '.', droppedPath);
+    if (firstName < 0 || kept.length() > before) {
+      kept.append(text, end, position());
     }
-    int start = tokenStart(parser);
-    parser.skipChildren();
-    return text.substring(start, tokenEnd(parser));
   }
 
-  private static int tokenStart(JsonParser parser) {
-    return (int) parser.currentTokenLocation().getCharOffset();
+  /** Null at the object's end. */
+  private @Nullable String nextPath(String prefix) throws IOException {
+    String name = parser.nextFieldName();
+    return name == null || prefix.isEmpty() ? name : prefix + name;
   }
 
-  private static int tokenEnd(JsonParser parser) throws IOException {
-    parser.finishToken();
+  /** Reads a member's value whole, unless that is an object to look into. */
+  private boolean entersObject(String path) throws IOException {
+    JsonToken value = parser.nextToken();
+    if (value == JsonToken.START_OBJECT && path.length() < LONGEST_PATH) {
+      return true;
+    }
+    if (value.isStructStart()) {
+      parser.skipChildren();
+    } else if (value != JsonToken.VALUE_NULL) {
+      fields.put(path, parser.getText());
+    }
+    return false;
+  }
+
+  /** Just after the last token that was read. */
+  private int position() {
     return (int) parser.currentLocation().getCharOffset();
   }
 }

@@ -1,39 +1,57 @@
 package dev.snowfence.connectors.labels;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
-import com.google.common.collect.Lists;
+import dev.snowfence.connectors.labels.Claims.Hint;
 import dev.snowfence.connectors.labels.SqlComments.Comment;
+import dev.snowfence.connectors.snowflake.Identifiers;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.RunNotes;
 import dev.snowfence.events.WorkloadKind;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads who a statement is charged to. It never throws, and threads may share it. */
 public final class LabelReader {
   private static final String REFRESH_TYPE = "REFRESH_DYNAMIC_TABLE_AT_REFRESH_VERSION";
   private static final String REFRESH_START = "alter dynamic table";
+  private static final Pattern TABLE_NAME =
+      Pattern.compile("%1$s\\.%1$s\\.%1$s".formatted(Identifiers.NAME));
   private static final int LONGEST_TABLE_NAME = 1_024;
 
-  private final LabelKeys keys;
-  private final PerRunKeys perRunKeys;
+  /** A tag's own label, and what it claims. */
+  private record Tagged(@Nullable String stable, Claims claims) {}
+
+  private final List<String> extraKeys;
+  private final CommentLabels commentLabels;
+  private final Memo<Tagged> tags;
 
   public LabelReader(LabelKeys keys) {
-    this.keys = keys;
-    perRunKeys = new PerRunKeys(keys);
+    Claims.Picker picker = new Claims.Picker(keys);
+    Memo<Boolean> perRun = new Memo<>(new PerRunKeys(keys)::test);
+    extraKeys = keys.extra();
+    commentLabels = new CommentLabels(picker);
+    tags =
+        new Memo<>(
+            written -> {
+              QueryTag tag = QueryTag.read(written, perRun::get);
+              return new Tagged(tag.stable(), picker.from(tag.fields(), value -> false));
+            });
   }
 
   public Labelled read(Statement statement) {
     String text = Strings.nullToEmpty(statement.text());
     SqlComments lexed = new SqlComments(text);
     List<Comment> comments = lexed.whole();
-    QueryTag tag = QueryTag.read(statement.tag(), perRunKeys);
-    Claims claims = claims(comments, tag);
-    String table = isRefresh(statement, text) ? refreshedTable(comments) : null;
+    Tagged tag = tags.get(Strings.nullToEmpty(statement.tag()));
+    // A tag can be left over from earlier work, so it is the weakest.
+    Claims claims = tag.claims();
+    for (Comment comment : comments) {
+      claims = commentLabels.read(comment).over(claims);
+    }
+    String table = refreshedTable(statement.queryType(), text, comments);
     return new Labelled(
         labels(statement, claims, Dbt.of(claims, text), table, tag.stable()),
         new RunNotes(
@@ -54,7 +72,7 @@ public final class LabelReader {
             .or(WorkloadKind.DBT_NODE, "dbt", dbt.node(), dbt.name())
             .or(WorkloadKind.DYNAMIC_TABLE, "dynamic_table", table, null)
             .or(WorkloadKind.DAG_TASK, "task", dag.fullTask(), null)
-            .or(WorkloadKind.DASHBOARD, "dashboard", dashboard, claims.get(Tools.DASHBOARD_NAME))
+            .or(WorkloadKind.DASHBOARD, "dashboard", dashboard, claims.get(Hint.DASHBOARD_NAME))
             .or(WorkloadKind.TAG, "tag", tag, null)
             .or(WorkloadKind.USER, "user", user, null);
     return new Labels(
@@ -77,29 +95,19 @@ public final class LabelReader {
         extra(claims));
   }
 
-  private Claims claims(List<Comment> comments, QueryTag tag) {
-    List<Fields> sources = new ArrayList<>();
-    for (Comment comment : Lists.reverse(comments)) {
-      Fields fields = CommentLabels.read(comment);
-      if (fields != null) {
-        sources.add(fields);
-      }
+  private static @Nullable String refreshedTable(
+      @Nullable String queryType, String text, List<Comment> comments) {
+    boolean certain = REFRESH_TYPE.equals(queryType);
+    // The live function may not know a running query's type.
+    if (!certain && !text.regionMatches(true, 0, REFRESH_START, 0, REFRESH_START.length())) {
+      return null;
     }
-    sources.add(tag.fields());
-    return new Claims(sources, keys);
-  }
-
-  /** The live function may not know a running query's type. */
-  private static boolean isRefresh(Statement statement, String text) {
-    return REFRESH_TYPE.equals(statement.queryType())
-        || text.regionMatches(true, 0, REFRESH_START, 0, REFRESH_START.length());
-  }
-
-  private static @Nullable String refreshedTable(List<Comment> comments) {
     return comments.stream()
         .filter(comment -> comment.block() && comment.body().endsWith("="))
         .map(comment -> comment.body().substring(0, comment.body().length() - 1).strip())
         .filter(name -> name.contains(".") && !Fields.holdsEmailAddress(name))
+        // A person can write such a statement too, and comment out any text.
+        .filter(name -> certain || TABLE_NAME.matcher(name).matches())
         .findFirst()
         .map(name -> Fields.bounded(name, LONGEST_TABLE_NAME))
         .orElse(null);
@@ -107,11 +115,10 @@ public final class LabelReader {
 
   private Map<String, String> extra(Claims claims) {
     Map<String, String> extra = new TreeMap<>();
-    for (String key : keys.extra()) {
-      String path = Ascii.toLowerCase(key);
-      String value = claims.get(path, "node_meta." + path);
+    for (int i = 0; i < extraKeys.size(); i++) {
+      String value = claims.extra(i);
       if (value != null) {
-        extra.put(key, value);
+        extra.put(extraKeys.get(i), value);
       }
     }
     return extra;

@@ -5,11 +5,10 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The keys left out of a tag, because they would make every run or viewer a tag of its own. */
-final class PerRunKeys implements Predicate<String> {
+final class PerRunKeys {
   private static final CharMatcher PUNCTUATION = CharMatcher.anyOf("_- ").precomputed();
   private static final ImmutableSet<String> NAMES =
       ImmutableSet.of(
@@ -60,8 +59,7 @@ final class PerRunKeys implements Predicate<String> {
             .collect(ImmutableSet.toImmutableSet());
   }
 
-  @Override
-  public boolean test(String path) {
+  boolean test(String path) {
     String lower = Ascii.toLowerCase(path);
     String name = PUNCTUATION.removeFrom(lower.substring(lower.lastIndexOf('.') + 1));
     for (String ending : ENDINGS) {

@@ -3,6 +3,7 @@ package dev.snowfence.connectors.labels;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import dev.snowfence.connectors.labels.JsonLabels.Cut;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stable the tag less its per-run keys; null if nothing else is in it
  */
-record QueryTag(@Nullable String stable, Fields fields) {
+record QueryTag(@Nullable String stable, Fields fields, boolean json) {
   /** Snowflake's own limit. */
   private static final int LONGEST = 2_000;
 
@@ -25,40 +26,51 @@ record QueryTag(@Nullable String stable, Fields fields) {
   private static final CharMatcher KEY_END = CharMatcher.anyOf("=:");
   private static final CharMatcher KEY =
       CharMatcher.forPredicate(c -> Character.isLetterOrDigit(c) || "_-.".indexOf(c) >= 0);
-  private static final CharMatcher NOT_IN_PAIRS = CharMatcher.anyOf("\n{");
 
-  static QueryTag read(@Nullable String written, Predicate<String> perRun) {
-    String tag = written == null ? "" : written.strip();
-    QueryTag read = json(tag, perRun);
-    if (read == null) {
-      read = NOT_IN_PAIRS.matchesAnyOf(tag) ? of(tag, new Fields()) : pairs(tag, perRun);
+  static QueryTag read(String written, Predicate<String> perRun) {
+    QueryTag tag = parse(written, perRun);
+    String own = tag.json ? tag.fields.get(OWN_TAG) : null;
+    if (own == null) {
+      return tag;
     }
-    return read;
+    // The macro wraps a tag only once.
+    QueryTag wrapped = parse(own, perRun);
+    for (String key : wrapped.fields.keys()) {
+      if (!tag.fields.has(key)) {
+        tag.fields.put(key, wrapped.fields.get(key));
+      }
+    }
+    return new QueryTag(wrapped.stable, tag.fields, true);
   }
 
-  private static QueryTag of(String stable, Fields fields) {
-    return new QueryTag(Strings.emptyToNull(Fields.bounded(stable.strip(), LONGEST)), fields);
+  private static QueryTag parse(String written, Predicate<String> perRun) {
+    String tag = written.strip();
+    if (tag.length() > Fields.LONGEST_SOURCE) {
+      return text(tag);
+    } else if (tag.contains("{")) {
+      return json(tag, perRun);
+    }
+    return tag.contains("\n") ? text(tag) : pairs(tag, perRun);
   }
 
-  private static @Nullable QueryTag json(String tag, Predicate<String> perRun) {
+  private static QueryTag text(String tag) {
+    return of(tag, new Fields(), false);
+  }
+
+  private static QueryTag of(String stable, Fields fields, boolean json) {
+    return new QueryTag(Strings.emptyToNull(Fields.bounded(stable.strip(), LONGEST)), fields, json);
+  }
+
+  private static QueryTag json(String tag, Predicate<String> perRun) {
     int from = tag.indexOf('{');
     int to = tag.lastIndexOf('}') + 1;
-    String object = from >= 0 && from < to ? tag.substring(from, to) : "";
-    Fields fields = JsonLabels.read(object);
-    if (fields == null) {
-      return null;
+    Cut cut = from < to ? JsonLabels.readWithout(tag.substring(from, to), perRun) : null;
+    if (cut == null) {
+      return text(tag);
     }
     String before = tag.substring(0, from);
-    Tools.recognise(before.strip(), fields);
-    String own = fields.get(OWN_TAG);
-    if (own != null) {
-      QueryTag wrapped = read(own, perRun);
-      wrapped.fields.keys().stream()
-          .filter(key -> !fields.has(key))
-          .forEach(key -> fields.put(key, wrapped.fields.get(key)));
-      return new QueryTag(wrapped.stable, fields);
-    }
-    return of(before + JsonLabels.without(object, perRun) + tag.substring(to), fields);
+    Tools.recognise(before.strip(), cut.fields());
+    return of(before + cut.text() + tag.substring(to), cut.fields(), true);
   }
 
   /** With one kind of separator between pairs, the others may be part of a value. */
@@ -78,6 +90,6 @@ record QueryTag(@Nullable String stable, Fields fields) {
         stable.add(pair);
       }
     }
-    return of(stable.toString(), fields);
+    return of(stable.toString(), fields, false);
   }
 }

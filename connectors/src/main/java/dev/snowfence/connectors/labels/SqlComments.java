@@ -1,6 +1,7 @@
 package dev.snowfence.connectors.labels;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
@@ -18,7 +19,7 @@ final class SqlComments {
   private record Span(int from, int to, boolean block) {}
 
   private final String text;
-  private final Deque<Span> spans = new ArrayDeque<>();
+  private final Deque<Span> spans = new ArrayDeque<>(2);
   private int lastCode = -1;
   private boolean cutOff;
 
@@ -26,15 +27,24 @@ final class SqlComments {
     this.text = text;
     cutOff = text.length() >= CUT_AT;
     for (int at = 0; at < text.length(); ) {
-      at = skip(at);
+      char c = text.charAt(at);
+      // Every mark that opens a comment or a literal comes before the digits.
+      if (c >= '0' && c != ';') {
+        lastCode = at++;
+      } else {
+        at = c == ' ' ? at + 1 : skip(at);
+      }
     }
   }
 
   /** In the order written. One that the end of the text may have cut short is left out. */
   List<Comment> whole() {
-    return spans.stream()
-        .map(s -> new Comment(text.substring(s.from, s.to).strip(), s.block, s.from > lastCode))
-        .toList();
+    List<Comment> comments = new ArrayList<>(spans.size());
+    for (Span span : spans) {
+      String body = text.substring(span.from, span.to).strip();
+      comments.add(new Comment(body, span.block, span.from > lastCode));
+    }
+    return comments;
   }
 
   boolean cutOff() {

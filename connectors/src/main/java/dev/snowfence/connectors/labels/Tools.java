@@ -2,6 +2,7 @@ package dev.snowfence.connectors.labels;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.snowfence.connectors.labels.Claims.Hint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,6 @@ final class Tools {
   static final String LOOKER = "Looker Query Context '";
   static final String HEX = "Hex query metadata:";
   static final String SIGMA = "Sigma Σ";
-  static final String DASHBOARD_NAME = "dashboard_name";
 
   private static final String TABLEAU = "tableau-query-origins.";
   private static final CharMatcher SEGMENT_END = CharMatcher.anyOf("/?#");
@@ -69,7 +69,7 @@ final class Tools {
         "hex",
         either(fields.get("project_id"), segmentAfter("/hex/", fields.get("project_url"))));
     // This key means a notebook here, and a project to dbt.
-    fields.put(DASHBOARD_NAME, fields.get("project_name"));
+    fields.put(Hint.DASHBOARD_NAME.key(), fields.get("project_name"));
     fields.put(Label.PROJECT, null);
   }
 

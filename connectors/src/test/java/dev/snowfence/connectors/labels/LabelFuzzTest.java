@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class LabelFuzzTest {
   private static final long SEED = Long.getLong("seed", 20261231);
+  private static final int ROUNDS = Integer.getInteger("rounds", 1);
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final List<String> SCRAPS =
       Splitter.on('~')
@@ -32,6 +33,7 @@ class LabelFuzzTest {
       snowflake_dagster_dbt_v1_opaque_id[[[model.a.b:c]]]
       owner='ana%40example.com',dag='a%2Fb'
       team=a;run_id=b|env:c
+      {"own_tag": "team=a;ts=1", "a": {"b": {"ts": 1}, "c": {}}, "try": -0.5, "app": "x"}
       A.B.C =
       """
           .lines()
@@ -47,7 +49,7 @@ class LabelFuzzTest {
 
   @Test
   void damagedLabelsNeverFailAndNeverGiveAnEmptyLabelOrAnAddress() {
-    for (int i = 0; i < 20_000; i++) {
+    for (int i = 0; i < 20_000 * ROUNDS; i++) {
       String tag = damaged().replace("example", "");
       String text = "alter dynamic table /* " + damaged() + " */ -- " + damaged();
 
@@ -62,8 +64,22 @@ class LabelFuzzTest {
   }
 
   @Test
+  void whatWasReadBeforeChangesNoLabel() {
+    for (int i = 0; i < 2_000 * ROUNDS; i++) {
+      // Long texts are told apart by a sample first.
+      String padding = "{\"pad\": \"" + "x".repeat(600) + "\", ";
+      String comment = padding + "\"dag\": \"" + random.nextInt(50) + "\"}";
+      Statement statement =
+          new Statement(damaged(), damaged() + "\n/* " + comment + " */", null, "ANA", null);
+
+      assertThat(reader.read(statement))
+          .isEqualTo(new LabelReader(LabelKeys.DEFAULT).read(statement));
+    }
+  }
+
+  @Test
   void theLexerFindsTheCommentsAndNothingInLiterals() {
-    for (int i = 0; i < 5_000; i++) {
+    for (int i = 0; i < 5_000 * ROUNDS; i++) {
       StringBuilder text = new StringBuilder();
       List<String> written = new ArrayList<>();
       for (int token = 0; token < 8; token++) {
@@ -86,7 +102,7 @@ class LabelFuzzTest {
 
   @Test
   void droppingPerRunKeysLeavesWhatTheSameWriterGivesWithoutThem() throws Exception {
-    for (int i = 0; i < 5_000; i++) {
+    for (int i = 0; i < 5_000 * ROUNDS; i++) {
       ObjectNode stable = JSON.createObjectNode();
       ObjectNode written = JSON.createObjectNode();
       fill(stable, written, 2);

@@ -216,6 +216,9 @@ class LabelReaderTest {
 
     assertThat(labels("", refresh).getWorkload()).isEqualTo("dynamic_table:LAKE.MARTS.X");
     assertThat(labels("", "select /* a.b = */ 1").getDynamicTable()).isNull();
+    assertThat(
+            labels("", refresh.replace("LAKE.MARTS.X", "t.pin = 1234 and t.b")).getDynamicTable())
+        .isNull();
   }
 
   @Test
@@ -242,6 +245,16 @@ class LabelReaderTest {
     String two = labels("dag=" + "d".repeat(500) + "2", "").getDag();
 
     assertThat(one).hasSize(256).isNotEqualTo(two);
+  }
+
+  @Test
+  void aTagOrCommentLongerThanAnyStatementGivesNoLabels() {
+    String huge = "{\"dag\": \"d\", \"x\": \"" + "x".repeat(100_000) + "\"}";
+
+    Labels labels = labels(huge, "/* " + huge + " */");
+
+    assertThat(labels.getDag()).isNull();
+    assertThat(labels.getTag()).hasSize(2_000);
   }
 
   @Test
