@@ -1,6 +1,6 @@
 package dev.snowfence.connectors.exports;
 
-/** Stops an import before anything is sent. The message is for the user, and has the remedy. */
+/** Stops an import. The message is for the user, and has the remedy. */
 public final class ExportException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -5,9 +5,11 @@ import dev.snowfence.connectors.views.View;
 import dev.snowfence.events.UsageEvent;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,8 @@ public final class Exports {
     if (!problems.isEmpty()) {
       throw new ExportException(String.join("\n", problems));
     }
+    // Queries go first, so that their attribution finds them.
+    files.sort(Comparator.comparing(file -> file.table().view() != View.QUERY_HISTORY));
     return new Exports(files, listing.skipped());
   }
 
@@ -60,6 +64,8 @@ public final class Exports {
   /**
    * Hands over an event for each readable row, file by file, under a new poll id. The poll's end is
    * not among them: the summary makes it.
+   *
+   * @throws ExportException if there is no room for a temporary file
    */
   public ImportSummary read(
       RowReader reader,
@@ -67,6 +73,12 @@ public final class Exports {
       Instant startedAt,
       Consumer<UsageEvent> events,
       Consumer<Progress> listener) {
-    return new Reading(reader, account, startedAt, events, listener).of(files, skipped);
+    try (HourSums hourSums = new HourSums()) {
+      return new Reading(reader, account, startedAt, events, listener, hourSums).of(files, skipped);
+    } catch (SQLException e) {
+      throw new ExportException(
+          "Cannot keep the meter's rows in a temporary file; make room for one, or set TMPDIR: "
+              + e.getMessage());
+    }
   }
 }

@@ -13,7 +13,7 @@ import java.util.zip.ZipException;
 
 /** A file's bytes, unpacked if it is gzip, whatever its name. */
 final class FileBytes extends FilterInputStream {
-  private static final int BUFFER = 64 * 1024;
+  static final int BUFFER = 64 * 1024;
   private static final int MOST_EXPANSION = 500;
   private static final long FREE_EXPANSION = 16L << 20;
   private static final String DAMAGED = "its gzip data is damaged or cut short; copy it again";
@@ -33,7 +33,7 @@ final class FileBytes extends FilterInputStream {
       stored.mark(2);
       boolean gzip = (stored.read() | stored.read() << 8) == GZIPInputStream.GZIP_MAGIC;
       stored.reset();
-      return new FileBytes(gzip ? new GZIPInputStream(stored, BUFFER) : stored, stored);
+      return new FileBytes(gzip ? new WholeGzip(stored, Files.size(file)) : stored, stored);
     } catch (IOException e) {
       stored.close();
       throw e instanceof EOFException ? new IOException(DAMAGED, e) : e;
@@ -43,6 +43,11 @@ final class FileBytes extends FilterInputStream {
   /** How much of the file on disk has been read. */
   long position() {
     return stored.getCount();
+  }
+
+  /** How much of its content has been read. */
+  long unpacked() {
+    return unpacked;
   }
 
   @Override

@@ -40,14 +40,13 @@ import dev.snowfence.connectors.views.Column;
 import dev.snowfence.connectors.views.View;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** A row of column names, which tells what view a file holds and where each column is. */
+@SuppressWarnings("EnumOrdinal") // Every cell is found by its column's position.
 final class Header {
   private static final CharMatcher LETTER = CharMatcher.inRange('A', 'Z');
   private static final ImmutableMap<String, Column> COLUMNS =
@@ -59,17 +58,22 @@ final class Header {
           "EVENTNAME", "SCHEDULEDTIME", "NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
 
   private final Line line;
-  private final Map<Column, Integer> positions = new EnumMap<>(Column.class);
+  private final int width;
+  private final int[] positions = new int[Column.values().length];
   private final Set<Column> repeated = EnumSet.noneOf(Column.class);
   private boolean ofOtherView;
 
   Header(Line line) {
     this.line = line;
+    width = line.width();
+    Arrays.fill(positions, -1);
     for (int i = 0; i < line.fields().size(); i++) {
       String name = plain(line.fields().get(i));
       Column column = COLUMNS.get(name);
-      if (column != null && positions.putIfAbsent(column, i) != null) {
+      if (column != null && position(column) >= 0) {
         repeated.add(column);
+      } else if (column != null) {
+        positions[column.ordinal()] = i;
       }
       ofOtherView |= OF_OTHER_VIEWS.contains(name);
     }
@@ -84,13 +88,17 @@ final class Header {
     return line;
   }
 
+  int width() {
+    return width;
+  }
+
   /** Negative for a column that the file lacks. */
   int position(Column column) {
-    return positions.getOrDefault(column, -1);
+    return positions[column.ordinal()];
   }
 
   boolean namesColumns() {
-    return positions.size() >= 2;
+    return Arrays.stream(positions).filter(position -> position >= 0).count() >= 2;
   }
 
   Set<Column> repeated() {
@@ -185,10 +193,10 @@ final class Header {
   }
 
   private boolean any(Column... columns) {
-    return Arrays.stream(columns).anyMatch(positions::containsKey);
+    return Arrays.stream(columns).anyMatch(column -> position(column) >= 0);
   }
 
   private boolean all(Column... columns) {
-    return Arrays.stream(columns).allMatch(positions::containsKey);
+    return Arrays.stream(columns).allMatch(this::any);
   }
 }

@@ -3,70 +3,79 @@ package dev.snowfence.connectors.exports;
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
+import dev.snowfence.connectors.views.BadRowException;
 import dev.snowfence.connectors.views.Column;
 import dev.snowfence.connectors.views.Fact;
 import dev.snowfence.connectors.views.Row;
-import dev.snowfence.connectors.views.View;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.ServiceHourRow;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import org.sqlite.SQLiteConfig;
 
 /**
  * Holds back the meter rows that are parts of an hour, and sums them when all files are read. A
  * service has a part for each pipe, table and so on; a warehouse that was dropped and made again
  * has one for each id. Of two versions of a part the larger counts, so files may overlap.
+ *
+ * <p>A year can have tens of millions, so they wait in a temporary database, which SQLite deletes
+ * even if the process is killed.
  */
-final class HourSums {
-  /**
-   * A warehouse's or a service's hour.
-   *
-   * @param itemised false for an export that has summed the parts itself, and so is a rival version
-   */
-  private record Whole(View view, String name, Instant hour, boolean itemised) {}
+final class HourSums implements AutoCloseable {
+  /** An export that has summed the parts itself is not itemised, and so is a rival version. */
+  private static final String PARTS =
+      """
+      CREATE TABLE parts (
+        hour, of_service, name, itemised, id, version, entity, compute, cloud,
+        PRIMARY KEY (hour, of_service, name, itemised, id, version, entity, compute, cloud)
+      ) WITHOUT ROWID""";
 
-  private record Part(Whole whole, String id) {}
+  private static final String SUMS =
+      """
+      WITH versions AS (
+        SELECT hour, of_service, name, itemised, id, SUM(compute) AS compute, SUM(cloud) AS cloud
+        FROM parts GROUP BY hour, of_service, name, itemised, id, version),
+      ranked AS (
+        SELECT *, ROW_NUMBER() OVER (
+          PARTITION BY hour, of_service, name, itemised, id ORDER BY compute DESC, cloud DESC) AS place
+        FROM versions)
+      SELECT hour, of_service, name, SUM(compute), SUM(cloud) FROM ranked
+      WHERE place = 1 GROUP BY hour, of_service, name, itemised""";
 
-  private record Use(long compute, long cloud) {
-    Use plus(Use other) {
-      return new Use(compute + other.compute, cloud + other.cloud);
+  private final Connection database;
+  private final PreparedStatement insert;
+  private long version;
+  private long room = Long.MAX_VALUE;
+
+  HourSums() throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setGetGeneratedKeys(false);
+    config.setTempStore(SQLiteConfig.TempStore.FILE);
+    database = config.createConnection("jdbc:sqlite:");
+    database.setAutoCommit(false);
+    try (Statement statement = database.createStatement()) {
+      statement.execute(PARTS);
     }
-
-    Use orLarger(Use other) {
-      return compute > other.compute || (compute == other.compute && cloud > other.cloud)
-          ? this
-          : other;
-    }
+    insert = database.prepareStatement("INSERT OR IGNORE INTO parts VALUES (?,?,?,?,?,?,?,?,?)");
   }
 
-  private record Entry(Part part, @Nullable String name, Use use) {}
-
-  private final Interner<Whole> wholes = Interners.newStrongInterner();
-  private final Map<Part, Use> parts = new LinkedHashMap<>();
-
-  /** An entity's id may be missing, so its differing rows in one file are summed too. */
-  private final Set<Entry> servicesInFile = new LinkedHashSet<>();
-
   /** Returns false for a fact that is whole as it is. */
-  boolean take(Table table, Fact fact, Row row) {
+  boolean take(Table table, Fact fact, Row row) throws SQLException {
     if (fact.value() instanceof ServiceHourRow hour) {
       boolean itemised =
           table.header().position(Column.ENTITY_ID) >= 0
               || table.header().position(Column.NAME) >= 0;
-      String name = row.text(Column.NAME);
-      Part part =
-          new Part(
-              wholes.intern(new Whole(table.view(), hour.getService(), hour.getHour(), itemised)),
-              requireNonNullElse(row.text(Column.ENTITY_ID), nullToEmpty(name)));
-      servicesInFile.add(
-          new Entry(part, name, new Use(hour.getComputeNanocredits(), hour.getCloudNanocredits())));
+      String entity = nullToEmpty(row.text(Column.NAME));
+      String id = requireNonNullElse(row.text(Column.ENTITY_ID), entity);
+      // An entity's id may be missing, so its differing rows in one file are one version.
+      hold(
+          new MeterRow(hour.getHour(), hour.getComputeNanocredits(), hour.getCloudNanocredits()),
+          new Part(true, hour.getService(), itemised, id, entity));
       return true;
     }
     if (!(fact.value() instanceof MeterRow hour)) {
@@ -74,30 +83,56 @@ final class HourSums {
     }
     String id = row.text(Column.WAREHOUSE_ID);
     if (id != null) {
-      parts.merge(
-          new Part(new Whole(table.view(), fact.warehouse(), hour.getHour(), true), id),
-          new Use(hour.getComputeNanocredits(), hour.getCloudNanocredits()),
-          Use::orLarger);
+      hold(hour, new Part(false, fact.warehouse(), true, id, ""));
+      endVersion();
     }
     return id != null;
   }
 
-  void endFile() {
-    Map<Part, Use> inFile = new LinkedHashMap<>();
-    servicesInFile.forEach(entry -> inFile.merge(entry.part, entry.use, Use::plus));
-    servicesInFile.clear();
-    inFile.forEach((part, use) -> parts.merge(part, use, Use::orLarger));
+  private record Part(boolean ofService, String name, boolean itemised, String id, String entity) {}
+
+  private void hold(MeterRow use, Part part) throws SQLException {
+    long nanocredits = use.getComputeNanocredits() + use.getCloudNanocredits();
+    if (nanocredits > room) {
+      throw new BadRowException(
+          Column.CREDITS_USED_COMPUTE, "takes the import past 9 billion metered credits");
+    }
+    room -= nanocredits;
+    insert.setLong(1, use.getHour().toEpochMilli());
+    insert.setBoolean(2, part.ofService);
+    insert.setString(3, part.name);
+    insert.setBoolean(4, part.itemised);
+    insert.setString(5, part.id);
+    insert.setLong(6, version);
+    insert.setString(7, part.entity);
+    insert.setLong(8, use.getComputeNanocredits());
+    insert.setLong(9, use.getCloudNanocredits());
+    insert.executeUpdate();
   }
 
-  List<Fact> sums() {
-    Map<Whole, Use> sums = new LinkedHashMap<>();
-    parts.forEach((part, use) -> sums.merge(part.whole, use, Use::plus));
-    return sums.entrySet().stream().map(sum -> fact(sum.getKey(), sum.getValue())).toList();
+  /** Later rows are not added to those so far, but compete with them. */
+  void endVersion() {
+    version++;
   }
 
-  private static Fact fact(Whole whole, Use use) {
-    return whole.view == View.METERING_HISTORY
-        ? new Fact("", new ServiceHourRow(whole.name, whole.hour, use.compute, use.cloud))
-        : new Fact(whole.name, new MeterRow(whole.hour, use.compute, use.cloud));
+  void forEachSum(Consumer<Fact> sums) throws SQLException {
+    try (Statement statement = database.createStatement();
+        ResultSet rows = statement.executeQuery(SUMS)) {
+      while (rows.next()) {
+        Instant hour = Instant.ofEpochMilli(rows.getLong(1));
+        String name = rows.getString(3);
+        long compute = rows.getLong(4);
+        long cloud = rows.getLong(5);
+        sums.accept(
+            rows.getBoolean(2)
+                ? new Fact("", new ServiceHourRow(name, hour, compute, cloud))
+                : new Fact(name, new MeterRow(hour, compute, cloud)));
+      }
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    database.close();
   }
 }

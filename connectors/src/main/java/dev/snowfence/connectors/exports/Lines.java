@@ -55,6 +55,7 @@ final class Lines implements Closeable {
 
   /** Null at the end. After an exception, the rest of the file cannot be told into rows. */
   @Nullable Line next() throws IOException {
+    fields.continues = false;
     Line line = nextRecord();
     return line != null && escaped ? unescaped(line) : line;
   }
@@ -73,6 +74,7 @@ final class Lines implements Closeable {
     List<String> whole = new ArrayList<>();
     StringBuilder field = new StringBuilder();
     long size = 0;
+    fields.continues = true;
     for (Line line = first; line != null; line = field.isEmpty() ? null : nextRecord()) {
       for (Iterator<String> parts = line.fields().iterator(); parts.hasNext(); ) {
         String part = parts.next();
@@ -116,6 +118,10 @@ final class Lines implements Closeable {
     return bytes.position();
   }
 
+  long unpacked() {
+    return bytes.unpacked();
+  }
+
   /** Whether a field so far had quotes around some text. */
   boolean sawQuotes() {
     return fields.sawQuotes;
@@ -143,6 +149,7 @@ final class Lines implements Closeable {
   private static final class Fields extends AbstractBaseCsvCallbackHandler<Line> {
     private List<String> values = new ArrayList<>();
     private long line = 1;
+    private boolean continues;
     private int size;
     private boolean sawQuotes;
     private boolean sawEscape;
@@ -150,7 +157,7 @@ final class Lines implements Closeable {
     @Override
     protected void handleBegin(long startingLine) {
       values = new ArrayList<>(values.size());
-      line = startingLine;
+      line = continues ? line : startingLine;
       size = 0;
     }
 

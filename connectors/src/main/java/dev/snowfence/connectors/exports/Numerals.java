@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 final class Numerals {
   private static final int LONGEST = 64;
   private static final int DIGITS_IN_A_LONG = 18;
-  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   /** The mark before a number's fraction. The other of the two then groups thousands. */
   enum Mark {
@@ -45,11 +44,9 @@ final class Numerals {
 
   /** What the text can mean. In a column of whole numbers, 6.075 can only be thousands. */
   static Meanings<Mark, BigDecimal> read(String text, boolean whole) {
-    if (text.length() <= DIGITS_IN_A_LONG && DIGIT.matchesAllOf(text)) {
-      return Meanings.certain(BigDecimal.valueOf(Long.parseLong(text)));
-    }
-    if (isSnowflakesDecimal(text)) {
-      return new Meanings<>(new BigDecimal(text), Mark.POINT, null);
+    BigDecimal plain = plain(text);
+    if (plain != null) {
+      return new Meanings<>(plain, plain.scale() == 0 ? null : Mark.POINT, null);
     }
     BigDecimal point = Mark.POINT.read(text);
     BigDecimal comma = Mark.COMMA.read(text);
@@ -60,13 +57,24 @@ final class Numerals {
     return Meanings.of(Mark.POINT, point, Mark.COMMA, comma);
   }
 
-  /** Digits around a point, with too many after it for a group of thousands. */
-  private static boolean isSnowflakesDecimal(String text) {
-    int point = text.indexOf('.');
-    return point > 0
-        && text.length() - point > 4
-        && text.length() <= LONGEST
-        && DIGIT.countIn(text) == text.length() - 1;
+  /** As Snowflake writes it: digits, with too many after any point for a group of thousands. */
+  private static @Nullable BigDecimal plain(String text) {
+    if (text.length() > DIGITS_IN_A_LONG) {
+      return null;
+    }
+    long digits = 0;
+    int decimals = 0;
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c >= '0' && c <= '9') {
+        digits = 10 * digits + c - '0';
+      } else if (c == '.' && decimals == 0 && text.length() - at > 4) {
+        decimals = text.length() - at - 1;
+      } else {
+        return null;
+      }
+    }
+    return BigDecimal.valueOf(digits, decimals);
   }
 
   private static boolean isWhole(BigDecimal number) {

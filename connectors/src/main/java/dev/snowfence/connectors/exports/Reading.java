@@ -1,6 +1,5 @@
 package dev.snowfence.connectors.exports;
 
-import com.google.common.collect.Lists;
 import dev.snowfence.connectors.views.BadRowException;
 import dev.snowfence.connectors.views.Column;
 import dev.snowfence.connectors.views.Fact;
@@ -13,6 +12,7 @@ import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over an import's files, in which each row becomes an event or a rejection. */
 final class Reading {
-  private static final int ROWS_PER_PROGRESS = 10_000;
+  // An import commits at each report: seldom, yet well within a transaction's time.
+  private static final int ROWS_PER_PROGRESS = 50_000;
+  private static final int BYTES_PER_PROGRESS = 64 << 20;
+
   private static final int MOST_REJECTIONS_LISTED = 100;
 
   private final RowReader reader;
@@ -37,9 +40,10 @@ final class Reading {
   private final String poll = "import-" + UUID.randomUUID();
   private final Map<View, Long> accepted = new EnumMap<>(View.class);
   private final List<Rejection> rejections = new ArrayList<>();
-  private final Coverage coverage = new Coverage();
-  private final HourSums hourSums = new HourSums();
+  private final Coverage coverage;
+  private final HourSums hourSums;
   private long rows;
+  private long sums;
   private long rejected;
   private long bytesDone;
   private long bytesInAll;
@@ -49,28 +53,34 @@ final class Reading {
       String account,
       Instant startedAt,
       Consumer<UsageEvent> events,
-      Consumer<Progress> listener) {
+      Consumer<Progress> listener,
+      HourSums hourSums) {
     this.reader = reader;
     this.account = account;
     this.startedAt = startedAt.truncatedTo(ChronoUnit.MILLIS);
     this.events = events;
     this.listener = listener;
+    this.hourSums = hourSums;
+    coverage = new Coverage(startedAt);
   }
 
-  ImportSummary of(List<ExportFile> files, List<SkippedFile> skipped) {
+  ImportSummary of(List<ExportFile> files, List<SkippedFile> skipped) throws SQLException {
     bytesInAll = files.stream().mapToLong(ExportFile::size).sum();
     int number = 0;
     for (ExportFile file : files) {
       accepted.putIfAbsent(file.table().view(), 0L);
       read(file, origin(++number));
-      hourSums.endFile();
+      hourSums.endVersion();
       bytesDone += file.size();
       report(file, 0);
     }
-    for (List<Fact> sums : Lists.partition(hourSums.sums(), ROWS_PER_PROGRESS)) {
-      sums.forEach(sum -> events.accept(sum.toEvent(account, origin(0))));
-      report(files.get(files.size() - 1), 0);
-    }
+    hourSums.forEachSum(
+        sum -> {
+          events.accept(sum.toEvent(account, origin(0)));
+          if (++sums % ROWS_PER_PROGRESS == 0) {
+            report(files.get(files.size() - 1), 0);
+          }
+        });
     return new ImportSummary(
         account, origin(0), accepted, rejected, rejections, skipped, coverage.reads());
   }
@@ -79,16 +89,21 @@ final class Reading {
     return new Origin(Writer.IMPORT, poll, file, startedAt, false);
   }
 
-  private void read(ExportFile file, Origin origin) {
+  private void read(ExportFile file, Origin origin) throws SQLException {
     RepeatedHours repeatedHours = new RepeatedHours();
     try (Lines lines = file.table().open()) {
       try {
+        long rowsDue = rows + ROWS_PER_PROGRESS;
+        long bytesDue = BYTES_PER_PROGRESS;
         for (Line line = lines.next(); line != null; line = lines.next()) {
           if (file.table().isData(line)) {
             take(file, line, repeatedHours, origin);
-            if (++rows % ROWS_PER_PROGRESS == 0) {
-              report(file, lines.position());
-            }
+            rows++;
+          }
+          if (rows >= rowsDue || lines.unpacked() >= bytesDue) {
+            report(file, lines.position());
+            rowsDue = rows + ROWS_PER_PROGRESS;
+            bytesDue = lines.unpacked() + BYTES_PER_PROGRESS;
           }
         }
       } catch (IOException e) {
@@ -99,7 +114,8 @@ final class Reading {
     }
   }
 
-  private void take(ExportFile file, Line line, RepeatedHours repeatedHours, Origin origin) {
+  private void take(ExportFile file, Line line, RepeatedHours repeatedHours, Origin origin)
+      throws SQLException {
     Table table = file.table();
     if (!table.fits(line)) {
       reject(table, line, null, Reasons.misfit(line, table.header()));

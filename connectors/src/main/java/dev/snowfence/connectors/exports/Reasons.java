@@ -26,7 +26,7 @@ final class Reasons {
         .formatted(
             breaks == 0 ? "" : "runs to line " + (line.number() + breaks) + " and ",
             line.fields().size(),
-            header.line().width());
+            header.width());
   }
 
   static String notANumber(String text) {

@@ -95,7 +95,6 @@ record Table(Path path, char separator, boolean escaped, Header header, View vie
   }
 
   private static boolean fits(Line line, Header header) {
-    return line.fields().size() >= header.line().width()
-        && line.width() <= header.line().fields().size();
+    return line.fields().size() >= header.width() && line.width() <= header.line().fields().size();
   }
 }

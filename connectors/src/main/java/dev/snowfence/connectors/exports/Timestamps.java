@@ -1,6 +1,7 @@
 package dev.snowfence.connectors.exports;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -34,13 +35,18 @@ final class Timestamps {
   record Stamp(LocalDateTime local, @Nullable ZoneOffset offset, boolean hasSeconds) {
     /** In time order: two in the hour that a clock change repeats, none in the one it skips. */
     List<Instant> instants(ZoneId zone) {
-      return zone.getRules().getValidOffsets(local).stream().map(local::toInstant).toList();
+      return Lists.transform(zone.getRules().getValidOffsets(local), local::toInstant);
     }
   }
 
   private Timestamps() {}
 
   static Meanings<Order, Stamp> read(String text) {
+    Stamp iso = IsoTimes.read(text);
+    return iso == null ? readAnySpelling(text) : Meanings.certain(iso);
+  }
+
+  static Meanings<Order, Stamp> readAnySpelling(String text) {
     Matcher parts = TIMESTAMP.matcher(text);
     if (text.length() > LONGEST || !parts.matches()) {
       return Meanings.certain(null);

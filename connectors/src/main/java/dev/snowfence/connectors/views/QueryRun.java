@@ -61,7 +61,7 @@ record QueryRun(QueryStatus status, Instant start, Instant end, long executionMs
     Long elapsed = values.millis(Column.TOTAL_ELAPSED_TIME);
     Long execution = values.millis(Column.EXECUTION_TIME);
     if (end == null && start != null && elapsed != null) {
-      end = start.plusMillis(elapsed);
+      end = values.plausible(Column.END_TIME, start.plusMillis(elapsed));
     }
     end = needed(Column.END_TIME, end);
     if (start == null) {

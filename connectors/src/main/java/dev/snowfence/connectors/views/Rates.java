@@ -74,12 +74,13 @@ public record Rates(
     if (spelling == null || spelling.isBlank()) {
       return null;
     }
-    return SPELLINGS.getOrDefault(plain(spelling), spelling.strip());
+    String known = spelled(spelling);
+    return known == null ? spelling.strip() : known;
   }
 
   /** 0 for no size, an unknown size, an adaptive warehouse or a serverless pool. */
   public long nanocreditsPerHour(String warehouse, @Nullable String size, @Nullable String type) {
-    String known = size == null ? null : SPELLINGS.get(plain(size));
+    String known = size == null ? null : spelled(size);
     if (known == null || isServerless(warehouse)) {
       return 0;
     }
@@ -101,12 +102,16 @@ public record Rates(
   }
 
   private static String knownSize(String spelling) {
-    String size = SPELLINGS.get(plain(spelling));
+    String size = spelled(spelling);
     if (size == null) {
       throw new IllegalArgumentException(
           "'%s' is not a warehouse size; use one of %s".formatted(spelling, SIZES));
     }
     return size;
+  }
+
+  private static @Nullable String spelled(String size) {
+    return SIZES.contains(size) ? size : SPELLINGS.get(plain(size));
   }
 
   private static String plain(String spelling) {

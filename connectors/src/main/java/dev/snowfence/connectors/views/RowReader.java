@@ -44,6 +44,11 @@ public record RowReader(LabelReader labels, Rates rates) {
     };
   }
 
+  /** Whether a row that was seen then can hold this time. */
+  public static boolean isPlausible(Instant time, Instant observedAt) {
+    return Values.isPlausible(time, observedAt);
+  }
+
   private QueryRow query(Values values) {
     String queryId = values.queryId();
     QueryRun run = QueryRun.of(values);

@@ -16,10 +16,11 @@ record Values(Row row, Instant observedAt) {
 
   private static final int LONGEST_NAME = 1_024;
   private static final Instant EARLIEST = Instant.parse("2012-01-01T00:00:00Z");
-  private static final Duration CLOCK_MARGIN = Duration.ofDays(1);
+  private static final long CLOCK_MARGIN_SECONDS = Duration.ofDays(1).toSeconds();
   private static final BigDecimal MOST_CREDITS = BigDecimal.valueOf(1_000_000);
   private static final BigDecimal MOST_COUNT = BigDecimal.valueOf(Long.MAX_VALUE);
   private static final int MOST_DECIMALS = 400;
+  private static final int MOST_PRICE_DECIMALS = 40;
 
   /** An identifier or a code. */
   @Nullable String name(Column column) {
@@ -48,13 +49,16 @@ record Values(Row row, Instant observedAt) {
   }
 
   Instant plausible(Column column, Instant time) {
-    if (time.isBefore(EARLIEST)) {
-      throw new BadRowException(column, "is " + time + ", before Snowflake existed");
+    if (!isPlausible(time, observedAt)) {
+      String fault =
+          time.isBefore(EARLIEST) ? "before Snowflake existed" : "more than a day in the future";
+      throw new BadRowException(column, "is " + time + ", " + fault);
     }
-    if (time.isAfter(observedAt.plus(CLOCK_MARGIN))) {
-      throw new BadRowException(column, "is " + time + ", more than a day in the future");
-    }
-    return time.truncatedTo(ChronoUnit.MILLIS);
+    return Instant.ofEpochMilli(time.toEpochMilli());
+  }
+
+  static boolean isPlausible(Instant time, Instant observedAt) {
+    return !time.isBefore(EARLIEST) && !time.isAfter(observedAt.plusSeconds(CLOCK_MARGIN_SECONDS));
   }
 
   Instant hour(Column column) {
@@ -116,7 +120,11 @@ record Values(Row row, Instant observedAt) {
   }
 
   BigDecimal price(Column column) {
-    return needed(column, number(column, MOST_CREDITS));
+    BigDecimal price = needed(column, number(column, MOST_CREDITS));
+    if (price.stripTrailingZeros().scale() > MOST_PRICE_DECIMALS) {
+      throw new BadRowException(column, "is " + price + ", which is out of range");
+    }
+    return price;
   }
 
   private @Nullable BigDecimal number(Column column, BigDecimal most) {
@@ -138,7 +146,7 @@ record Values(Row row, Instant observedAt) {
     if (end.isBefore(start)) {
       throw new BadRowException(Column.END_TIME, "is " + end + ", before the start at " + start);
     }
-    if (end.isAfter(start.plus(LONGEST_QUERY))) {
+    if (end.isAfter(start.plusSeconds(LONGEST_QUERY.toSeconds()))) {
       throw new BadRowException(
           Column.END_TIME, "is " + end + ", longer after " + start + " than a query can run");
     }

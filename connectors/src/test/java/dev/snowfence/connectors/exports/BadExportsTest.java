@@ -5,10 +5,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.primitives.Bytes;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -122,6 +127,78 @@ class BadExportsTest {
   }
 
   @Test
+  void joinedGzipFilesAreReadWholeOrReported() throws IOException {
+    byte[] first = Folder.gzip(METER + HOUR);
+    byte[] next = Folder.gzip(HOUR);
+    byte[] empty = Folder.gzip("");
+    byte[] empties = Bytes.concat(Collections.nCopies(50_000, empty).toArray(byte[][]::new));
+    folder
+        .with("a.csv.gz", Bytes.concat(first, empty, next, empty))
+        .with("b.csv.gz", Bytes.concat(first, Arrays.copyOfRange(next, 1, next.length)))
+        .with("c.csv.gz", Bytes.concat(first, empties, next));
+
+    Folder.Result result = folder.read();
+
+    assertThat(result.events())
+        .extracting(event -> event.getOrigin().getFile())
+        .containsExactly(1, 1, 2, 3);
+    assertThat(result.rejections())
+        .satisfiesExactly(
+            start -> assertThat(start).contains("b.csv.gz, line 3", "damaged"),
+            hollow -> assertThat(hollow).contains("c.csv.gz, line 3", "damaged"));
+  }
+
+  @Test
+  void whatTheTopologyWouldRefuseIsRejectedWithItsLine() throws IOException {
+    folder
+        .with(
+            "q.csv",
+            """
+            QUERY_ID,WAREHOUSE_NAME,WAREHOUSE_SIZE,START_TIME,TOTAL_ELAPSED_TIME,EXECUTION_TIME
+            q,ETL,Small,2026-11-30 10:00:00 Z,600000000,5
+            """)
+        .with(
+            "r.csv",
+            """
+            DATE,ACCOUNT_NAME,SERVICE_TYPE,USAGE_TYPE,EFFECTIVE_RATE,CURRENCY
+            2026-10-20,A,COMPUTE,compute,1e-200,USD
+            """);
+
+    assertThat(folder.read().rejections())
+        .satisfiesExactly(
+            end -> assertThat(end).contains("line 2: END_TIME", "in the future"),
+            price -> assertThat(price).contains("line 2: EFFECTIVE_RATE", "out of range"));
+  }
+
+  @Test
+  void aRefreshAtAnImpossibleTimeCoversNothing() throws IOException {
+    folder.with(
+        "r.csv",
+        """
+        QUERY_ID,QUALIFIED_NAME,REFRESH_START_TIME,REFRESH_END_TIME
+        q,A.B.C,2026-10-20 10:00:00 Z,1970-01-01 00:00:00 Z
+        r,A.B.C,2926-10-20 10:00:00 Z,
+        """);
+
+    Folder.Result result = folder.read();
+
+    assertThat(result.events()).hasSize(2);
+    assertThat(result.summary().days()).containsExactly(LocalDate.of(2026, 10, 20));
+  }
+
+  @Test
+  void creditsPastWhatCanBeSummedAreRejected() throws IOException {
+    String rows =
+        IntStream.range(0, 9_224)
+            .mapToObj(pipe -> "PIPE," + pipe + ",2026-10-20 10:00:00 Z,1000000,1000000\n")
+            .collect(Collectors.joining());
+    folder.with(
+        "s.csv", "SERVICE_TYPE,ENTITY_ID,START_TIME,CREDITS_USED_COMPUTE,CREDITS_USED\n" + rows);
+
+    assertThat(folder.read().rejections()).singleElement().asString().contains("past 9 billion");
+  }
+
+  @Test
   void aFileThatBreaksOffKeepsTheRowsBeforeAndTheOtherFiles() throws IOException {
     byte[] packed = Folder.gzip(METER + HOUR);
     folder
@@ -129,17 +206,21 @@ class BadExportsTest {
         .with("b.csv", METER + HOUR + "\"" + "secret ".repeat(400_000))
         .with("c.csv", METER + HOUR + ",".repeat(60_000))
         .with("d.csv.gz", Folder.gzip(METER + HOUR + (" ".repeat(1 << 20) + "\n").repeat(20)))
-        .with("e.csv.gz", packed);
+        .with("e.csv.gz", packed)
+        .with(
+            "f.csv",
+            METER + HOUR.replace("ETL", "A\\,B") + ("x".repeat(999) + "\\\n").repeat(5_000));
 
     Folder.Result result = folder.read();
 
     assertThat(result.events().stream().map(event -> event.getOrigin().getFile()).distinct())
-        .containsExactly(1, 2, 3, 4, 5);
+        .containsExactly(1, 2, 3, 4, 5, 6);
     assertThat(result.rejections())
         .satisfiesExactly(
             cut -> assertThat(cut).contains("a.csv.gz", "damaged or cut short"),
             field -> assertThat(field).contains("b.csv, line 3", "limits").doesNotContain("secret"),
             row -> assertThat(row).contains("c.csv, line 3", "limits"),
-            bomb -> assertThat(bomb).contains("d.csv.gz", "over 500 times its size"));
+            bomb -> assertThat(bomb).contains("d.csv.gz", "over 500 times its size"),
+            escaped -> assertThat(escaped).contains("f.csv, line 3:", "limits"));
   }
 }

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.connectors.kafka.UsageWriter;
 import dev.snowfence.connectors.views.View;
+import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.PollEnd;
+import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.SourceRead;
@@ -57,7 +59,7 @@ class ImporterTest {
   @Test
   void anImportIsOnePollThatSaysWhatItCovered(@TempDir Path path) throws IOException {
     new Folder(path)
-        .with("1.csv", METER + "ETL,2026-10-02 17:00:00 Z,1\n".repeat(12_000))
+        .with("1.csv", METER + "ETL,2026-10-02 17:00:00 Z,1\n".repeat(52_000))
         .with("2.csv", METER + "BI,2026-10-05 18:00:00 Z,1\nETL,2026-10-13 09:00:00 Z,1\n");
     Transactions writer = new Transactions();
     Settings settings = Settings.newBuilder().setSensitivity(2).build();
@@ -69,7 +71,7 @@ class ImporterTest {
                 Exports.open(List.of(path, path.resolve("2.csv")), null), "eu", NOW, progress::add);
 
     String poll = summary.origin().getPoll();
-    assertThat(writer.committed).extracting(List::size).containsExactly(10_000, 2_000, 2, 1);
+    assertThat(writer.committed).extracting(List::size).containsExactly(50_000, 2_000, 2, 1);
     assertThat(
             writer.committed.stream().flatMap(List::stream).map(UsageEvent::getOrigin).distinct())
         .containsExactly(
@@ -80,11 +82,23 @@ class ImporterTest {
         List.of(metered("10-02T17", "10-05T19"), metered("10-13T09", "10-13T10"));
     assertThat(writer.committed.get(3).get(0).getFact())
         .isEqualTo(new PollEnd(weekendBridgedButNotTheWeek, List.of(), settings));
-    assertThat(summary.rows()).isEqualTo(Map.of(View.WAREHOUSE_METERING_HISTORY, 12_002L));
+    assertThat(summary.rows()).isEqualTo(Map.of(View.WAREHOUSE_METERING_HISTORY, 52_002L));
     assertThat(summary.days())
         .extracting(day -> day.getDayOfMonth())
         .containsExactly(2, 3, 4, 5, 13);
     assertThat(progress).extracting(Progress::fraction).isSorted().endsWith(1.0);
+  }
+
+  @Test
+  void queriesAreSentBeforeTheirAttribution(@TempDir Path path) throws IOException {
+    String query = "q,ETL,2026-10-02 17:00:00 Z,1\n";
+    Folder folder =
+        new Folder(path)
+            .with("a.csv", "QUERY_ID,WAREHOUSE_NAME,END_TIME,CREDITS_ATTRIBUTED_COMPUTE\n" + query)
+            .with("b.csv", "QUERY_ID,WAREHOUSE_NAME,END_TIME,EXECUTION_TIME\n" + query);
+
+    assertThat(folder.read().facts())
+        .hasExactlyElementsOfTypes(QueryRow.class, AttributionRow.class);
   }
 
   private static SourceRead metered(String from, String to) {

@@ -6,7 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.snowfence.connectors.exports.Numerals.Mark;
 import dev.snowfence.connectors.exports.Timestamps.Order;
 import dev.snowfence.connectors.exports.Timestamps.Stamp;
+import dev.snowfence.events.UsageEvent;
+import dev.snowfence.topics.Topics;
+import dev.snowfence.topics.UsageGate;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -17,14 +22,18 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ValuesFuzzTest {
   private static final long SEED = Long.getLong("seed", 20261231);
+  private static final int ROUNDS = Integer.getInteger("rounds", 1);
   private static final String SCRAPS = "0123456789-/.,: TZ+eEapm'\u00a0\u0663";
   private static final List<String> SPELLINGS =
       List.of(
           "yyyy-MM-dd HH:mm:ss.SSS XX",
           "yyyy-MM-dd'T'HH:mm:ss.SSSSSSSSSXXX",
+          "yyyy-MM-dd HH:mm:ss.S",
+          "yyyy-MM-dd'T'HH:mm:ssXX",
           "EEE, dd MMM yyyy HH:mm:ss xx",
           "yyyy/M/d H:mm:ss",
           "dd/MM/yyyy HH:mm:ss",
@@ -41,8 +50,8 @@ class ValuesFuzzTest {
   }
 
   @Test
-  void aTimeInAnySpellingReadsBackAndADamagedOneDoesNotFail() {
-    for (int i = 0; i < 10_000; i++) {
+  void aTimeInAnySpellingReadsBackAndTheShortCutAgreesOnADamagedOne() {
+    for (int i = 0; i < 10_000 * ROUNDS; i++) {
       String spelling = SPELLINGS.get(random.nextInt(SPELLINGS.size()));
       OffsetDateTime time =
           Instant.ofEpochSecond(1_500_000_000L + random.nextInt(500_000_000))
@@ -55,7 +64,9 @@ class ValuesFuzzTest {
           .as(text)
           .isEqualTo(new Stamp(time.toLocalDateTime(), hasOffset ? time.getOffset() : null, true));
       String damaged = damaged(text);
-      assertThatCode(() -> Timestamps.read(damaged)).as(damaged).doesNotThrowAnyException();
+      assertThat(Timestamps.read(damaged))
+          .as(damaged)
+          .isEqualTo(Timestamps.readAnySpelling(damaged));
     }
   }
 
@@ -63,7 +74,7 @@ class ValuesFuzzTest {
   void aNumberInAnyLocaleReadsBackOrIsLeftInDoubt() {
     Map<Locale, Mark> marks =
         Map.of(Locale.US, Mark.POINT, Locale.GERMANY, Mark.COMMA, Locale.FRANCE, Mark.COMMA);
-    for (int i = 0; i < 3_000; i++) {
+    for (int i = 0; i < 3_000 * ROUNDS; i++) {
       BigDecimal number = BigDecimal.valueOf(random.nextInt(1 << random.nextInt(30)), i % 7);
       marks.forEach(
           (locale, mark) -> {
@@ -75,7 +86,39 @@ class ValuesFuzzTest {
             assertThat(meanings.proof()).as(text).isIn(mark, null);
           });
       String damaged = damaged(number.toString());
+      BigDecimal withPoint = Mark.POINT.read(damaged);
+      assertThat(Numerals.read(damaged, false).under(Mark.POINT))
+          .as(damaged)
+          .isEqualTo(withPoint == null ? Mark.COMMA.read(damaged) : withPoint);
       assertThatCode(() -> Numerals.read(damaged, true)).as(damaged).doesNotThrowAnyException();
+    }
+  }
+
+  @Test
+  void eachRowOfADamagedExportIsRejectedOrAdmittedByTheTopology(@TempDir Path path)
+      throws IOException {
+    List<String> row =
+        List.of("q", "Small", "2026-11-28 10:00:00.5 -0700", "90000000", "5", "0.0001");
+    String header =
+        "WAREHOUSE_NAME,QUERY_ID,WAREHOUSE_SIZE,START_TIME,TOTAL_ELAPSED_TIME,EXECUTION_TIME,CREDITS_USED_CLOUD_SERVICES\n";
+    for (int round = 0; round < ROUNDS; round++) {
+      StringBuilder csv = new StringBuilder(header);
+      int rows = 3_000;
+      for (int i = 0; i < rows; i++) {
+        csv.append("ETL");
+        for (String cell : row) {
+          // The file's conventions are settled by its first rows.
+          csv.append(",\"" + (i >= 1_000 && random.nextInt(4) == 0 ? damaged(cell) : cell) + '"');
+        }
+        csv.append('\n');
+      }
+
+      Folder.Result result = new Folder(path).with("q.csv", csv.toString()).readIn("UTC");
+
+      assertThat(result.events().size() + result.summary().rejectedRows()).isEqualTo(rows);
+      for (UsageEvent event : result.events()) {
+        assertThat(UsageGate.admit(Topics.USAGE.serde().encode(event))).isEqualTo(event);
+      }
     }
   }
 
