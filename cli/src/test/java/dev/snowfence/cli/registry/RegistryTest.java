@@ -190,6 +190,16 @@ class RegistryTest {
         .hasMessageNotContaining("sesame");
   }
 
+  @Test
+  void anAnswerPastTheLimitIsRefused() throws IOException {
+    registry.subjects.put("x".repeat(9 << 20), 1);
+    String yaml = "data_dir: data\nkafka:\n" + registry.configuration("");
+    Path file = Files.writeString(folder.resolve("snowfence.yaml"), yaml);
+
+    assertThat(new Terminal(List.of("--config", file.toString())).run("doctor").out())
+        .contains("over 8 MB");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "503, true, HTTP 503",

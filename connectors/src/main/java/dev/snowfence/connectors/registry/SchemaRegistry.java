@@ -1,20 +1,23 @@
 package dev.snowfence.connectors.registry;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.CharMatcher;
 import dev.snowfence.connectors.snowflake.Secret;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.avro.AvroRuntimeException;
@@ -28,6 +31,7 @@ import org.apache.kafka.common.errors.InterruptException;
 public final class SchemaRegistry {
   private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
   private static final int PATIENCE_SECONDS = 10;
+  private static final int LONGEST_ANSWER_MB = 8;
   private static final ObjectMapper JSON = new ObjectMapper();
 
   // A redirect would hand the credentials to whoever it names.
@@ -41,6 +45,8 @@ public final class SchemaRegistry {
   private final Map<String, Integer> ids = new ConcurrentHashMap<>();
   private final Map<Integer, Optional<Long>> fingerprints = new ConcurrentHashMap<>();
 
+  private record Response(int status, String body) {}
+
   public SchemaRegistry(RegistryAccess access) {
     this.access = access;
   }
@@ -51,8 +57,8 @@ public final class SchemaRegistry {
    */
   public boolean listsSubjects() {
     String task = "list the subjects";
-    HttpResponse<String> response = send(request("/subjects"), task);
-    if (response.statusCode() == 403) {
+    Response response = send(request("/subjects"), task);
+    if (response.status == 403) {
       return false;
     }
     if (!answer(response, task).isArray()) {
@@ -74,7 +80,7 @@ public final class SchemaRegistry {
   private int register(String subject, Schema schema) {
     String task = "register the schema of " + subject;
     String body = JSON.createObjectNode().put("schema", schema.toString()).toString();
-    HttpResponse<String> response =
+    Response response =
         send(
             request("/subjects/" + subject + "/versions")
                 .header("Content-Type", MEDIA_TYPE)
@@ -89,8 +95,8 @@ public final class SchemaRegistry {
 
   private Optional<Long> lookUp(int id, String topic) {
     String task = "read a record of %s with the schema id %d".formatted(topic, id);
-    HttpResponse<String> response = send(request("/schemas/ids/" + id), task);
-    if (response.statusCode() == 404) { // A replica may be behind, or a backup on its way.
+    Response response = send(request("/schemas/ids/" + id), task);
+    if (response.status == 404) { // A replica may be behind, or a backup on its way.
       throw failure(task, "does not know it. Restore it there, and reading goes on.", true);
     }
     JsonNode schema = answer(response, task).path("schema");
@@ -124,11 +130,26 @@ public final class SchemaRegistry {
   }
 
   /** A request's own timeout stops at the headers, and would let a body trickle for ever. */
-  private HttpResponse<String> send(HttpRequest.Builder request, String task) {
-    Future<HttpResponse<String>> exchange =
-        HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+  private Response send(HttpRequest.Builder request, String task) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    CompletableFuture<Void> overflow = new CompletableFuture<>();
+    CompletableFuture<HttpResponse<Void>> exchange =
+        HTTP.sendAsync(
+            request.build(),
+            HttpResponse.BodyHandlers.ofByteArrayConsumer(
+                chunk -> {
+                  chunk.filter(bytes -> !overflow.isDone()).ifPresent(body::writeBytes);
+                  if (body.size() > LONGEST_ANSWER_MB << 20) {
+                    overflow.complete(null);
+                  }
+                }));
     try {
-      return exchange.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+      CompletableFuture.anyOf(exchange, overflow).get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+      if (overflow.isDone()) {
+        String what = "answers with over %d MB. Check kafka.schema_registry.url.";
+        throw failure(task, what.formatted(LONGEST_ANSWER_MB), true);
+      }
+      return new Response(exchange.get().statusCode(), body.toString(UTF_8));
     } catch (ExecutionException | TimeoutException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       throw failure(
@@ -141,8 +162,8 @@ public final class SchemaRegistry {
   }
 
   /** A refusal's body is never told, because a proxy's page may echo the credentials. */
-  private JsonNode answer(HttpResponse<String> response, String task) {
-    int status = response.statusCode();
+  private JsonNode answer(Response response, String task) {
+    int status = response.status;
     if (status / 100 != 2) {
       boolean mayPass = status == 408 || status == 429 || status >= 500;
       String remedy = mayPass ? "" : " " + remedy(status);
