@@ -16,6 +16,7 @@ import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import net.snowflake.client.api.driver.SnowflakeDriver;
+import net.snowflake.client.api.exception.ErrorCode;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -146,7 +147,11 @@ public final class Session implements AutoCloseable {
   }
 
   private SnowflakeException failure(String context, SQLException cause) {
-    String message = String.valueOf(cause.getMessage()).replace(signIn.url(), signIn.toString());
+    // The driver quotes such an answer whole, with the query text or session token in it.
+    String message =
+        cause.getErrorCode() == ErrorCode.BAD_RESPONSE.getMessageCode()
+            ? "The answer was cut short or is not Snowflake's. Check the network and any proxy."
+            : String.valueOf(cause.getMessage()).replace(signIn.url(), signIn.toString());
     for (String secret : secrets.values()) {
       message = secret.isEmpty() ? message : message.replace(secret, "[secret]");
     }

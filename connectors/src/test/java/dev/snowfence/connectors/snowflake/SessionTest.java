@@ -1,13 +1,22 @@
 package dev.snowfence.connectors.snowflake;
 
 import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.account.SqlError;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -60,6 +69,57 @@ class SessionTest {
     account.sandbox.failStatement(1, SqlError.internal("bad " + reader.accessToken()));
     try (Session session = new Session(account.signIn(reader), "test")) {
       assertThatThrownBy(session::now).hasMessageEndingWith("bad [secret]");
+    }
+  }
+
+  @Test
+  void anAnswerThatIsCutShortIsNotQuoted() throws Exception {
+    HttpServer proxy =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    proxy.createContext("/", exchange -> relayCuttingResults(exchange, proxy));
+    proxy.start();
+    String url =
+        account
+            .sandbox
+            .jdbcUrl()
+            .replace(":" + account.sandbox.port(), ":" + proxy.getAddress().getPort());
+    Credential token = new Credential.AccessToken(Secret.of(reader.accessToken()));
+    try (Session session =
+        new Session(new SignIn(url, reader.user(), token, null, null, Map.of()), "test")) {
+      assertThatThrownBy(() -> session.rows("SELECT 'customer data' AS QUERY_TEXT"))
+          .hasMessageContaining("cut short")
+          .hasMessageNotContaining("customer data");
+    } finally {
+      proxy.stop(0);
+    }
+  }
+
+  /** As for a slow statement, the driver is told to come back for the result. */
+  private void relayCuttingResults(HttpExchange exchange, HttpServer proxy) throws IOException {
+    URI target =
+        URI.create("http://127.0.0.1:" + account.sandbox.port() + exchange.getRequestURI());
+    URLConnection sandbox = target.toURL().openConnection();
+    for (String name : List.of("Authorization", "Content-Encoding")) {
+      sandbox.setRequestProperty(name, exchange.getRequestHeaders().getFirst(name));
+    }
+    sandbox.setDoOutput(true);
+    exchange.getRequestBody().transferTo(sandbox.getOutputStream());
+    String answer = new String(sandbox.getInputStream().readAllBytes(), UTF_8);
+    if (target.getPath().startsWith("/queries")) {
+      proxy.createContext(
+          "/result", later -> reply(later, answer.substring(0, answer.length() - 1)));
+      reply(
+          exchange,
+          "{\"success\":true,\"code\":\"333333\",\"data\":{\"getResultUrl\":\"/result\"}}");
+    } else {
+      reply(exchange, answer);
+    }
+  }
+
+  private static void reply(HttpExchange exchange, String body) throws IOException {
+    try (exchange) {
+      exchange.sendResponseHeaders(200, 0);
+      exchange.getResponseBody().write(body.getBytes(UTF_8));
     }
   }
 
