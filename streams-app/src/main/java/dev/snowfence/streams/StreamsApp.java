@@ -3,6 +3,7 @@ package dev.snowfence.streams;
 import dev.snowfence.streams.topology.CostTopology;
 import dev.snowfence.streams.topology.Mode;
 import dev.snowfence.streams.topology.Outset;
+import dev.snowfence.streams.topology.StoreTuning;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,8 +22,11 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 
 /** One running instance of the topology. */
 public final class StreamsApp implements AutoCloseable {
-  /** A poll's end is settled in one transaction, and a large import's takes minutes. */
-  private static final int LONGEST_SETTLING_MS = (int) Duration.ofMinutes(10).toMillis();
+  /**
+   * Readers wait this long for the open transaction of an instance that died. One hour of one
+   * warehouse must be priced within it.
+   */
+  private static final int LONGEST_TRANSACTION_MS = (int) Duration.ofMinutes(1).toMillis();
 
   private final KafkaStreams streams;
 
@@ -66,8 +70,10 @@ public final class StreamsApp implements AutoCloseable {
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
     settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, LONGEST_SETTLING_MS);
-    settings.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, LONGEST_SETTLING_MS);
+    settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, LONGEST_TRANSACTION_MS);
+    // A long settlement waits this long for records between its turns.
+    settings.put(StreamsConfig.POLL_MS_CONFIG, 25);
+    settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
     settings.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 * 1024 * 1024);
     // Without a stable id, a restart waits for its former self to time out.
     settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId(stateDir));

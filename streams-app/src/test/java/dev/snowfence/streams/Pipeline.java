@@ -15,7 +15,6 @@ import dev.snowfence.streams.state.MemoryTables;
 import dev.snowfence.streams.state.Publisher;
 import dev.snowfence.streams.state.Tables;
 import dev.snowfence.streams.topology.EncodedTables;
-import dev.snowfence.streams.topology.SortedBytes;
 import dev.snowfence.streams.windows.Totals;
 import dev.snowfence.topics.Sources;
 import dev.snowfence.topics.Topic;
@@ -27,9 +26,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import org.apache.avro.specific.SpecificRecord;
 
 /** The core and its totals in memory, with what they have published. */
@@ -57,25 +54,7 @@ public final class Pipeline implements Publisher {
 
   /** Its state is bytes, as in the topology, so no object outlives a restart. */
   public static Pipeline encoded() {
-    NavigableMap<String, byte[]> store = new TreeMap<>();
-    SortedBytes bytes =
-        new SortedBytes() {
-          @Override
-          public byte[] get(String key) {
-            return store.get(key);
-          }
-
-          @Override
-          public void put(String key, byte[] value) {
-            store.compute(key, (unused, old) -> value);
-          }
-
-          @Override
-          public void scan(String from, String to, BiConsumer<String, byte[]> rows) {
-            store.subMap(from, to).forEach(rows);
-          }
-        };
-    return new Pipeline(new EncodedTables(bytes, ""));
+    return new Pipeline(new EncodedTables(new MapBytes(), ""));
   }
 
   /** Keeps the stored state, and nothing else. */

@@ -1,5 +1,6 @@
 package dev.snowfence.cli.audit;
 
+import dev.snowfence.streams.topology.WriteBuffer;
 import dev.snowfence.connectors.kafka.Records;
 import dev.snowfence.connectors.kafka.TopicScanner;
 import dev.snowfence.events.Stage;
@@ -30,7 +31,7 @@ final class Derivation {
   long events;
   long passedOver;
 
-  private final SortedBytes scratch;
+  private final SortedBytes state;
   private final CommandCheck commands;
   private final Outset before;
   private final Totals totals;
@@ -39,12 +40,12 @@ final class Derivation {
 
   /** {@code before} was read ahead of the published records, so they hold all that it speaks of. */
   Derivation(SortedBytes scratch, CommandCheck commands, Outset before) {
-    this.scratch = scratch;
+    state = new WriteBuffer(scratch);
     this.commands = commands;
     this.before = before;
     derived = new Figures(scratch, "derived");
     moving = new Figures(scratch, "moving");
-    totals = new Totals(new EncodedTables(scratch, "totals/"), this::publish);
+    totals = new Totals(new EncodedTables(state, "totals/"), this::publish);
   }
 
   /** {@code after} was read behind the published records, so they hold nothing beyond it. */
@@ -52,7 +53,7 @@ final class Derivation {
     List<Core> cores = new ArrayList<>();
     for (partition = 0; partition < partitions; partition++) {
       Core core =
-          new Core(new EncodedTables(scratch, partition + "/"), this::publish, totals::apply);
+          new Core(new EncodedTables(state, partition + "/"), this::publish, totals::apply);
       cores.add(core);
       scanner.read(
           Topics.USAGE,
@@ -71,7 +72,7 @@ final class Derivation {
           Topics.USAGE,
           partition,
           cut(),
-          after.done(Stage.SETTLE, partition),
+          after.reached(partition),
           record -> accept(core, record));
     }
   }

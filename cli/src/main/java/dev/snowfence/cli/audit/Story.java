@@ -1,5 +1,6 @@
 package dev.snowfence.cli.audit;
 
+import dev.snowfence.streams.topology.WriteBuffer;
 import static dev.snowfence.cli.audit.Wording.time;
 import static dev.snowfence.cli.audit.Wording.word;
 import static dev.snowfence.credits.Credits.rounded;
@@ -63,7 +64,7 @@ public final class Story {
 
   /** Warehouses decide nothing for each other, so only the incident's own is played. */
   private void play(TopicScanner scanner, SortedBytes scratch) {
-    Core core = new Core(new EncodedTables(scratch, ""), this::derived, change -> {}, this::filed);
+    Core core = new Core(new EncodedTables(new WriteBuffer(scratch), ""), this::derived, change -> {}, this::filed);
     Rows rows = new Rows(incident, dossier.queryIds());
     List<Long> ends = scanner.readableEnds(Topics.USAGE);
     int partition =

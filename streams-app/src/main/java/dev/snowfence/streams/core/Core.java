@@ -1,7 +1,6 @@
 package dev.snowfence.streams.core;
 
 import dev.snowfence.events.ActionRecord;
-import dev.snowfence.events.Amount;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Origin;
@@ -16,8 +15,6 @@ import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.WarehouseSetup;
 import dev.snowfence.state.Change;
-import dev.snowfence.state.Mark;
-import dev.snowfence.state.MeterHour;
 import dev.snowfence.state.Stretches;
 import dev.snowfence.streams.history.Coverage;
 import dev.snowfence.streams.history.SpendHistory;
@@ -30,19 +27,13 @@ import dev.snowfence.streams.ledger.Meters;
 import dev.snowfence.streams.ledger.QueryCosts;
 import dev.snowfence.streams.ledger.WarehouseStates;
 import dev.snowfence.streams.policy.Outcomes;
-import dev.snowfence.streams.state.Hours;
 import dev.snowfence.streams.state.Publisher;
 import dev.snowfence.streams.state.Table;
 import dev.snowfence.streams.state.Tables;
 import dev.snowfence.streams.state.Warehouse;
-import dev.snowfence.streams.windows.Changes;
 import dev.snowfence.streams.windows.HourlyWindows;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * All that follows from the usage topic, with no Kafka, clock or I/O. Rows are only recorded; the
@@ -54,36 +45,37 @@ public final class Core {
    */
   public static final int RULES_VERSION = 1;
 
-  private final Marks marks;
   private final Ledger ledger;
   private final Meters meters;
   private final Billing billing;
   private final WarehouseStates states;
-  private final QueryCosts queryCosts;
-  private final HourlyWindows windows;
-  private final SpendHistory history;
+  private final Pricing pricing;
   private final Table<Stretches> stretches;
   private final Outcomes outcomes;
   private final Incidents incidents;
-  private final Consumer<Change> totals;
 
   public Core(Tables tables, Publisher publisher, Consumer<Change> totals) {
     this(tables, publisher, totals, Witness.NONE);
   }
 
   public Core(Tables tables, Publisher publisher, Consumer<Change> totals, Witness witness) {
-    marks = new Marks(tables);
+    Marks marks = new Marks(tables);
     ledger = new Ledger(tables, marks);
     meters = new Meters(tables, marks);
     billing = new Billing(tables, publisher);
     states = new WarehouseStates(tables, publisher);
-    queryCosts = new QueryCosts(tables, ledger, publisher);
-    windows = new HourlyWindows(tables, publisher);
-    history = new SpendHistory(tables);
+    SpendHistory history = new SpendHistory(tables);
+    pricing =
+        new Pricing(
+            marks,
+            meters,
+            new QueryCosts(tables, ledger, publisher),
+            new HourlyWindows(tables, publisher),
+            history,
+            totals);
     stretches = tables.open("coverage", Stretches.class);
     outcomes = new Outcomes(tables);
     incidents = new Incidents(tables, history, ledger, meters, outcomes, publisher, witness);
-    this.totals = totals;
   }
 
   /** False if the event is refused, as one row too many under a query id. */
@@ -115,42 +107,16 @@ public final class Core {
     } else if (fact instanceof ActionRecord outcome) {
       outcomes.add(warehouse, outcome);
     } else if (fact instanceof PollEnd end) {
-      settle(event.getAccount(), origin, end);
+      Settlement settlement = begin(event.getAccount(), origin, end);
+      while (settlement.advance()) {}
     }
     return true;
   }
 
-  private void settle(String account, Origin origin, PollEnd end) {
+  /** For a caller that settles a poll's end piece by piece, in place of accepting it. */
+  public Settlement begin(String account, Origin origin, PollEnd end) {
     Incidents.Poll poll = new Incidents.Poll(origin, end.getSettings(), cover(account, end));
-    Map<String, List<Mark>> changed = marks.take(origin.getWriter(), account);
-    incidents.watched(account).forEach(name -> changed.putIfAbsent(name, List.of()));
-    changed.forEach(
-        (name, hours) -> {
-          Warehouse warehouse = new Warehouse(account, name);
-          byDay(hours).forEach((day, marked) -> settleDay(warehouse, day, marked));
-          incidents.follow(warehouse, hours.stream().map(Mark::getHour).toList(), poll);
-        });
-  }
-
-  private void settleDay(Warehouse warehouse, long day, List<Mark> marked) {
-    Changes changes = new Changes();
-    SpendHistory.Revision revision = history.revise(warehouse, day);
-    Map<Long, Amount> amounts = new HashMap<>();
-    queryCosts.settle(
-        warehouse,
-        marked,
-        (hour, charges) -> {
-          amounts.put(hour, windows.replace(warehouse, hour, charges, changes));
-          revision.queries(hour, charges);
-        });
-    for (Mark mark : marked) {
-      long hour = mark.getHour();
-      MeterHour meter = meters.in(warehouse, hour);
-      windows.reconcile(warehouse, hour, amounts.get(hour), meter);
-      revision.meter(hour, meter);
-    }
-    revision.save();
-    changes.sendTo(warehouse.account(), totals);
+    return new Settlement(pricing, incidents, account, poll);
   }
 
   private Coverage cover(String account, PollEnd end) {
@@ -159,12 +125,5 @@ public final class Core {
         new Coverage(known == null ? List.of() : known.getReads()).with(end.getReads());
     stretches.put(account, new Stretches(coverage.reads()));
     return coverage;
-  }
-
-  private static Map<Long, List<Mark>> byDay(List<Mark> marks) {
-    return marks.stream()
-        .collect(
-            Collectors.groupingBy(
-                mark -> Hours.day(mark.getHour()), TreeMap::new, Collectors.toList()));
   }
 }

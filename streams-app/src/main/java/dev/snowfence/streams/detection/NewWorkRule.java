@@ -68,8 +68,9 @@ final class NewWorkRule {
             .orElse(timeline.last());
     return LongStream.range(timeline.first(), since)
             .filter(hour -> coverage.has(timeline.series(), hour))
+            .limit(LEARNING_HOURS)
             .count()
-        >= LEARNING_HOURS;
+        == LEARNING_HOURS;
   }
 
   private static boolean isWeekly(long[] active, long last) {

@@ -21,12 +21,14 @@ public record Run(List<RunPart> parts) {
     List<Run> runs = new ArrayList<>();
     Map<String, Run> latest = new HashMap<>();
     Map<String, Long> ends = new HashMap<>();
-    for (RunPart part : parts.stream().sorted(Comparator.comparing(RunPart::getFromMs)).toList()) {
+    List<RunPart> inOrder = new ArrayList<>(parts);
+    inOrder.sort(Comparator.comparingLong(RunPart::getFromMs));
+    for (RunPart part : inOrder) {
       String id = part.getRun();
       Run run = latest.get(id);
-      long pause = part.getFromMs() - ends.getOrDefault(id, 0L);
-      if (run == null || pause > (id.isEmpty() ? LONGEST_UNNAMED_PAUSE : LONGEST_PAUSE)) {
-        run = new Run(new ArrayList<>());
+      long longest = id.isEmpty() ? LONGEST_UNNAMED_PAUSE : LONGEST_PAUSE;
+      if (run == null || part.getFromMs() - ends.getOrDefault(id, 0L) > longest) {
+        run = new Run(new ArrayList<>(1));
         runs.add(run);
         latest.put(id, run);
       }
@@ -63,6 +65,9 @@ public record Run(List<RunPart> parts) {
   }
 
   RunPart merged() {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
     RunPart top = top();
     return new RunPart(
         top.getRun(),

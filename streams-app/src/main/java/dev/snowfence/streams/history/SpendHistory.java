@@ -1,5 +1,7 @@
 package dev.snowfence.streams.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.snowfence.events.Labels;
 import dev.snowfence.state.MeterHour;
 import dev.snowfence.state.Series;
@@ -7,16 +9,16 @@ import dev.snowfence.state.SeriesDay;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
 import dev.snowfence.streams.ledger.Charge;
+import dev.snowfence.streams.state.Hours;
 import dev.snowfence.streams.state.Table;
 import dev.snowfence.streams.state.Tables;
 import dev.snowfence.streams.state.Warehouse;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,59 +57,51 @@ public final class SpendHistory {
   public final class Revision {
     private final Warehouse warehouse;
     private final long day;
-    private final Map<Series, SeriesDay> stored = new HashMap<>();
-    private final Map<Series, Map<Long, SeriesHour>> hours = new LinkedHashMap<>();
-    private final Map<Series, Labels> labels = new HashMap<>();
+    private final Map<Series, Draft> drafts = new LinkedHashMap<>();
 
     private Revision(Warehouse warehouse, long day) {
       this.warehouse = warehouse;
       this.day = day;
-      for (SeriesDay known : all(warehouse, day)) {
-        stored.put(known.getSeries(), known);
-        known.getHours().forEach(hour -> hoursOf(known.getSeries()).put(hour.getHour(), hour));
-        if (known.getLabels() != null) {
-          labels.put(known.getSeries(), known.getLabels());
-        }
-      }
+      all(warehouse, day).forEach(known -> drafts.put(known.getSeries(), new Draft(known)));
     }
 
     public void queries(long hour, List<Charge> charges) {
-      hours.forEach(
-          (series, known) -> {
-            if (!AllSeries.isMetered(series)) {
-              known.remove(hour);
-            }
-          });
       Map<Series, List<Charge>> bySeries = new LinkedHashMap<>();
       for (Charge charge : charges) {
         for (Series series : AllSeries.of(charge.query().row().getLabels())) {
           bySeries.computeIfAbsent(series, unused -> new ArrayList<>()).add(charge);
         }
       }
+      drafts.forEach(
+          (series, draft) -> {
+            if (!AllSeries.isMetered(series)) {
+              draft.set(hour, null);
+            }
+          });
       bySeries.forEach(
           (series, own) -> {
-            hoursOf(series).put(hour, Summaries.ofQueries(series.getKind(), hour, own));
+            Draft draft = draft(series);
+            draft.set(hour, Summaries.ofQueries(series.getKind(), hour, own));
             if (series.getKind() == SeriesKind.WORKLOAD) {
-              labels.put(series, own.get(0).query().row().getLabels());
+              draft.labels = own.get(0).query().row().getLabels();
             }
           });
     }
 
     /** After the hour's queries, since idle time is what they leave. */
     public void meter(long hour, MeterHour meter) {
-      SeriesHour queries = hoursOf(AllSeries.QUERIES).getOrDefault(hour, Timeline.quiet(hour));
-      hoursOf(AllSeries.METER).compute(hour, (at, old) -> Summaries.ofMeter(queries, meter));
-      hoursOf(AllSeries.IDLE).compute(hour, (at, old) -> Summaries.ofIdle(queries, meter));
+      SeriesHour queries =
+          requireNonNullElse(draft(AllSeries.QUERIES).get(hour), Timeline.quiet(hour));
+      draft(AllSeries.METER).set(hour, Summaries.ofMeter(queries, meter));
+      draft(AllSeries.IDLE).set(hour, Summaries.ofIdle(queries, meter));
     }
 
     public void save() {
-      hours.forEach(
-          (series, own) -> {
-            SeriesDay revised =
-                own.isEmpty()
-                    ? null
-                    : new SeriesDay(series, labels.get(series), List.copyOf(own.values()));
-            if (Objects.equals(revised, stored.get(series))) {
+      drafts.forEach(
+          (series, draft) -> {
+            List<SeriesHour> hours = Arrays.stream(draft.hours).filter(Objects::nonNull).toList();
+            SeriesDay revised = hours.isEmpty() ? null : new SeriesDay(series, draft.labels, hours);
+            if (Objects.equals(revised, draft.stored)) {
               return;
             }
             if (revised == null) {
@@ -118,8 +112,31 @@ public final class SpendHistory {
           });
     }
 
-    private Map<Long, SeriesHour> hoursOf(Series series) {
-      return hours.computeIfAbsent(series, unused -> new TreeMap<>());
+    private Draft draft(Series series) {
+      return drafts.computeIfAbsent(series, unused -> new Draft(null));
+    }
+  }
+
+  /** One series' day while it is revised. */
+  private static final class Draft {
+    final @Nullable SeriesDay stored;
+    final @Nullable SeriesHour[] hours = new SeriesHour[Hours.A_DAY];
+    @Nullable Labels labels;
+
+    Draft(@Nullable SeriesDay stored) {
+      this.stored = stored;
+      if (stored != null) {
+        labels = stored.getLabels();
+        stored.getHours().forEach(hour -> set(hour.getHour(), hour));
+      }
+    }
+
+    @Nullable SeriesHour get(long hour) {
+      return hours[Math.floorMod(hour, Hours.A_DAY)];
+    }
+
+    void set(long hour, @Nullable SeriesHour spent) {
+      hours[Math.floorMod(hour, Hours.A_DAY)] = spent;
     }
   }
 }

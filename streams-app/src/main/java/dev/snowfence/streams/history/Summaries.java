@@ -22,6 +22,9 @@ final class Summaries {
   private static final int DEAREST_RUNS = 8;
   private static final int RUNNING_QUERIES = 100;
 
+  private static final Comparator<RunPart> DEAREST_FIRST =
+      Comparator.comparingLong(part -> -part.getNanocredits());
+
   private Summaries() {}
 
   static SeriesHour ofQueries(SeriesKind kind, long hour, List<Charge> charges) {
@@ -133,11 +136,14 @@ final class Summaries {
   }
 
   private static List<RunPart> dearest(List<RunPart> parts) {
-    return Run.of(parts).stream()
-        .map(Run::merged)
-        .filter(part -> part.getNanocredits() > 0)
-        .sorted(Comparator.comparing(RunPart::getNanocredits).reversed())
-        .limit(DEAREST_RUNS)
-        .toList();
+    List<RunPart> runs = new ArrayList<>();
+    for (Run run : Run.of(parts)) {
+      RunPart whole = run.merged();
+      if (whole.getNanocredits() > 0) {
+        runs.add(whole);
+      }
+    }
+    runs.sort(DEAREST_FIRST);
+    return List.copyOf(runs.subList(0, Math.min(DEAREST_RUNS, runs.size())));
   }
 }

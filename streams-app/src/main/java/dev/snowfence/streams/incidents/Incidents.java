@@ -25,6 +25,7 @@ import dev.snowfence.streams.state.Tables;
 import dev.snowfence.streams.state.Warehouse;
 import dev.snowfence.topics.Topics;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -43,7 +44,7 @@ public final class Incidents {
 
   /** A poll that has ended, with all that its account's sources have covered so far. */
   public record Poll(Origin origin, Settings settings, Coverage coverage) {
-    boolean isRoutine() {
+    public boolean isRoutine() {
       return origin.getWriter() == Writer.POLLER;
     }
 
@@ -74,32 +75,66 @@ public final class Incidents {
     return files.watched(account);
   }
 
-  public void follow(Warehouse warehouse, List<Long> changed, Poll poll) {
-    List<Long> hours = poll.isRoutine() ? changed : withLaterHours(changed, poll);
-    long present = Hours.of(poll.now());
-    long first = hours.isEmpty() ? present : hours.get(0);
-    long last = hours.isEmpty() ? present : hours.get(hours.size() - 1);
-    CaseFiles.Drawer drawer = files.open(warehouse, first - REACH);
-    List<Case> cases = drawer.cases();
-    if (!poll.isRoutine() && !hours.isEmpty()) {
-      // History is judged afresh, so the order of imports leaves no trace. What was told stays.
-      cases.removeIf(
-          old -> old.told == null && old.startHour() >= first && old.startHour() <= last);
+  public Walk follow(Warehouse warehouse, List<Long> changed, Poll poll) {
+    return new Walk(warehouse, poll.isRoutine() ? changed : withLaterHours(changed, poll), poll);
+  }
+
+  /** A walk through one warehouse's hours. It stores and publishes nothing until it ends. */
+  public final class Walk {
+    private final Poll poll;
+    private final long present;
+    private final Iterator<Long> hours;
+    private final CaseFiles.Drawer drawer;
+    private final Spending spending;
+    private final Casebook book;
+    private final Detector detector;
+
+    private Walk(Warehouse warehouse, List<Long> hours, Poll poll) {
+      this.poll = poll;
+      present = Hours.of(poll.now());
+      // A row dated in the future is judged by no rule, and is in no baseline.
+      this.hours = hours.stream().filter(hour -> hour <= present).iterator();
+      long first = hours.isEmpty() ? present : hours.get(0);
+      long last = hours.isEmpty() ? present : hours.get(hours.size() - 1);
+      drawer = files.open(warehouse, first - REACH);
+      List<Case> cases = drawer.cases();
+      if (!poll.isRoutine() && !hours.isEmpty()) {
+        // History is judged afresh, so the order of imports leaves no trace. What was told stays.
+        cases.removeIf(
+            old -> old.told == null && old.startHour() >= first && old.startHour() <= last);
+      }
+      spending = history.of(warehouse);
+      book =
+          new Casebook(
+              cases,
+              new Describer(spending, ledger, poll.settings, meters.lastSighting(warehouse)),
+              new Endings(spending, poll.coverage));
+      detector =
+          new Detector(
+              spending,
+              poll.coverage,
+              poll.settings,
+              hour -> seesRunningWork(warehouse, hour, poll));
     }
 
-    Spending spending = history.of(warehouse);
-    Casebook book =
-        new Casebook(
-            cases,
-            new Describer(spending, ledger, poll.settings, meters.lastSighting(warehouse)),
-            new Endings(spending, poll.coverage));
-    Detector detector =
-        new Detector(
-            spending, poll.coverage, poll.settings, hour -> seesRunningWork(warehouse, hour, poll));
-    for (long hour : hours) {
-      if (hour > present) {
-        break; // A row dated in the future is judged by no rule, and is in no baseline.
+    /** Judges the next hour, or else ends the walk and returns false. */
+    public boolean advance() {
+      if (hours.hasNext()) {
+        judge(hours.next());
+        return true;
       }
+      book.writeUp(poll.now());
+      if (poll.isRoutine()) {
+        book.cases().forEach(each -> respond(each, spending, poll));
+        // Only after that, so that an incident first seen when it is over is still told of.
+        book.resolve(poll.now());
+        book.cases().forEach(each -> tell(each, false, poll));
+      }
+      drawer.replaceWith(book.cases());
+      return false;
+    }
+
+    private void judge(long hour) {
       Instant now = poll.isRoutine() || hour == present ? poll.now() : Hours.start(hour + 1);
       book.revise(spending, hour);
       for (Anomaly anomaly : detector.judge(hour, series -> book.notBefore(series, hour))) {
@@ -115,14 +150,6 @@ public final class Incidents {
         book.resolve(now);
       }
     }
-    book.writeUp(poll.now());
-    if (poll.isRoutine()) {
-      book.cases().forEach(each -> respond(each, spending, poll));
-      // Only after that, so that an incident first seen when it is over is still told of.
-      book.resolve(poll.now());
-      book.cases().forEach(each -> tell(each, false, poll));
-    }
-    drawer.replaceWith(book.cases());
   }
 
   private void respond(Case subject, Spending spending, Poll poll) {

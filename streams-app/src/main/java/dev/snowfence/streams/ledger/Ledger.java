@@ -3,6 +3,7 @@ package dev.snowfence.streams.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.primitives.Longs;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryMeterRow;
@@ -10,13 +11,11 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.RefreshRow;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.LedgerEntry;
-import dev.snowfence.state.Listing;
 import dev.snowfence.state.RefreshLink;
 import dev.snowfence.streams.state.Table;
 import dev.snowfence.streams.state.Tables;
 import dev.snowfence.streams.state.Warehouse;
 import dev.snowfence.topics.Keys;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
@@ -31,17 +30,14 @@ public final class Ledger {
   /** More than the hours of the longest query. An entry must fit in one Kafka record. */
   public static final int MOST_ROWS_A_QUERY = 200;
 
-  private static final Listing LISTED = new Listing();
   private static final long[] NO_HOURS = {};
 
-  private final Table<LedgerEntry> entries;
-  private final Table<Listing> byHour;
+  private final Entries entries;
   private final Table<RefreshLink> refreshes;
   private final Marks marks;
 
   public Ledger(Tables tables, Marks marks) {
-    entries = tables.open("query", LedgerEntry.class);
-    byHour = tables.open("hour", Listing.class);
+    entries = new Entries(tables);
     refreshes = tables.open("refresh", RefreshLink.class);
     this.marks = marks;
   }
@@ -79,16 +75,12 @@ public final class Ledger {
   }
 
   public @Nullable Query find(Warehouse warehouse, String id) {
-    return Query.of(entry(warehouse, id));
+    return Query.of(entries.find(warehouse, id).entry());
   }
 
   /** The queries that are charged in an hour. */
   List<Query> in(Warehouse warehouse, long hour) {
-    String hourKey = warehouse.key(hour);
-    return byHour.under(hourKey).stream()
-        .map(row -> Keys.unescape(row.key().substring(hourKey.length() + 1)))
-        .map(id -> requireNonNull(find(warehouse, id)))
-        .toList();
+    return entries.in(warehouse, hour);
   }
 
   /** The query's row, with the labels that it takes from a refresh or from its procedure. */
@@ -110,31 +102,30 @@ public final class Ledger {
     return link == null ? null : link.getRow();
   }
 
-  private LedgerEntry entry(Warehouse warehouse, String id) {
-    return requireNonNullElse(entries.get(warehouse.key(id)), Versions.NOTHING);
-  }
-
   private boolean revise(
       Warehouse warehouse, Origin origin, String id, UnaryOperator<LedgerEntry> revision) {
-    LedgerEntry known = entry(warehouse, id);
-    LedgerEntry revised = revision.apply(known);
+    Entries.Slot slot = entries.find(warehouse, id);
+    LedgerEntry revised = revision.apply(slot.entry());
     if (revised.getAttribution().size() + revised.getMetering().size() > MOST_ROWS_A_QUERY) {
       return false;
     }
-    entries.put(warehouse.key(id), revised);
-    follow(warehouse, origin.getWriter(), known, revised);
+    Query before = Query.of(slot.entry());
+    Query after = requireNonNull(Query.of(revised));
+    long home = entries.store(slot, revised, after.executing().firstHour());
+    if (!Objects.equals(after, before)) {
+      entries.relist(slot, home, before == null ? NO_HOURS : before.hours(), after.hours());
+      link(warehouse, after);
+      markChange(origin.getWriter(), warehouse, before, after, revised.getChildHours());
+    }
     return true;
   }
 
-  private void follow(Warehouse warehouse, Writer writer, LedgerEntry known, LedgerEntry revised) {
-    Query before = Query.of(known);
-    Query after = requireNonNull(Query.of(revised));
-    if (Objects.equals(after, before)) {
-      return;
-    }
-    relist(warehouse, after.id(), before == null ? NO_HOURS : before.hours(), after.hours());
-    link(warehouse, after);
-
+  private void markChange(
+      Writer writer,
+      Warehouse warehouse,
+      @Nullable Query before,
+      Query after,
+      List<Long> childHours) {
     if (before != null && after.continues(before)) {
       // From its last millisecond, so that the hour in which it was last seen running is settled.
       Span added = new Span(before.executing().to() - 1, after.executing().to());
@@ -147,7 +138,7 @@ public final class Ledger {
       mark(writer, warehouse, before);
     }
     mark(writer, warehouse, after);
-    for (long hour : revised.getChildHours()) {
+    for (long hour : childHours) {
       marks.mark(writer, warehouse, hour, Marks.EVERY_MINUTE);
     }
   }
@@ -155,19 +146,6 @@ public final class Ledger {
   private void mark(Writer writer, Warehouse warehouse, Query query) {
     for (long hour : query.hours()) {
       marks.mark(writer, warehouse, hour, query.executing().minutesIn(hour));
-    }
-  }
-
-  private void relist(Warehouse warehouse, String id, long[] before, long[] after) {
-    for (long hour : before) {
-      if (Arrays.binarySearch(after, hour) < 0) {
-        byHour.delete(warehouse.key(hour, id));
-      }
-    }
-    for (long hour : after) {
-      if (Arrays.binarySearch(before, hour) < 0) {
-        byHour.put(warehouse.key(hour, id), LISTED);
-      }
     }
   }
 
@@ -182,12 +160,13 @@ public final class Ledger {
     }
     String rootId = query.rootId();
     if (rootId != null) {
-      LedgerEntry root = entry(warehouse, rootId);
-      SortedSet<Long> hours = new TreeSet<>(root.getChildHours());
-      if (hours.addAll(Arrays.stream(query.hours()).boxed().toList())) {
-        entries.put(
-            warehouse.key(rootId),
-            LedgerEntry.newBuilder(root).setChildHours(List.copyOf(hours)).build());
+      Entries.Slot root = entries.find(warehouse, rootId);
+      SortedSet<Long> hours = new TreeSet<>(root.entry().getChildHours());
+      if (hours.addAll(Longs.asList(query.hours()))) {
+        entries.store(
+            root,
+            LedgerEntry.newBuilder(root.entry()).setChildHours(List.copyOf(hours)).build(),
+            hours.first());
       }
     }
   }

@@ -1,43 +1,141 @@
 package dev.snowfence.streams.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.snowfence.events.Writer;
-import dev.snowfence.state.Mark;
+import dev.snowfence.state.MarkedHours;
+import dev.snowfence.state.MarkedMinutes;
+import dev.snowfence.state.MarkedWarehouses;
+import dev.snowfence.streams.state.Hours;
 import dev.snowfence.streams.state.Table;
 import dev.snowfence.streams.state.Tables;
 import dev.snowfence.streams.state.Warehouse;
 import dev.snowfence.topics.Keys;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Map;
 
-/** What each writer has changed since its last poll ended. */
+/**
+ * What each writer has changed since its last poll ended. A scan slows with each deleted key that
+ * it passes, so marks are found without one, and their tables are named to sort after all others.
+ */
 public final class Marks {
   static final long EVERY_MINUTE = (1L << 60) - 1;
 
-  private final Table<Mark> marks;
+  private static final int MOST_REMEMBERED = 10_000;
+
+  private record Place(Writer writer, String warehouse, long hour) {}
+
+  private final Table<MarkedWarehouses> warehouses;
+  private final Table<MarkedHours> hours;
+  private final Table<MarkedMinutes> minutes;
+
+  /** Saves reading the store for most rows, whose minutes are marked already. */
+  private final Map<Place, Long> remembered = new HashMap<>();
 
   public Marks(Tables tables) {
-    marks = tables.open("mark", Mark.class);
+    warehouses = tables.open("work-warehouses", MarkedWarehouses.class);
+    hours = tables.open("work-hours", MarkedHours.class);
+    minutes = tables.open("work-minutes", MarkedMinutes.class);
   }
 
   /** With no minutes, it says that only the hour's meter changed. */
-  void mark(Writer writer, Warehouse warehouse, long hour, long minutes) {
-    String key = writer + "/" + warehouse.key(hour);
-    Mark known = marks.get(key);
-    long all = known == null ? minutes : known.getMinutes() | minutes;
-    if (known == null || all != known.getMinutes()) {
-      marks.put(key, new Mark(warehouse.name(), hour, all));
+  void mark(Writer writer, Warehouse warehouse, long hour, long bits) {
+    Place place = new Place(writer, warehouse.key(), hour);
+    Long known = remembered.get(place);
+    if (known != null && (known | bits) == known) {
+      return;
     }
+    String key = key(writer, warehouse, hour);
+    MarkedMinutes stored = known == null ? minutes.get(key) : new MarkedMinutes(known);
+    if (stored == null) {
+      include(writer, warehouse, hour);
+    }
+    long all = stored == null ? bits : stored.getBits() | bits;
+    minutes.put(key, new MarkedMinutes(all));
+    if (remembered.size() == MOST_REMEMBERED) {
+      remembered.clear();
+    }
+    remembered.put(place, all);
   }
 
-  /** Removes a writer's marks, and returns them by warehouse name, each list in time order. */
-  public NavigableMap<String, List<Mark>> take(Writer writer, String account) {
-    NavigableMap<String, List<Mark>> taken = new TreeMap<>();
-    for (Table.Row<Mark> row : marks.under(Keys.of(writer, account))) {
-      marks.delete(row.key());
-      taken.computeIfAbsent(row.value().getWarehouse(), name -> new ArrayList<>()).add(row.value());
+  /** The names of an account's warehouses that have marks, in no order. */
+  public List<String> warehouses(Writer writer, String account) {
+    MarkedWarehouses known = warehouses.get(Keys.of(writer, account));
+    return known == null ? List.of() : known.getNames();
+  }
+
+  /** The marks of the first day that has any not yet priced, in time order. */
+  public List<Mark> nextToPrice(Writer writer, Warehouse warehouse) {
+    MarkedHours span = hours.get(key(writer, warehouse));
+    List<Mark> marks = List.of();
+    if (span != null) {
+      for (long from = span.getUnpriced(); marks.isEmpty() && from <= span.getLast(); ) {
+        long tomorrow = (Hours.day(from) + 1) * Hours.A_DAY;
+        marks = between(writer, warehouse, from, Math.min(span.getLast(), tomorrow - 1));
+        from = tomorrow;
+      }
     }
-    return taken;
+    return marks;
+  }
+
+  public void pricedThrough(Writer writer, Warehouse warehouse, long hour) {
+    MarkedHours span = requireNonNull(hours.get(key(writer, warehouse)));
+    hours.put(key(writer, warehouse), new MarkedHours(span.getFirst(), span.getLast(), hour + 1));
+  }
+
+  /** All of the marked hours, in order. */
+  public List<Long> hours(Writer writer, Warehouse warehouse) {
+    MarkedHours span = hours.get(key(writer, warehouse));
+    return span == null
+        ? List.of()
+        : between(writer, warehouse, span.getFirst(), span.getLast()).stream()
+            .map(Mark::hour)
+            .toList();
+  }
+
+  public void clear(Writer writer, Warehouse warehouse) {
+    List<Long> marked = hours(writer, warehouse);
+    if (marked.isEmpty()) {
+      return;
+    }
+    marked.forEach(hour -> minutes.delete(key(writer, warehouse, hour)));
+    hours.delete(key(writer, warehouse));
+    List<String> names = new ArrayList<>(warehouses(writer, warehouse.account()));
+    names.remove(warehouse.name());
+    warehouses.put(Keys.of(writer, warehouse.account()), new MarkedWarehouses(names));
+    remembered.clear();
+  }
+
+  private void include(Writer writer, Warehouse warehouse, long hour) {
+    MarkedHours span = hours.get(key(writer, warehouse));
+    if (span == null) {
+      List<String> names = new ArrayList<>(warehouses(writer, warehouse.account()));
+      names.add(warehouse.name());
+      warehouses.put(Keys.of(writer, warehouse.account()), new MarkedWarehouses(names));
+    }
+    long first = span == null ? hour : Math.min(span.getFirst(), hour);
+    long last = span == null ? hour : Math.max(span.getLast(), hour);
+    hours.put(key(writer, warehouse), new MarkedHours(first, last, first));
+  }
+
+  private List<Mark> between(Writer writer, Warehouse warehouse, long first, long last) {
+    List<Mark> marks = new ArrayList<>();
+    for (long hour = first; hour <= last; hour++) {
+      MarkedMinutes marked = minutes.get(key(writer, warehouse, hour));
+      if (marked != null) {
+        marks.add(new Mark(hour, marked.getBits()));
+      }
+    }
+    return marks;
+  }
+
+  private static String key(Writer writer, Warehouse warehouse) {
+    return writer + "/" + warehouse.key();
+  }
+
+  private static String key(Writer writer, Warehouse warehouse, long hour) {
+    return writer + "/" + warehouse.key(hour);
   }
 }

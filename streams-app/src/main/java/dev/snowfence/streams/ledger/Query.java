@@ -37,7 +37,10 @@ public record Query(
   /** Null for an id that is known only as the root of other queries. */
   static @Nullable Query of(LedgerEntry entry) {
     List<AttributionRow> parts = Versions.attribution(entry);
-    List<QueryMeterRow> hours = entry.getMetering().stream().map(SeenQueryMeter::getRow).toList();
+    List<QueryMeterRow> hours =
+        entry.getMetering().isEmpty()
+            ? List.of()
+            : entry.getMetering().stream().map(SeenQueryMeter::getRow).toList();
     SeenQuery seen = entry.getQuery();
     QueryRow row;
     if (seen != null) {
@@ -105,10 +108,10 @@ public record Query(
   /** The hours that it is charged in, in order. */
   long[] hours() {
     Span span = executing();
-    LongStream hours = LongStream.rangeClosed(span.firstHour(), span.lastHour());
-    if (metering.isEmpty()) {
-      return hours.toArray();
+    if (metering.isEmpty() && span.firstHour() == span.lastHour()) {
+      return new long[] {span.firstHour()};
     }
+    LongStream hours = LongStream.rangeClosed(span.firstHour(), span.lastHour());
     return LongStream.concat(hours, metering.stream().mapToLong(row -> Hours.of(row.getHour())))
         .distinct()
         .sorted()

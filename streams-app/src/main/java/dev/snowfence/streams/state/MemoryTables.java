@@ -1,5 +1,7 @@
 package dev.snowfence.streams.state;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** State that lasts as long as this object. */
 public final class MemoryTables implements Tables {
   private final Map<String, NavigableMap<String, Object>> tables = new HashMap<>();
+  private final Map<String, ListMultimap<String, Object>> lists = new HashMap<>();
 
   @Override
   public <V extends SpecificRecord> Table<V> open(String name, Class<V> type) {
@@ -36,6 +39,34 @@ public final class MemoryTables implements Tables {
         return rows.subMap(from, to).entrySet().stream()
             .map(row -> new Row<>(row.getKey(), type.cast(row.getValue())))
             .toList();
+      }
+    };
+  }
+
+  @Override
+  public <V extends SpecificRecord> Lists<V> openLists(String name, Class<V> type) {
+    ListMultimap<String, Object> values =
+        lists.computeIfAbsent(name, unused -> ArrayListMultimap.create());
+    return new Lists<>() {
+      @Override
+      public int add(String key, V value) {
+        values.put(key, value);
+        return values.get(key).size() - 1;
+      }
+
+      @Override
+      public V get(String key, int position) {
+        return type.cast(values.get(key).get(position));
+      }
+
+      @Override
+      public void set(String key, int position, V value) {
+        values.get(key).set(position, value);
+      }
+
+      @Override
+      public List<V> all(String key) {
+        return values.get(key).stream().map(type::cast).toList();
       }
     };
   }

@@ -6,4 +6,6 @@ import org.apache.avro.specific.SpecificRecord;
 public interface Tables {
   /** The name is stored with every row, so it is short, and never changes. */
   <V extends SpecificRecord> Table<V> open(String name, Class<V> type);
+
+  <V extends SpecificRecord> Lists<V> openLists(String name, Class<V> type);
 }

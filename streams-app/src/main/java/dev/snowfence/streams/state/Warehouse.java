@@ -6,12 +6,12 @@ import dev.snowfence.topics.Keys;
 public record Warehouse(String account, String name, String key) {
 
   public Warehouse(String account, String name) {
-    this(account, name, Keys.of(account, name));
+    this(account, name, Keys.escape(account) + '/' + Keys.escape(name));
   }
 
   /** The key of something that belongs to this warehouse. */
   public String key(String part) {
-    return key + '/' + Keys.of(part);
+    return key + '/' + Keys.escape(part);
   }
 
   /** The key of an hour or a day, which sorts in time order. */
@@ -20,6 +20,6 @@ public record Warehouse(String account, String name, String key) {
   }
 
   public String key(long period, String part) {
-    return key(period) + '/' + Keys.of(part);
+    return key(period) + '/' + Keys.escape(part);
   }
 }

@@ -31,7 +31,8 @@ final class Bookmark {
             known == null ? 0 : known.getDone(),
             Math.max(outset.of(stage, partition).getTold(), known == null ? 0 : known.getTold()),
             Core.RULES_VERSION,
-            known == null ? Core.RULES_VERSION : known.getFirstRulesVersion());
+            known == null ? Core.RULES_VERSION : known.getFirstRulesVersion(),
+            known == null ? 0 : known.getBegun());
   }
 
   /** Whether the state has this record in it already. */
@@ -44,13 +45,24 @@ final class Bookmark {
     return offset < progress.getTold();
   }
 
+  /** Says that a part of what follows from this record is published. */
+  void begin(long offset) {
+    if (progress.getBegun() <= offset) {
+      save(Progress.newBuilder(progress).setBegun(offset + 1).build());
+    }
+  }
+
   void movePast(long offset, boolean told) {
-    progress =
+    save(
         Progress.newBuilder(progress)
             .setDone(offset + 1)
             .setTold(Math.max(progress.getTold(), told ? offset + 1 : 0))
-            .build();
-    stored.put(key, progress);
-    publisher.publish(Topics.PROGRESS, key, progress);
+            .build());
+  }
+
+  private void save(Progress moved) {
+    progress = moved;
+    stored.put(key, moved);
+    publisher.publish(Topics.PROGRESS, key, moved);
   }
 }

@@ -1,5 +1,6 @@
 package dev.snowfence.streams.topology;
 
+import dev.snowfence.streams.state.Lists;
 import dev.snowfence.streams.state.Table;
 import dev.snowfence.streams.state.Tables;
 import dev.snowfence.topics.AvroSerde;
@@ -18,6 +19,11 @@ public record EncodedTables(SortedBytes store, String owner) implements Tables {
   @Override
   public <V extends SpecificRecord> Table<V> open(String name, Class<V> type) {
     return new Prefixed<>(store, owner + name + ':', new AvroSerde<>(type));
+  }
+
+  @Override
+  public <V extends SpecificRecord> Lists<V> openLists(String name, Class<V> type) {
+    return new PagedLists<>(store, owner + name + ':', new AvroSerde<>(type));
   }
 
   private record Prefixed<V extends SpecificRecord>(

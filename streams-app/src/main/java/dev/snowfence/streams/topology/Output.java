@@ -20,8 +20,8 @@ record Output(String destination, byte @Nullable [] value) {
       this.context = context;
     }
 
-    void follow(Record<?, ?> input) {
-      timestamp = input.timestamp();
+    void stamp(long timestamp) {
+      this.timestamp = timestamp;
     }
 
     void forward(String destination, String key, byte @Nullable [] value) {

@@ -19,13 +19,19 @@ public record Outset(String usageTopic, int generation, Map<String, Progress> pr
   public Progress of(Stage stage, int partition) {
     return progress.getOrDefault(
         key(stage, partition),
-        new Progress(usageTopic, stage, partition, generation, 0L, 0L, 0, 0));
+        new Progress(usageTopic, stage, partition, generation, 0L, 0L, 0, 0, 0L));
   }
 
   /** How far this generation has come, as against an earlier one. */
   public long done(Stage stage, int partition) {
     Progress known = of(stage, partition);
     return known.getGeneration() == generation ? known.getDone() : 0;
+  }
+
+  /** Nothing that follows from the records at or after this offset is published. */
+  public long reached(int partition) {
+    Progress known = of(Stage.SETTLE, partition);
+    return known.getGeneration() == generation ? Math.max(known.getDone(), known.getBegun()) : 0;
   }
 
   String key(Stage stage, int partition) {

@@ -2,28 +2,15 @@ package dev.snowfence.streams.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.snowfence.streams.state.Tables;
 import java.util.function.BiConsumer;
-import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.state.StoreBuilder;
-import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 
 /** A Kafka Streams store. */
 record StoreBytes(KeyValueStore<Bytes, byte[]> store) implements SortedBytes {
-
-  static StoreBuilder<KeyValueStore<Bytes, byte[]>> builder(String name) {
-    return Stores.keyValueStoreBuilder(
-        Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray());
-  }
-
-  static Tables tables(KeyValueStore<Bytes, byte[]> store) {
-    return new EncodedTables(new StoreBytes(store), "");
-  }
 
   @Override
   public byte @Nullable [] get(String key) {

@@ -37,7 +37,7 @@ final class TotalsProcessor implements Processor<String, byte[], String, Output>
   public void init(ProcessorContext<String, Output> context) {
     this.context = context;
     output = new Output.Forwarder(context);
-    tables = StoreBytes.tables(context.getStateStore(STORE));
+    tables = context.<TaskStore>getStateStore(STORE).tables();
     applied = tables.open("applied", Place.class);
     totals = new Totals(tables, output);
   }
@@ -52,8 +52,8 @@ final class TotalsProcessor implements Processor<String, byte[], String, Output>
       return;
     }
     applied.put(key, place);
-    output.follow(input);
-    if (!(placed.getChange().getItem() instanceof PollSettled)) {
+    output.stamp(input.timestamp());
+    if (!(placed.getChange().getItems().get(0) instanceof PollSettled)) {
       totals.apply(placed.getChange());
       return;
     }

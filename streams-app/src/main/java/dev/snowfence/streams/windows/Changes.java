@@ -1,5 +1,6 @@
 package dev.snowfence.streams.windows;
 
+import com.google.common.collect.Lists;
 import dev.snowfence.credits.Amounts;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.DagRunCost;
@@ -9,7 +10,9 @@ import dev.snowfence.events.TagHour;
 import dev.snowfence.state.Change;
 import dev.snowfence.streams.state.Hours;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +46,13 @@ public final class Changes {
     }
   }
 
+  /** Items travel together, as many as are sure to fit in a Kafka record. */
+  private static final int CHARACTERS_A_CHANGE = 64 * 1024;
+
+  private static final int CHARACTERS_AN_ITEM = 300;
+
   private final Map<Total, Amount> amounts = new LinkedHashMap<>();
+  private int longest = CHARACTERS_AN_ITEM;
 
   void add(long hour, Labels labels, Amount amount) {
     String tag = labels.getTag();
@@ -60,14 +69,27 @@ public final class Changes {
       Model day = new Model(labels.getProject(), model, labels.getTarget(), Hours.day(hour));
       amounts.merge(day, amount, Amounts::plus);
     }
+    longest =
+        Math.max(longest, length(tag, dag, run, model, labels.getProject(), labels.getTarget()));
+  }
+
+  private static int length(@Nullable String... labels) {
+    int length = 0;
+    for (String label : labels) {
+      length += label == null ? 0 : label.length();
+    }
+    return length;
   }
 
   public void sendTo(String account, Consumer<Change> totals) {
+    List<Object> items = new ArrayList<>();
     amounts.forEach(
         (total, amount) -> {
           if (!Amounts.isZero(amount)) {
-            totals.accept(new Change(total.item(account, amount)));
+            items.add(total.item(account, amount));
           }
         });
+    Lists.partition(items, Math.max(1, CHARACTERS_A_CHANGE / (account.length() + longest)))
+        .forEach(some -> totals.accept(new Change(some)));
   }
 }

@@ -6,6 +6,8 @@ import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.WarehouseHour;
+import dev.snowfence.state.HourCosts;
+import dev.snowfence.state.LabelledAmount;
 import dev.snowfence.state.MeterHour;
 import dev.snowfence.streams.ledger.Charge;
 import dev.snowfence.streams.state.Hours;
@@ -15,6 +17,7 @@ import dev.snowfence.streams.state.Tables;
 import dev.snowfence.streams.state.Warehouse;
 import dev.snowfence.topics.Keys;
 import dev.snowfence.topics.Topics;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +29,12 @@ import org.jspecify.annotations.Nullable;
  * A warehouse's hours, whole and by label set. They never close, so a late row only revises one.
  */
 public final class HourlyWindows {
-  private final Table<HourlyCost> costs;
+  private final Table<HourCosts> costs;
   private final Table<WarehouseHour> wholes;
   private final Publisher publisher;
 
   public HourlyWindows(Tables tables, Publisher publisher) {
-    costs = tables.open("cost", HourlyCost.class);
+    costs = tables.open("cost", HourCosts.class);
     wholes = tables.open("whole", WarehouseHour.class);
     this.publisher = publisher;
   }
@@ -41,16 +44,34 @@ public final class HourlyWindows {
     Map<Labels, Amount> sums = new LinkedHashMap<>();
     charges.forEach(charge -> sums.merge(charge.labels(), charge.amount(), Amounts::plus));
     Amount total = sums.values().stream().reduce(Amounts.ZERO, Amounts::plus);
+    List<LabelledAmount> now = new ArrayList<>(sums.size());
+    sums.forEach((labels, amount) -> now.add(new LabelledAmount(labels, amount)));
 
-    for (Table.Row<HourlyCost> row : costs.under(warehouse.key(hour))) {
-      Labels labels = row.value().getLabels();
-      Amount now = sums.remove(labels);
-      if (!Objects.equals(row.value().getAmount(), now)) {
-        changes.add(hour, labels, Amounts.minus(Amounts.ZERO, row.value().getAmount()));
-        write(warehouse, hour, labels, now, changes);
+    HourCosts known = costs.get(warehouse.key(hour));
+    List<LabelledAmount> before = known == null ? List.of() : known.getCosts();
+    if (now.equals(before)) {
+      return total;
+    }
+    costs.put(warehouse.key(hour), new HourCosts(now));
+    String hourKey = Keys.of(warehouse.account(), warehouse.name(), Hours.start(hour), "");
+    for (LabelledAmount cost : before) {
+      Labels labels = cost.getLabels();
+      if (!sums.remove(labels, cost.getAmount())) {
+        changes.add(hour, labels, Amounts.minus(Amounts.ZERO, cost.getAmount()));
+        if (!sums.containsKey(labels)) {
+          publisher.publish(Topics.COSTS, hourKey + idOf(labels), null);
+        }
       }
     }
-    sums.forEach((labels, amount) -> write(warehouse, hour, labels, amount, changes));
+    sums.forEach(
+        (labels, amount) -> {
+          changes.add(hour, labels, amount);
+          publisher.publish(
+              Topics.COSTS,
+              hourKey + idOf(labels),
+              new HourlyCost(
+                  warehouse.account(), warehouse.name(), Hours.start(hour), labels, amount));
+        });
     return total;
   }
 
@@ -80,31 +101,15 @@ public final class HourlyWindows {
     }
   }
 
-  private void write(
-      Warehouse warehouse, long hour, Labels labels, @Nullable Amount amount, Changes changes) {
-    String id = idOf(labels);
-    String key = Keys.of(warehouse.account(), warehouse.name(), Hours.start(hour), id);
-    if (amount == null) {
-      costs.delete(warehouse.key(hour, id));
-      publisher.publish(Topics.COSTS, key, null);
-      return;
-    }
-    HourlyCost cost =
-        new HourlyCost(warehouse.account(), warehouse.name(), Hours.start(hour), labels, amount);
-    costs.put(warehouse.key(hour, id), cost);
-    publisher.publish(Topics.COSTS, key, cost);
-    changes.add(hour, labels, amount);
-  }
-
   /** Of the labels that are set, by name, so that a label added to the schema changes no key. */
   private static String idOf(Labels labels) {
     StringBuilder text = new StringBuilder();
     for (var field : labels.getSchema().getFields()) {
       Object value = labels.get(field.pos());
-      if (value instanceof Map<?, ?> extra) {
+      if (value instanceof Map<?, ?> extra && !extra.isEmpty()) {
         new TreeMap<>(extra).forEach((name, each) -> text.append(Keys.of("extra", name, each, "")));
-      } else if (value != null) {
-        text.append(Keys.of(field.name(), value, ""));
+      } else if (value instanceof String || value instanceof Enum) {
+        text.append(field.name()).append('/').append(Keys.escape(value.toString())).append('/');
       }
     }
     return Keys.digest(text);

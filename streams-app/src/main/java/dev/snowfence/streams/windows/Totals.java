@@ -34,7 +34,10 @@ public final class Totals {
   }
 
   public void apply(Change change) {
-    Object item = change.getItem();
+    change.getItems().forEach(this::apply);
+  }
+
+  private void apply(Object item) {
     if (item instanceof TagHour tag) {
       String key = Keys.of(tag.getAccount(), tag.getTag(), tag.getHour());
       Amount sum = add(tags, key, tag.getAmount());

@@ -1,0 +1,97 @@
+package dev.snowfence.streams.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.snowfence.state.Address;
+import dev.snowfence.state.LedgerEntry;
+import dev.snowfence.state.Listing;
+import dev.snowfence.streams.state.Lists;
+import dev.snowfence.streams.state.Table;
+import dev.snowfence.streams.state.Tables;
+import dev.snowfence.streams.state.Warehouse;
+import dev.snowfence.topics.Keys;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the ledger's entries are kept. Each stays in the list of the hour in which it was first
+ * seen, so that an hour is read in one go. Any other hour that it is charged in lists its id.
+ */
+final class Entries {
+  private static final Listing LISTED = new Listing();
+
+  /** An id's entry as it was read. One that has never been stored has no address. */
+  record Slot(Warehouse warehouse, String id, @Nullable Address address, LedgerEntry entry) {}
+
+  private final Table<Address> addresses;
+  private final Lists<LedgerEntry> residents;
+  private final Table<Listing> visitors;
+
+  Entries(Tables tables) {
+    addresses = tables.open("query", Address.class);
+    residents = tables.openLists("entry", LedgerEntry.class);
+    visitors = tables.open("hour", Listing.class);
+  }
+
+  Slot find(Warehouse warehouse, String id) {
+    Address address = addresses.get(warehouse.key(id));
+    return new Slot(
+        warehouse,
+        id,
+        address,
+        address == null
+            ? Versions.NOTHING
+            : residents.get(warehouse.key(address.getHour()), address.getPosition()));
+  }
+
+  /** Returns the hour that it is kept under, which is the given one only if it is new. */
+  long store(Slot slot, LedgerEntry entry, long hour) {
+    Address address = slot.address;
+    if (address != null) {
+      residents.set(slot.warehouse.key(address.getHour()), address.getPosition(), entry);
+      return address.getHour();
+    }
+    int position = residents.add(slot.warehouse.key(hour), entry);
+    addresses.put(slot.warehouse.key(slot.id), new Address(hour, position));
+    return hour;
+  }
+
+  /** Moves a query that is kept under {@code home} from some hours to others. */
+  void relist(Slot slot, long home, long[] before, long[] after) {
+    for (long hour : before) {
+      if (hour != home && !has(after, hour)) {
+        visitors.delete(slot.warehouse.key(hour, slot.id));
+      }
+    }
+    for (long hour : after) {
+      if (hour != home && !has(before, hour)) {
+        visitors.put(slot.warehouse.key(hour, slot.id), LISTED);
+      }
+    }
+  }
+
+  /** The queries that are charged in an hour, by id, so that their arrival leaves no trace. */
+  List<Query> in(Warehouse warehouse, long hour) {
+    String hourKey = warehouse.key(hour);
+    List<Query> queries = new ArrayList<>();
+    for (LedgerEntry entry : residents.all(hourKey)) {
+      Query query = Query.of(entry);
+      if (query != null && has(query.hours(), hour)) {
+        queries.add(query);
+      }
+    }
+    for (Table.Row<Listing> row : visitors.under(hourKey)) {
+      String id = Keys.unescape(row.key().substring(hourKey.length() + 1));
+      queries.add(requireNonNull(Query.of(find(warehouse, id).entry)));
+    }
+    queries.sort(Comparator.comparing(Query::id));
+    return queries;
+  }
+
+  private static boolean has(long[] hours, long hour) {
+    return Arrays.binarySearch(hours, hour) >= 0;
+  }
+}

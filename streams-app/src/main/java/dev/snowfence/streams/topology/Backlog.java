@@ -1,0 +1,56 @@
+package dev.snowfence.streams.topology;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.snowfence.state.BacklogEnds;
+import dev.snowfence.state.UsageRecord;
+import dev.snowfence.streams.state.Table;
+import dev.snowfence.streams.state.Tables;
+
+/** A poll's end that takes several transactions to settle, and the records that came after it. */
+final class Backlog {
+  private static final String KEY = "";
+
+  private final Table<UsageRecord> records;
+  private final Table<BacklogEnds> stored;
+  private BacklogEnds ends;
+
+  Backlog(Tables tables) {
+    records = tables.open("work-record", UsageRecord.class);
+    stored = tables.open("backlog", BacklogEnds.class);
+    ends = requireNonNullElse(stored.get(KEY), new BacklogEnds(0L, 0L, 0));
+  }
+
+  boolean isEmpty() {
+    return ends.getFirst() == ends.getNext();
+  }
+
+  void add(UsageRecord record) {
+    records.put(Long.toString(ends.getNext()), record);
+    move(new BacklogEnds(ends.getFirst(), ends.getNext() + 1, ends.getOutputs()));
+  }
+
+  UsageRecord first() {
+    return requireNonNull(records.get(Long.toString(ends.getFirst())));
+  }
+
+  void removeFirst() {
+    records.delete(Long.toString(ends.getFirst()));
+    move(new BacklogEnds(ends.getFirst() + 1, ends.getNext(), 0));
+  }
+
+  /** How many outputs have followed from the first record so far. */
+  int outputs() {
+    return ends.getOutputs();
+  }
+
+  void noteOutputs(int outputs) {
+    move(new BacklogEnds(ends.getFirst(), ends.getNext(), outputs));
+  }
+
+  private void move(BacklogEnds moved) {
+    ends = moved;
+    stored.put(KEY, moved);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.snowfence.streams.topology;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.snowfence.topics.Topic;
+import dev.snowfence.topics.Topics;
+import java.util.Map;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Produced;
+import org.apache.kafka.streams.processor.RecordContext;
+import org.apache.kafka.streams.processor.TopicNameExtractor;
+
+/** Sends each output, through the framing, to the topic that it names. */
+final class Sinks implements TopicNameExtractor<String, Output>, Serializer<Output> {
+  private final Map<String, String> topics;
+  private final Serializer<byte[]> framing;
+
+  Sinks(String prefix, Serializer<byte[]> framing) {
+    topics = Topics.ALL.stream().collect(toMap(Topic::shortName, topic -> topic.name(prefix)));
+    this.framing = framing;
+  }
+
+  void publish(KStream<String, Output> outputs, String stage) {
+    outputs.to(
+        this,
+        Produced.with(Serdes.String(), Serdes.serdeFrom(this, Output::new))
+            .withName(stage + "-sink"));
+  }
+
+  @Override
+  public String extract(String key, Output output, RecordContext context) {
+    return requireNonNull(topics.get(output.destination()));
+  }
+
+  @Override
+  public byte[] serialize(String topic, Headers headers, Output output) {
+    return framing.serialize(topic, headers, output.value());
+  }
+
+  @Override
+  public byte[] serialize(String topic, Output output) {
+    return framing.serialize(topic, output.value());
+  }
+
+  /** For the topology's description. */
+  @Override
+  public String toString() {
+    return "the output's own";
+  }
+}

@@ -1,0 +1,58 @@
+package dev.snowfence.streams.topology;
+
+import dev.snowfence.streams.state.Tables;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.streams.processor.StateStore;
+import org.apache.kafka.streams.processor.StateStoreContext;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+import org.apache.kafka.streams.state.internals.AbstractStoreBuilder;
+import org.apache.kafka.streams.state.internals.WrappedStateStore;
+
+/**
+ * A task's tables: a logged RocksDB store behind a write buffer. Kafka Streams empties the buffer
+ * before each commit, as it does its own caches. The hook for that is internal, so a test pins it.
+ */
+final class TaskStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, Bytes, byte[]> {
+  private WriteBuffer buffer;
+
+  private TaskStore(KeyValueStore<Bytes, byte[]> store) {
+    super(store);
+    buffer = emptyBuffer();
+  }
+
+  static StoreBuilder<TaskStore> builder(String name) {
+    return new AbstractStoreBuilder<>(name, Serdes.Bytes(), Serdes.ByteArray(), Time.SYSTEM) {
+      @Override
+      public TaskStore build() {
+        return new TaskStore(
+            Stores.keyValueStoreBuilder(
+                    Stores.persistentKeyValueStore(name()), Serdes.Bytes(), Serdes.ByteArray())
+                .build());
+      }
+    };
+  }
+
+  Tables tables() {
+    return new EncodedTables(buffer, "");
+  }
+
+  /** A task that failed is started again with the same store, and what it held back is void. */
+  @Override
+  public void init(StateStoreContext context, StateStore root) {
+    buffer = emptyBuffer();
+    super.init(context, root);
+  }
+
+  @Override
+  public void flushCache() {
+    buffer.flush();
+  }
+
+  private WriteBuffer emptyBuffer() {
+    return new WriteBuffer(new SplitValues(new StoreBytes(wrapped())));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.snowfence.streams.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.snowfence.state.MarkedWarehouses;
+import dev.snowfence.streams.MapBytes;
+import dev.snowfence.streams.state.Lists;
+import dev.snowfence.streams.state.MemoryTables;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+class StoredBytesTest {
+  private static final int PART = SplitValues.PART_BYTES;
+
+  private final Random random = new Random(7);
+  private final MapBytes store = new MapBytes();
+
+  @Test
+  void valuesOfAnyLengthComeBackWholeThoughNoRecordIsLong() {
+    int[] lengths = {0, 1, 300, PART - 1, PART, PART + 1, 2 * PART, 3 * PART + 5};
+    WriteBuffer buffered = new WriteBuffer(new SplitValues(store));
+    MapBytes plain = new MapBytes();
+
+    for (int step = 0; step < 200; step++) {
+      String key = "k" + random.nextInt(8);
+      byte[] value = random.nextInt(5) == 0 ? null : new byte[lengths[random.nextInt(8)]];
+      if (value != null && value.length > 0) {
+        value[random.nextInt(value.length)] = (byte) step;
+      }
+      buffered.put(key, value);
+      plain.put(key, value);
+
+      String asked = "k" + random.nextInt(8);
+      assertThat(buffered.get(asked)).isEqualTo(plain.get(asked));
+      if (step % 25 == 0) {
+        assertThat(scanned(buffered)).isEqualTo(scanned(plain));
+      }
+    }
+
+    assertThat(store.values.values()).isNotEmpty().allMatch(record -> record.length <= PART);
+  }
+
+  @Test
+  void pagedListsAreLists() {
+    var paged = new EncodedTables(store, "").openLists("list", MarkedWarehouses.class);
+    Lists<MarkedWarehouses> plain = new MemoryTables().openLists("list", MarkedWarehouses.class);
+
+    for (int step = 0; step < 500; step++) {
+      String key = "k" + random.nextInt(3);
+      var value = new MarkedWarehouses(List.of(step + "x".repeat(random.nextInt(300))));
+      int size = plain.all(key).size();
+      if (size == 0 || random.nextBoolean()) {
+        assertThat(paged.add(key, value)).isEqualTo(plain.add(key, value));
+      } else {
+        int position = random.nextInt(size);
+        assertThat(paged.get(key, position)).isEqualTo(plain.get(key, position));
+        paged.set(key, position, value);
+        plain.set(key, position, value);
+      }
+      assertThat(paged.all(key)).isEqualTo(plain.all(key));
+    }
+  }
+
+  private static Map<String, ByteBuffer> scanned(SortedBytes bytes) {
+    Map<String, ByteBuffer> rows = new TreeMap<>();
+    bytes.scan("k", "l", (key, value) -> rows.put(key, ByteBuffer.wrap(value)));
+    return rows;
+  }
+}
