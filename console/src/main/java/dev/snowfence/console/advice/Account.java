@@ -1,11 +1,14 @@
 package dev.snowfence.console.advice;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Range;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that advice on one account rests on. */
@@ -22,6 +25,8 @@ final class Account {
   /** By the parts of the table's name. */
   final Map<List<String>, ShownLag> lags = new LinkedHashMap<>();
 
+  private final Supplier<Optional<Range<Long>>> metered = Suppliers.memoize(this::spanOfMeters);
+
   boolean hasSetup;
 
   /** Null if SHOW RESOURCE MONITORS has not been read. */
@@ -33,6 +38,13 @@ final class Account {
 
   Warehouse warehouse(String warehouse) {
     return warehouses.computeIfAbsent(warehouse, Warehouse::new);
+  }
+
+  void add(Run statement) {
+    String workload = statement.workload().id();
+    if (workload != null) {
+      statements.computeIfAbsent(workload, key -> new ArrayList<>()).add(statement);
+    }
   }
 
   /** Empty if no query executed. */
@@ -48,6 +60,10 @@ final class Account {
 
   /** From the meter's first hour up to its last, which may be partial and is left out. */
   Optional<Range<Long>> metered() {
+    return metered.get();
+  }
+
+  private Optional<Range<Long>> spanOfMeters() {
     return warehouses.values().stream()
         .filter(one -> !one.meter.isEmpty())
         .map(one -> Range.closedOpen(one.meter.firstKey(), one.meter.lastKey()))

@@ -23,22 +23,21 @@ final class QueryScan {
   /** Shorter statements add nothing to a run's time, unless they tell what kind of run it is. */
   private static final long NOTABLE_MS = 1_000;
 
+  private static final ImmutableSet<String> BUILT = ImmutableSet.of("model", "snapshot", "");
+
   private static final ImmutableSet<String> CHANGES_ROWS =
       ImmutableSet.of("MERGE", "INSERT", "DELETE", "UPDATE");
-
-  /** A workload, and where its statements are kept. */
-  private record Entry(Workload workload, List<Run> statements) {}
 
   private final Session session;
   private final Function<String, Account> accounts;
   private final Interner<String> sizes = Interners.newStrongInterner();
 
-  private final Map<Long, Entry> entries = new HashMap<>();
+  private final Map<Long, Workload> workloads = new HashMap<>();
 
   QueryScan(Session session, Function<String, Account> accounts) {
     this.session = session;
     this.accounts = accounts;
-    Map<List<@Nullable String>, Entry> known = new HashMap<>();
+    Map<List<@Nullable String>, Workload> known = new HashMap<>();
     session.scan(
         Sql.of(
             """
@@ -46,27 +45,24 @@ final class QueryScan {
               dynamic_table, id
             FROM label_sets ORDER BY id
             """),
-        row -> entries.put(row.number(9), known.computeIfAbsent(row.texts(3), key -> entry(row))));
+        row ->
+            workloads.put(
+                row.number(9), known.computeIfAbsent(row.texts(3), key -> workload(key, row))));
   }
 
-  private Entry entry(Cells row) {
-    Account account = accounts.apply(row.textOrEmpty(1));
-    String id = row.text(3);
+  /** The key is the row's account, warehouse and workload. */
+  private Workload workload(List<@Nullable String> key, Cells row) {
+    Account account = accounts.apply(requireNonNull(key.get(0)));
     boolean isDbt = row.textOrEmpty(5).equals("DBT_NODE");
-    Workload workload =
-        new Workload(
-            account.warehouse(row.textOrEmpty(2)),
-            id,
-            row.textOrEmpty(4),
-            isDbt,
-            isDbt && row.textOrEmpty(6).matches("model|snapshot|"),
-            row.text(7),
-            row.text(8));
-    return new Entry(
-        workload,
-        id == null
-            ? new ArrayList<>()
-            : account.statements.computeIfAbsent(id, key -> new ArrayList<>()));
+    return new Workload(
+        account,
+        account.warehouse(requireNonNull(key.get(1))),
+        key.get(2),
+        row.textOrEmpty(4),
+        isDbt,
+        isDbt && BUILT.contains(row.textOrEmpty(6)),
+        row.text(7),
+        row.text(8));
   }
 
   void read(Sql inPeriod) {
@@ -87,8 +83,7 @@ final class QueryScan {
   }
 
   private void add(Cells row) {
-    Entry entry = requireNonNull(entries.get(row.number(1)));
-    Workload workload = entry.workload;
+    Workload workload = requireNonNull(workloads.get(row.number(1)));
     Warehouse warehouse = workload.warehouse();
     long end = row.number(2);
     long start = end - row.number(3);
@@ -117,22 +112,24 @@ final class QueryScan {
       boolean changesRows = CHANGES_ROWS.contains(row.textOrEmpty(11));
       if (spills || changesRows || end - start >= NOTABLE_MS) {
         long fullRefresh = row.number(15);
-        entry.statements.add(
-            new Run(
-                workload,
-                Objects.hashCode(row.text(12)),
-                sizes.intern(row.textOrEmpty(13)),
-                Math.min(start, end - successMs),
-                end,
-                end - start,
-                row.number(14),
-                successMs >= 0,
-                fullRefresh < 0 ? null : fullRefresh == 1,
-                changesRows,
-                row.number(16),
-                row.number(17),
-                row.number(18) > 0,
-                spills));
+        workload
+            .account()
+            .add(
+                new Run(
+                    workload,
+                    Objects.hashCode(row.text(12)),
+                    sizes.intern(row.textOrEmpty(13)),
+                    Math.min(start, end - successMs),
+                    end,
+                    end - start,
+                    row.number(14),
+                    successMs >= 0,
+                    fullRefresh < 0 ? null : fullRefresh == 1,
+                    changesRows,
+                    row.number(16),
+                    row.number(17),
+                    row.number(18) > 0,
+                    spills));
       }
     }
   }

@@ -98,9 +98,6 @@ public record Review(List<Item> items, Map<AdviceKind, String> unjudged) {
 
   /** One row at most, since each would change what the next one measures. */
   private static Optional<Advice> workload(List<Run> statements, Period period, Moves moves) {
-    if (statements.isEmpty()) {
-      return Optional.empty();
-    }
     List<Run> builds = statements.get(0).workload().isModel() ? Run.builds(statements) : List.of();
     return ScanRule.judge(builds, period)
         .or(() -> SizeRule.judge(builds, period, moves))

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param table the dynamic table that it refreshes
  */
 record Workload(
+    Account account,
     Warehouse warehouse,
     @Nullable String id,
     String name,

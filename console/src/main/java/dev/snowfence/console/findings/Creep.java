@@ -37,7 +37,7 @@ record Creep(long before, long after) {
         weeks[week] = daily[first + 7 * week];
       }
       // A weekday's median stands for the middle week, since a spike cannot move it far.
-      middle += lowMedian(Arrays.stream(weeks).asDoubleStream()).orElseThrow();
+      middle += lowMedian(Arrays.stream(weeks).asDoubleStream().toArray()).orElseThrow();
       if (isGradual(weeks)) {
         weekdays.add(weeks);
       }
@@ -70,7 +70,8 @@ record Creep(long before, long after) {
 
   /** The logarithm of the typical weekday's growth into that week. */
   private static double step(List<long[]> weekdays, int week) {
-    return lowMedian(weekdays.stream().mapToDouble(w -> Math.log((double) w[week] / w[week - 1])))
+    return lowMedian(
+            weekdays.stream().mapToDouble(w -> Math.log((double) w[week] / w[week - 1])).toArray())
         .orElseThrow();
   }
 

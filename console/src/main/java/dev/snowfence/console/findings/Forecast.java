@@ -3,10 +3,9 @@ package dev.snowfence.console.findings;
 import static java.time.temporal.ChronoUnit.DAYS;
 
 import java.time.LocalDate;
-import java.time.temporal.TemporalAdjusters;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -14,6 +13,7 @@ import java.util.stream.IntStream;
  * last four weeks, scaled by how the last week compared with that. Medians keep one spike out.
  */
 public final class Forecast {
+  private static final int WEEK = 7;
   private static final int WEEKS = 4;
 
   private static final int LEAST_HISTORY_DAYS = 14;
@@ -44,26 +44,29 @@ public final class Forecast {
     if (DAYS.between(firstDay, today) < LEAST_HISTORY_DAYS) {
       return OptionalDouble.empty();
     }
-    double level =
-        lowMedian(
-                today
-                    .minusWeeks(1)
-                    .datesUntil(today)
-                    .filter(day -> usual(day) > 0)
-                    .mapToDouble(day -> spent(day) / usual(day)))
-            .orElse(1);
+    double[] usual = new double[WEEK];
+    double[] levels = new double[WEEK];
+    int known = 0;
+    for (int weekday = 0; weekday < WEEK; weekday++) {
+      LocalDate latest = today.minusDays(WEEK - weekday);
+      usual[weekday] = usual(latest);
+      if (usual[weekday] > 0) {
+        levels[known++] = spent(latest) / usual[weekday];
+      }
+    }
+    double level = lowMedian(Arrays.copyOf(levels, known)).orElse(1);
     return OptionalDouble.of(
-        today.datesUntil(end).mapToDouble(d -> Math.max(0, usual(d) * level - spent(d))).sum());
+        IntStream.range(0, (int) DAYS.between(today, end))
+            .mapToDouble(
+                ahead -> Math.max(0, usual[ahead % WEEK] * level - spent(today.plusDays(ahead))))
+            .sum());
   }
 
-  private double usual(LocalDate day) {
-    LocalDate latest = today.with(TemporalAdjusters.previous(day.getDayOfWeek()));
-    return lowMedian(
-            IntStream.range(0, WEEKS)
-                .mapToObj(latest::minusWeeks)
-                .filter(earlier -> !earlier.isBefore(firstDay))
-                .mapToDouble(this::spent))
-        .orElse(0);
+  /** Of this day and the same weekday before it. */
+  private double usual(LocalDate latest) {
+    double[] weeks = new double[(int) Math.min(WEEKS, DAYS.between(firstDay, latest) / WEEK + 1)];
+    Arrays.setAll(weeks, week -> spent(latest.minusWeeks(week)));
+    return lowMedian(weeks).orElse(0);
   }
 
   private double spent(LocalDate day) {
@@ -71,8 +74,9 @@ public final class Forecast {
   }
 
   /** Of two middle values it takes the lower, so that doubt leans to silence. */
-  static OptionalDouble lowMedian(DoubleStream values) {
-    double[] sorted = values.sorted().toArray();
+  static OptionalDouble lowMedian(double[] values) {
+    double[] sorted = values.clone();
+    Arrays.sort(sorted);
     return sorted.length == 0
         ? OptionalDouble.empty()
         : OptionalDouble.of(sorted[(sorted.length - 1) / 2]);

@@ -43,7 +43,9 @@ final class TableColumn {
     heading = List.of(name.substring(0, Math.max(split, 0)), name.substring(split + 1));
     heading.forEach(line -> width = Math.max(width, line.length()));
     narrowest =
-        column.content() == Content.LABEL ? widthThatTellsApart(Set.copyOf(cells), width) : width;
+        column.content() == Content.LABEL
+            ? widthThatTellsApart(new HashSet<>(cells), width)
+            : width;
   }
 
   private static int widthThatTellsApart(Set<String> labels, int whole) {

@@ -1,5 +1,6 @@
 package dev.snowfence.console.print;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.regex.Pattern;
 
 /** Text as a terminal shows it. */
 final class Text {
+  private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~');
   private static final Pattern BREAKS = Pattern.compile("[\\t\\n\\r\\p{Zl}\\p{Zp}]+");
   private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Cf}]");
   private static final String ELLIPSIS = "...";
@@ -15,10 +17,16 @@ final class Text {
 
   /** Leaves nothing that could move the cursor, start an escape or reverse the line. */
   static String printable(String text) {
+    if (PLAIN.matchesAllOf(text)) {
+      return text;
+    }
     return CONTROLS.matcher(BREAKS.matcher(text).replaceAll(" ")).replaceAll("?");
   }
 
   static int width(String text) {
+    if (PLAIN.matchesAllOf(text)) {
+      return text.length();
+    }
     int width = 0;
     for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
       width += width(text.codePointAt(i));

@@ -22,7 +22,6 @@ import dev.snowfence.console.spend.PriceList;
 import dev.snowfence.console.spend.Sum;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.WorkloadKind;
-import dev.snowfence.topics.Keys;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -173,8 +172,8 @@ final class MoversReport {
   /** The lesser movers are gathered in one row, so that the rows add up to the whole change. */
   private List<Mover> rows(int top) {
     List<Mover> rows = new ArrayList<>();
-    Multiset<String> names = HashMultiset.create();
-    tallies.forEach((key, it) -> names.add(Keys.of(key.account, it.name)));
+    Multiset<Key> names = HashMultiset.create();
+    tallies.forEach((key, it) -> names.add(new Key(key.account, it.name)));
     tallies.forEach(
         (key, it) ->
             rows.add(
@@ -183,7 +182,7 @@ final class MoversReport {
                     key.workload,
                     // A model has one readable name in all its targets.
                     requireNonNullElse(
-                        names.count(Keys.of(key.account, it.name)) > 1 ? key.workload : it.name,
+                        names.count(new Key(key.account, it.name)) > 1 ? key.workload : it.name,
                         "(no labels)"),
                     it.before.count(),
                     it.after.count(),
@@ -191,7 +190,8 @@ final class MoversReport {
                     it.change)));
     rows.sort(
         comparingLong((Mover row) -> -Math.abs(row.change().nanocredits()))
-            .thenComparing(row -> row.account() + "/" + row.workload()));
+            .thenComparing(Mover::account)
+            .thenComparing(row -> String.valueOf(row.workload())));
     if (rows.size() > top) {
       List<Mover> lesser = rows.subList(top, rows.size());
       Mover others = Mover.gather(lesser);

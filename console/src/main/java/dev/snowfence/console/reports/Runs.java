@@ -1,15 +1,13 @@
 package dev.snowfence.console.reports;
 
+import com.google.common.base.Joiner;
 import dev.snowfence.connectors.database.DagRuns;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +25,8 @@ public final class Runs<T> {
   private final BinaryOperator<T> sum;
   private final Map<List<?>, T> named = new HashMap<>();
   private final List<Statement<T>> unnamed = new ArrayList<>();
-  private final Set<String> knownBy = new HashSet<>();
+  private boolean byInvocation;
+  private boolean byDagRun;
 
   public Runs(BinaryOperator<T> sum) {
     this.sum = sum;
@@ -41,17 +40,22 @@ public final class Runs<T> {
       long endedAtMs,
       T figures) {
     if (invocation == null && dagRunId == DagRuns.NONE) {
-      knownBy.add("timing");
       unnamed.add(new Statement<>(startedAtMs, endedAtMs, figures));
     } else {
-      knownBy.add(invocation == null ? "dag_run" : "invocation");
+      byInvocation |= invocation != null;
+      byDagRun |= invocation == null;
       // A tag that is rendered once, when dbt parses the project, repeats its id in every DAG run.
       named.merge(Arrays.asList(dag, dagRunId, invocation), figures, sum);
     }
   }
 
   String knownBy() {
-    return String.join(" ", new TreeSet<>(knownBy));
+    return Joiner.on(' ')
+        .skipNulls()
+        .join(
+            byDagRun ? "dag_run" : null,
+            byInvocation ? "invocation" : null,
+            unnamed.isEmpty() ? null : "timing");
   }
 
   /** Each run's figures, in no order. */

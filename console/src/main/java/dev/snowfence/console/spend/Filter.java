@@ -210,7 +210,10 @@ public final class Filter {
     return Sql.in("COALESCE(" + column + ", '')", values.get(dimension));
   }
 
-  private static Sql overlap(Collection<Range<Long>> ranges, String first, String last) {
+  private Sql overlap(Collection<Range<Long>> ranges, String first, String last) {
+    if (coversAllTime()) {
+      return Sql.ALWAYS; // A whole table is read sooner without its index.
+    }
     String condition = "(" + last + " >= ? AND " + first + " < ?)";
     return Sql.any(
         ranges.stream()

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * give the same object, so that their rows can be summed by it.
  */
 public final class LabelIndex {
+  /** Fewer are read sooner than the hourly costs can say which are in use. */
+  private static final int FEW = 20_000;
+
   private static final class Entry {
     final LabelSet labels;
     final List<@Nullable String> ownedBy;
@@ -50,17 +53,19 @@ public final class LabelIndex {
     ownership = has(Dimension.OWNER) ? filter.ownership() : null;
     boolean namesRuns = has(Dimension.DAG_RUN) || (ownership != null && ownership.looksAtDagRun());
     partsRuns = namesRuns || has(Dimension.QUERY);
-    readSets(session, Sql.all(List.of(warehouses, used("id", "label_set"))));
+    readSets(session, Sql.all(List.of(warehouses, used(session, "label_sets", "id", "label_set"))));
     if (namesRuns) {
       session.scan(
           Sql.of("SELECT dag_run_id, dag_run FROM dag_runs WHERE")
-              .then(used("dag_run_id", "dag_run_id")),
+              .then(used(session, "dag_runs", "dag_run_id", "dag_run_id")),
           row -> dagRuns.put(row.number(1), row.textOrEmpty(2)));
     }
   }
 
-  private Sql used(String id, String column) {
-    return filter.coversAllTime()
+  private Sql used(Session session, String table, String id, String column) {
+    Sql some =
+        Sql.of("SELECT COUNT(*) FROM (SELECT 1 FROM " + table + " LIMIT " + FEW + ") AS few");
+    return filter.coversAllTime() || session.number(some) < FEW
         ? Sql.ALWAYS
         : Sql.of(id + " IN (SELECT " + column + " FROM hourly_costs WHERE")
             .then(filter.onWholeDays())
@@ -126,7 +131,10 @@ public final class LabelIndex {
     return filter;
   }
 
-  /** Null for a set of another warehouse than the filter names, or with no costs in its days. */
+  /**
+   * Null for a set of another warehouse than the filter names. One with no costs in its days may be
+   * null.
+   */
   @Nullable LabelSet get(long labelSet, long dagRunId) {
     Entry entry = entries.get(labelSet);
     if (entry == null) {
