@@ -13,7 +13,9 @@ import dev.snowfence.topics.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Entries {
   private static final Listing LISTED = new Listing();
+  private static final int MOST_NEARBY = 20_000;
 
   /** An id's entry as it was read. One that has never been stored has no address. */
   record Slot(Warehouse warehouse, String id, @Nullable Address address, LedgerEntry entry) {}
@@ -30,6 +33,9 @@ final class Entries {
   private final Lists<LedgerEntry> residents;
   private final Table<Listing> visitors;
 
+  /** Two views list queries in much the same order, so a query's neighbours are asked for next. */
+  private final Map<String, Address> nearby = new HashMap<>();
+
   Entries(Tables tables) {
     addresses = tables.open("query", Address.class);
     residents = tables.openLists("entry", LedgerEntry.class);
@@ -37,7 +43,7 @@ final class Entries {
   }
 
   Slot find(Warehouse warehouse, String id) {
-    Address address = addresses.get(warehouse.key(id));
+    Address address = addressOf(warehouse, id);
     return new Slot(
         warehouse,
         id,
@@ -54,7 +60,7 @@ final class Entries {
       residents.set(slot.warehouse.key(address.getHour()), address.getPosition(), entry);
       return address.getHour();
     }
-    int position = residents.add(slot.warehouse.key(hour), entry);
+    int position = residents.add(slot.warehouse.key(hour), slot.id, entry);
     addresses.put(slot.warehouse.key(slot.id), new Address(hour, position));
     return hour;
   }
@@ -89,6 +95,27 @@ final class Entries {
     }
     queries.sort(Comparator.comparing(Query::id));
     return queries;
+  }
+
+  private @Nullable Address addressOf(Warehouse warehouse, String id) {
+    String key = warehouse.key(id);
+    Address near = nearby.get(key);
+    if (near != null) {
+      return near;
+    }
+    Address address = addresses.get(key);
+    if (address != null) {
+      if (nearby.size() > MOST_NEARBY) {
+        nearby.clear();
+      }
+      long hour = address.getHour();
+      residents.neighbours(
+          warehouse.key(hour),
+          address.getPosition(),
+          (neighbour, position) ->
+              nearby.put(warehouse.key(neighbour), new Address(hour, position)));
+    }
+    return address;
   }
 
   private static boolean has(long[] hours, long hour) {

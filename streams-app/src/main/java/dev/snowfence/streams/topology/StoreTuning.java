@@ -27,6 +27,7 @@ public final class StoreTuning implements RocksDBConfigSetter {
         ((BlockBasedTableConfig) options.tableFormatConfig())
             .setBlockCache(CACHE)
             .setCacheIndexAndFilterBlocks(true)
+            .setPinL0FilterAndIndexBlocksInCache(true)
             .setIndexType(IndexType.kTwoLevelIndexSearch)
             .setPartitionFilters(true));
 

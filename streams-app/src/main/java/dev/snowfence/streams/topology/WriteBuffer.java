@@ -15,6 +15,10 @@ public final class WriteBuffer implements SortedBytes {
   private final Map<String, byte[]> written = new LinkedHashMap<>();
   private long bytes;
 
+  // A page is often read several times, and then written.
+  private @Nullable String lastKey;
+  private byte @Nullable [] lastRead;
+
   public WriteBuffer(SortedBytes store) {
     this.store = store;
   }
@@ -22,7 +26,14 @@ public final class WriteBuffer implements SortedBytes {
   @Override
   public byte @Nullable [] get(String key) {
     byte[] value = written.get(key);
-    return value == null ? store.get(key) : stored(value);
+    if (value != null) {
+      return stored(value);
+    }
+    if (!key.equals(lastKey)) {
+      lastRead = store.get(key);
+      lastKey = key;
+    }
+    return lastRead;
   }
 
   @Override
@@ -45,6 +56,7 @@ public final class WriteBuffer implements SortedBytes {
     written.forEach((key, value) -> store.put(key, stored(value)));
     written.clear();
     bytes = 0;
+    lastKey = null;
   }
 
   private static byte @Nullable [] stored(byte[] held) {

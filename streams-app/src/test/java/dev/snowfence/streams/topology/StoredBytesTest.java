@@ -54,10 +54,15 @@ class StoredBytesTest {
       var value = new MarkedWarehouses(List.of(step + "x".repeat(random.nextInt(300))));
       int size = plain.all(key).size();
       if (size == 0 || random.nextBoolean()) {
-        assertThat(paged.add(key, value)).isEqualTo(plain.add(key, value));
+        assertThat(paged.add(key, "é" + size, value)).isEqualTo(plain.add(key, "é" + size, value));
       } else {
         int position = random.nextInt(size);
         assertThat(paged.get(key, position)).isEqualTo(plain.get(key, position));
+        Map<Integer, String> names = new TreeMap<>();
+        paged.neighbours(key, position, (name, at) -> names.put(at, name));
+        assertThat(names)
+            .containsKey(position)
+            .allSatisfy((at, name) -> assertThat(name).isEqualTo("é" + at));
         paged.set(key, position, value);
         plain.set(key, position, value);
       }
