@@ -1,6 +1,5 @@
 package dev.snowfence.cli.audit;
 
-import dev.snowfence.streams.topology.WriteBuffer;
 import dev.snowfence.connectors.kafka.Records;
 import dev.snowfence.connectors.kafka.TopicScanner;
 import dev.snowfence.events.Stage;
@@ -9,6 +8,7 @@ import dev.snowfence.streams.core.Core;
 import dev.snowfence.streams.topology.EncodedTables;
 import dev.snowfence.streams.topology.Outset;
 import dev.snowfence.streams.topology.SortedBytes;
+import dev.snowfence.streams.topology.WriteBuffer;
 import dev.snowfence.streams.windows.Totals;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
@@ -52,8 +52,7 @@ final class Derivation {
   void play(TopicScanner scanner, int partitions, Outset after, LongConsumer progress) {
     List<Core> cores = new ArrayList<>();
     for (partition = 0; partition < partitions; partition++) {
-      Core core =
-          new Core(new EncodedTables(state, partition + "/"), this::publish, totals::apply);
+      Core core = new Core(new EncodedTables(state, partition + "/"), this::publish, totals::apply);
       cores.add(core);
       scanner.read(
           Topics.USAGE,
@@ -69,11 +68,7 @@ final class Derivation {
     for (partition = 0; partition < partitions; partition++) {
       Core core = cores.get(partition);
       scanner.read(
-          Topics.USAGE,
-          partition,
-          cut(),
-          after.reached(partition),
-          record -> accept(core, record));
+          Topics.USAGE, partition, cut(), after.reached(partition), record -> accept(core, record));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.snowfence.cli.audit;
 
-import dev.snowfence.streams.topology.WriteBuffer;
 import static dev.snowfence.cli.audit.Wording.time;
 import static dev.snowfence.cli.audit.Wording.word;
 import static dev.snowfence.credits.Credits.rounded;
@@ -19,6 +18,7 @@ import dev.snowfence.streams.core.Core;
 import dev.snowfence.streams.detection.Anomaly;
 import dev.snowfence.streams.topology.EncodedTables;
 import dev.snowfence.streams.topology.SortedBytes;
+import dev.snowfence.streams.topology.WriteBuffer;
 import dev.snowfence.topics.Keys;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
@@ -64,7 +64,12 @@ public final class Story {
 
   /** Warehouses decide nothing for each other, so only the incident's own is played. */
   private void play(TopicScanner scanner, SortedBytes scratch) {
-    Core core = new Core(new EncodedTables(new WriteBuffer(scratch), ""), this::derived, change -> {}, this::filed);
+    Core core =
+        new Core(
+            new EncodedTables(new WriteBuffer(scratch), ""),
+            this::derived,
+            change -> {},
+            this::filed);
     Rows rows = new Rows(incident, dossier.queryIds());
     List<Long> ends = scanner.readableEnds(Topics.USAGE);
     int partition =

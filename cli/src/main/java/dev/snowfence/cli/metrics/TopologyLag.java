@@ -4,9 +4,12 @@ import dev.snowfence.connectors.kafka.Answers;
 import dev.snowfence.connectors.kafka.Cluster;
 import dev.snowfence.connectors.kafka.TopicReader;
 import dev.snowfence.connectors.kafka.TopicScanner;
+import dev.snowfence.events.Progress;
 import dev.snowfence.events.Replay;
+import dev.snowfence.events.Stage;
 import dev.snowfence.streams.StreamsApp;
 import dev.snowfence.topics.Topics;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -18,6 +21,8 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class TopologyLag implements Probe {
   private final TopicReader<Replay> replays;
+  private final TopicReader<Progress> progress;
+  private final Map<Integer, Progress> settling = new HashMap<>();
   private final Cluster cluster;
   private final TopicScanner scanner;
   private final Admin admin;
@@ -25,6 +30,7 @@ final class TopologyLag implements Probe {
 
   TopologyLag(Cluster cluster) {
     replays = new TopicReader<>(cluster, Topics.REPLAYS);
+    progress = new TopicReader<>(cluster, Topics.PROGRESS);
     this.cluster = cluster;
     scanner = new TopicScanner(cluster);
     admin = cluster.admin();
@@ -33,6 +39,12 @@ final class TopologyLag implements Probe {
   @Override
   public List<Figure.Sample> read() {
     replays.catchUp(entry -> generation = entry.value().getGeneration());
+    progress.catchUp(
+        entry -> {
+          if (entry.value().getStage() == Stage.SETTLE) {
+            settling.put(entry.value().getPartition(), entry.value());
+          }
+        });
     List<Long> ends = scanner.readableEnds(Topics.USAGE);
     String group = StreamsApp.applicationId(cluster.prefix(), generation);
     Map<TopicPartition, OffsetAndMetadata> committed =
@@ -41,14 +53,25 @@ final class TopologyLag implements Probe {
     for (int partition = 0; partition < ends.size(); partition++) {
       OffsetAndMetadata at =
           committed.get(new TopicPartition(cluster.name(Topics.USAGE), partition));
-      lag += Math.max(0, ends.get(partition) - (at == null ? 0 : at.offset()));
+      lag += Math.max(0, ends.get(partition) - (at == null ? 0 : worked(partition, at.offset())));
     }
     return List.of(Figure.LAG_RECORDS.of((double) lag, "consumer", "topology"));
+  }
+
+  /** Records that wait in the store behind a long settlement are committed, but not worked on. */
+  private long worked(int partition, long committed) {
+    Progress known = settling.get(partition);
+    return known != null
+            && known.getGeneration() == generation
+            && known.getBegun() > known.getDone()
+        ? Math.min(committed, known.getBegun() - 1)
+        : committed;
   }
 
   @Override
   public void close() {
     try (admin;
+        progress;
         scanner) {
       replays.close();
     }

@@ -12,7 +12,6 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
-import org.rocksdb.CompressionType;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -37,7 +36,6 @@ public final class Scratch implements SortedBytes, AutoCloseable {
           .setCreateIfMissing(true)
           .setAvoidFlushDuringShutdown(true)
           .setWriteBufferSize(BUFFER_BYTES)
-          .setCompressionType(CompressionType.LZ4_COMPRESSION)
           .setTableFormatConfig(new BlockBasedTableConfig().setFilterPolicy(filter));
   private final RocksDB database;
 
@@ -45,6 +43,7 @@ public final class Scratch implements SortedBytes, AutoCloseable {
   public Scratch(Path directory) throws IOException {
     this.directory = directory;
     remove(directory);
+    StoreTuning.apply(options);
     try {
       database = RocksDB.open(options, Files.createDirectories(directory).toString());
     } catch (RocksDBException e) {

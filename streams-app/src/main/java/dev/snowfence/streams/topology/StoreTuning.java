@@ -23,6 +23,10 @@ public final class StoreTuning implements RocksDBConfigSetter {
 
   @Override
   public void setConfig(String store, Options options, Map<String, Object> settings) {
+    apply(options);
+  }
+
+  static void apply(Options options) {
     options.setTableFormatConfig(
         ((BlockBasedTableConfig) options.tableFormatConfig())
             .setBlockCache(CACHE)
