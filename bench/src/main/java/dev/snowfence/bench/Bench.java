@@ -1,30 +1,18 @@
 package dev.snowfence.bench;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Stopwatch;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.NamedCsvRecord;
-import dev.snowfence.cli.broker.EmbeddedBroker;
-import dev.snowfence.connectors.kafka.Cluster;
 import dev.snowfence.credits.Credits;
-import dev.snowfence.events.Amount;
-import dev.snowfence.topics.Topics;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Stream;
 
 /** Runs each stage on the same generated account, checks its totals, and prints the figures. */
 public final class Bench {
@@ -35,119 +23,73 @@ public final class Bench {
         FROM read_csv(?, all_varchar = true))
       JOIN read_csv(?, all_varchar = true) USING (QUERY_ID) WHERE model <> '' GROUP BY model""";
 
-  private final String launcher;
-  private final Path folder;
+  private static final int LIVE_POLLS = 100;
+  private static final Duration LIVE_GAP = Duration.ofMillis(500);
+
+  private final Workshop workshop;
   private final Path exports;
-  private final Account.Totals truth;
-  private final Map<String, Object> figures = new LinkedHashMap<>();
+  private final Export.Totals truth;
+  private final Figures figures = new Figures();
   private long peakMegabytes;
 
-  private Bench(String launcher, Path folder, int queries) throws IOException {
-    this.launcher = launcher;
-    this.folder = folder;
-    exports = folder.resolve("exports");
-    truth = Account.write(exports, queries);
+  private Bench(Workshop workshop, int queries) throws IOException {
+    this.workshop = workshop;
+    exports = workshop.exports();
+    truth = Account.write(exports, Account.DAYS, queries);
   }
 
   /** Takes the launcher, an empty folder, and the number of queries. */
   public static void main(String[] arguments) throws Exception {
-    new Bench(arguments[0], Path.of(arguments[1]), Integer.parseInt(arguments[2])).run();
+    Workshop workshop = new Workshop(arguments[0], Path.of(arguments[1]));
+    new Bench(workshop, Integer.parseInt(arguments[2])).run();
   }
 
   private void run() throws Exception {
-    note("queries", truth.queries());
-    note("rows", truth.rows());
+    figures.note("queries", truth.queries());
+    figures.note("rows", truth.rows());
     Duration copy;
     Duration topology;
-    int port = EmbeddedBroker.freePort(0);
-    String address = EmbeddedBroker.address(port);
-    Cluster cluster = new Cluster(Map.of("bootstrap.servers", address), Topics.DEFAULT_PREFIX);
-    try (EmbeddedBroker unused = EmbeddedBroker.start(folder.resolve("kafka"), port);
-        OnBroker broker = new OnBroker(cluster)) {
+    try (OnBroker broker = new OnBroker(workshop)) {
       broker.fill(exports);
-      copy = copy(broker, address);
-      topology = topology(broker, cluster, address);
+      try (Child copier = broker.startCopy()) {
+        copy = noteRate("copy", broker.copy(copier));
+      }
+      topology = topology(broker);
     }
-    Duration imported = importAll();
+    Workshop.Imported imported = workshop.importAndCheck(truth);
+    noteRate("import", imported.took());
+    figures.note("disk_mb", imported.diskMegabytes());
+    readers();
     noteRate("duckdb", duckDb());
-    note("topology_to_copy", ratio(copy, topology));
-    note("import_to_copy", ratio(copy, imported));
-    note("peak_rss_mb", peakMegabytes);
-    System.out.println(new ObjectMapper().writeValueAsString(figures));
+    figures.note("topology_to_copy", Figures.ratio(copy, topology));
+    figures.note("import_to_copy", Figures.ratio(copy, imported.took()));
+    figures.note("peak_rss_mb", Math.max(peakMegabytes, imported.peakMegabytes()));
+    figures.print();
   }
 
-  private Duration copy(OnBroker broker, String address) throws Exception {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    String classpath = System.getProperty("java.class.path");
-    String state = folder.resolve("copy").toString();
-    List<String> command =
-        List.of(java, "-Xmx1g", "-cp", classpath, Copy.class.getName(), address, state);
-    try (Child copier = new Child(folder.resolve("copy.log"), command)) {
-      return noteRate("copy", broker.copy(copier));
-    }
-  }
-
-  private Duration topology(OnBroker broker, Cluster cluster, String address) throws Exception {
-    Path config = folder.resolve("topology.yaml");
-    Files.writeString(config, "data_dir: topology\nkafka:\n  bootstrap_servers: " + address + "\n");
-    String port = Integer.toString(EmbeddedBroker.freePort(0));
-    try (Child service =
-        snowfence(
-            "topology",
-            "run",
-            "--only",
-            "streams",
-            "--port",
-            port,
-            "--config",
-            config.toString())) {
+  private Duration topology(OnBroker broker) throws Exception {
+    try (Child service = broker.startTopology("topology");
+        LiveLoad load = new LiveLoad(broker.cluster)) {
       Duration took = noteRate("topology", broker.topology(service));
-      Amount published = broker.published();
-      check("The topology's queries", published.getQueries(), truth.queries());
-      check("The topology's nanocredits", published.getNanocredits(), truth.nanocredits());
-      peakMegabytes = Math.max(peakMegabytes, service.peakMegabytes());
-      long[] latencies = LiveLoad.latencies(cluster);
-      note("alert_median_ms", latencies[latencies.length / 2]);
-      note("alert_p99_ms", latencies[latencies.length * 99 / 100 - 1]);
+      broker.check(truth);
+      peakMegabytes = service.peakMegabytes();
+
+      long[] latencies = load.latencies(LIVE_POLLS, LIVE_GAP);
+      figures.note("alert_median_ms", latencies[LIVE_POLLS / 2]);
+      figures.note("alert_p99_ms", latencies[LIVE_POLLS * 99 / 100 - 1]);
+
+      service.kill();
+      try (Child unused = broker.startTopology("restart")) {
+        figures.note("restart_ms", load.raiseAlert().toMillis());
+      }
       return took;
     }
   }
 
-  private Duration importAll() throws Exception {
-    Path data = folder.resolve("import");
-    Stopwatch clock = Stopwatch.createStarted();
-    try (Child importer =
-        snowfence("import", "import", exports.toString(), "--data-dir", data.toString())) {
-      importer.finish();
-      peakMegabytes = Math.max(peakMegabytes, importer.peakMegabytes());
-    }
-    Duration took = noteRate("import", clock.elapsed());
-    note("disk_mb", megabytes(data));
-
-    clock.reset().start();
-    try (Child report =
-        snowfence(
-            "report",
-            "report",
-            "costs",
-            "--by",
-            "model",
-            "--format",
-            "csv",
-            "--data-dir",
-            data.toString())) {
-      String csv = report.finish();
-      note("report_ms", clock.elapsed().toMillis());
-      long queries = 0;
-      long credits = 0;
-      for (NamedCsvRecord row : CsvReader.builder().ofNamedCsvRecord(csv)) {
-        queries += Long.parseLong(row.getField("queries"));
-        credits += Credits.toNano(new BigDecimal(row.getField("credits")));
-      }
-      check("The report's queries", queries, truth.queries());
-      check("The report's nanocredits", credits, truth.nanocredits());
-    }
-    return took;
+  private void readers() throws Exception {
+    Map<String, Long> millis = workshop.timeReaders();
+    millis.forEach((name, took) -> System.err.println("  " + name + " " + took));
+    figures.noteSlowest("", millis);
   }
 
   private Duration duckDb() throws Exception {
@@ -165,40 +107,16 @@ public final class Bench {
         }
       }
     }
-    check("DuckDB's nanocredits", credits, truth.modelNanocredits());
+    checkState(
+        credits == truth.modelNanocredits(),
+        "DuckDB's nanocredits come to %s, not %s",
+        credits,
+        truth.modelNanocredits());
     return clock.elapsed();
   }
 
-  private Child snowfence(String stage, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(List.of(launcher));
-    command.addAll(List.of(arguments));
-    return new Child(folder.resolve(stage + ".log"), command);
-  }
-
   private Duration noteRate(String stage, Duration took) {
-    note(stage + "_rows_per_s", truth.rows() * 1000 / took.toMillis());
+    figures.note(stage + "_rows_per_s", truth.rows() * 1000 / took.toMillis());
     return took;
-  }
-
-  private void note(String name, Object figure) {
-    figures.put(name, figure);
-    System.err.println(name + " " + figure);
-  }
-
-  private static BigDecimal ratio(Duration copy, Duration other) {
-    return BigDecimal.valueOf(copy.toMillis())
-        .divide(BigDecimal.valueOf(other.toMillis()), 3, RoundingMode.DOWN);
-  }
-
-  private static void check(String what, long found, long expected) {
-    if (found != expected) {
-      throw new IllegalStateException("%s come to %d, not %d".formatted(what, found, expected));
-    }
-  }
-
-  private static long megabytes(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files.mapToLong(file -> file.toFile().length()).sum() >> 20;
-    }
   }
 }

@@ -43,6 +43,15 @@ final class Child implements AutoCloseable {
     return Files.readString(log);
   }
 
+  Duration cpu() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  /** Sends SIGKILL. */
+  void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
   long peakMegabytes() {
     return peakKilobytes / 1024;
   }

@@ -1,5 +1,8 @@
 package dev.snowfence.bench;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Stopwatch;
 import dev.snowfence.connectors.kafka.Cluster;
 import dev.snowfence.connectors.kafka.KafkaUsageWriter;
 import dev.snowfence.connectors.kafka.TopicReader;
@@ -25,57 +28,85 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Live polls at a steady rate, each of which shows a new runaway among ordinary queries. */
-final class LiveLoad {
-  private static final int POLLS = 100;
+final class LiveLoad implements AutoCloseable {
   private static final int QUERIES_A_POLL = 100;
-  private static final Duration GAP = Duration.ofMillis(500);
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-  private LiveLoad() {}
+  private final UsageWriter writer;
+  private final TopicReader<Alert> alerts;
+  private Instant now = Account.END;
+  private int polls;
+
+  LiveLoad(Cluster cluster) {
+    writer = new KafkaUsageWriter(cluster, "live");
+    alerts = new TopicReader<>(cluster, Topics.ALERTS);
+  }
 
   /** The milliseconds from each poll's commit to reading its alert, in ascending order. */
-  static long[] latencies(Cluster cluster) throws InterruptedException {
-    long[] millis = new long[POLLS];
-    try (UsageWriter writer = new KafkaUsageWriter(cluster, "live");
-        TopicReader<Alert> alerts = new TopicReader<>(cluster, Topics.ALERTS)) {
-      for (int poll = 0; poll < POLLS; poll++) {
-        long began = System.nanoTime();
-        String culprit = "RUNAWAY_" + poll + "_";
-        send(writer, poll, culprit);
-        long committed = System.nanoTime();
-        while (alerts.catchUp().stream()
-            .noneMatch(e -> e.value().getSummary().startsWith(culprit))) {
-          if (System.nanoTime() - committed > PATIENCE.toNanos()) {
-            throw new IllegalStateException("No alert came for " + culprit);
-          }
-          Thread.sleep(2);
-        }
-        millis[poll] = Duration.ofNanos(System.nanoTime() - committed).toMillis();
-        Thread.sleep(Math.max(0, GAP.minusNanos(System.nanoTime() - began).toMillis()));
-      }
+  long[] latencies(int count, Duration gap) throws InterruptedException {
+    long[] millis = new long[count];
+    for (int poll = 0; poll < count; poll++) {
+      Stopwatch began = Stopwatch.createStarted();
+      millis[poll] = raiseAlert().toMillis();
+      Thread.sleep(Math.max(0, gap.minus(began.elapsed()).toMillis()));
     }
     Arrays.sort(millis);
     return millis;
   }
 
-  private static void send(UsageWriter writer, int poll, String culprit) {
-    Instant now = Account.END.plus(Duration.ofMinutes(poll + 1L));
-    Origin origin = new Origin(Writer.POLLER, "live-" + poll, 0, now, true);
+  /** Returns how long the alert took from the poll's commit. */
+  Duration raiseAlert() throws InterruptedException {
+    Origin origin = nextPoll();
+    String culprit = "RUNAWAY_" + polls + "_";
     for (int i = 0; i < QUERIES_A_POLL; i++) {
-      QueryRow row = row(poll + "-" + i, "LOADER", now.minusMillis(i * 500L), 300).build();
+      QueryRow row = row(polls + "-" + i, "LOADER", now.minusMillis(i * 500L), 300).build();
       writer.send(new UsageEvent("default", Account.HOT, origin, row));
     }
-    QueryRow runaway =
-        row("runaway-" + poll, culprit, now, Duration.ofHours(3).toMillis())
-            .setStatus(QueryStatus.RUNNING)
-            .setCluster(10 + poll)
-            .build();
-    writer.send(new UsageEvent("default", "TRANSFORM_" + poll % 8, origin, runaway));
+    sendRunning(origin, "TRANSFORM_" + polls % 8, culprit, Duration.ofHours(3), 10 + polls % 900);
+    end(origin);
+
+    Stopwatch waited = Stopwatch.createStarted();
+    while (alerts.catchUp().stream().noneMatch(e -> e.value().getSummary().startsWith(culprit))) {
+      checkState(waited.elapsed().compareTo(PATIENCE) < 0, "No alert came for %s", culprit);
+      Thread.sleep(2);
+    }
+    return waited.elapsed();
+  }
+
+  /** One poll a minute sees the same query run on. It waits for nothing. */
+  void watchOneQuery(Duration length) {
+    for (int minute = 1; minute <= length.toMinutes(); minute++) {
+      Origin origin = nextPoll();
+      sendRunning(origin, "TRANSFORM_0", "MARATHON", Duration.ofMinutes(minute), 1);
+      end(origin);
+    }
+  }
+
+  private Origin nextPoll() {
+    now = now.plus(Duration.ofMinutes(1));
+    return new Origin(Writer.POLLER, "live-" + ++polls, 0, now, true);
+  }
+
+  private void sendRunning(
+      Origin origin, String warehouse, String user, Duration soFar, int cluster) {
+    QueryRow.Builder running =
+        row(user, user, now, soFar.toMillis()).setStatus(QueryStatus.RUNNING);
+    writer.send(new UsageEvent("default", warehouse, origin, running.setCluster(cluster).build()));
+  }
+
+  private void end(Origin origin) {
     List<SourceRead> reads = List.of(new SourceRead(Source.LIVE_QUERIES, Account.END, now));
     writer.send(
         new UsageEvent(
             "default", "", origin, new PollEnd(reads, List.of(), Settings.newBuilder().build())));
     writer.commit();
+  }
+
+  @Override
+  public void close() {
+    try (alerts) {
+      writer.close();
+    }
   }
 
   private static QueryRow.Builder row(String id, String user, Instant end, long millis) {

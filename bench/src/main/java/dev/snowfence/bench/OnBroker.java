@@ -1,6 +1,7 @@
 package dev.snowfence.bench;
 
 import com.google.common.base.Stopwatch;
+import dev.snowfence.cli.broker.EmbeddedBroker;
 import dev.snowfence.cli.config.Configuration;
 import dev.snowfence.connectors.exports.Exports;
 import dev.snowfence.connectors.exports.Importer;
@@ -16,6 +17,8 @@ import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.PollSettled;
 import dev.snowfence.streams.StreamsApp;
 import dev.snowfence.topics.Topics;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,14 +40,39 @@ import org.apache.kafka.common.errors.GroupIdNotFoundException;
 final class OnBroker implements AutoCloseable {
   private static final int PARTITIONS = TopicSetup.DEFAULT.partitions();
 
-  private final Cluster cluster;
+  final Cluster cluster;
+
+  private final Workshop workshop;
+  private final String address;
+  private final EmbeddedBroker broker;
   private final Admin admin;
 
-  OnBroker(Cluster cluster) throws Exception {
-    this.cluster = cluster;
+  /** Starts a broker in this process. */
+  OnBroker(Workshop workshop) throws Exception {
+    this.workshop = workshop;
+    int port = EmbeddedBroker.freePort(0);
+    address = EmbeddedBroker.address(port);
+    broker = EmbeddedBroker.start(workshop.folder().resolve("kafka"), port);
+    cluster = new Cluster(Map.of("bootstrap.servers", address), Topics.DEFAULT_PREFIX);
     TopicSetup.DEFAULT.prepare(cluster);
     admin = cluster.admin();
     admin.createTopics(List.of(new NewTopic(Copy.NAME, PARTITIONS, (short) 1))).all().get();
+  }
+
+  Child startCopy() throws IOException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String classpath = System.getProperty("java.class.path");
+    String state = workshop.folder().resolve("copy").toString();
+    return new Child(
+        workshop.folder().resolve("copy.log"),
+        List.of(java, "-Xmx1g", "-cp", classpath, Copy.class.getName(), address, state));
+  }
+
+  Child startTopology(String log) throws IOException {
+    Path config = workshop.folder().resolve("topology.yaml");
+    Files.writeString(config, "data_dir: topology\nkafka:\n  bootstrap_servers: " + address + "\n");
+    return workshop.snowfence(
+        log, "run", "--only=streams", "--port=" + EmbeddedBroker.freePort(0), "--config=" + config);
   }
 
   void fill(Path exports) {
@@ -77,12 +105,13 @@ final class OnBroker implements AutoCloseable {
     }
   }
 
-  Amount published() {
+  void check(Export.Totals truth) {
     Map<String, Amount> latest = new HashMap<>();
     try (TopicReader<HourlyCost> costs = new TopicReader<>(cluster, Topics.COSTS)) {
       costs.catchUp(entry -> latest.put(entry.key(), entry.value().getAmount()));
     }
-    return latest.values().stream().reduce(Amounts.ZERO, Amounts::plus);
+    Amount all = latest.values().stream().reduce(Amounts.ZERO, Amounts::plus);
+    truth.check("The topology", all.getQueries(), all.getNanocredits());
   }
 
   private Duration time(Child child, String group, Callable<Boolean> done) throws Exception {
@@ -122,6 +151,8 @@ final class OnBroker implements AutoCloseable {
 
   @Override
   public void close() {
-    admin.close();
+    try (broker) {
+      admin.close();
+    }
   }
 }

@@ -1,0 +1,142 @@
+package dev.snowfence.bench;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import dev.snowfence.credits.Credits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/** Writes made-up queries as the three exports that an account would give for them. */
+final class Export {
+  private static final Duration HOUR = Duration.ofHours(1);
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS Z", Locale.ROOT)
+          .withZone(ZoneOffset.ofHours(-8));
+
+  /** What any correct run must end with. */
+  record Totals(long queries, long rows, long nanocredits, long modelNanocredits) {
+    void check(String stage, long queriesFound, long nanocreditsFound) {
+      checkState(
+          queriesFound == queries && nanocreditsFound == nanocredits,
+          "%s has %s queries and %s nanocredits, but should have %s",
+          stage,
+          queriesFound,
+          nanocreditsFound,
+          this);
+    }
+  }
+
+  record Sender(String warehouse, String user, String tag, String comment) {}
+
+  /** Seeded, and shared with whoever makes up the queries. */
+  final Random random = new Random(1);
+
+  private final CsvWriter history;
+  private final CsvWriter attribution;
+  private final CsvWriter meter;
+  private final Map<String, Long> burned = new TreeMap<>();
+  private long queries;
+  private long rows;
+  private long nanocredits;
+  private long modelNanocredits;
+
+  private Export(CsvWriter history, CsvWriter attribution, CsvWriter meter) {
+    this.history = history;
+    this.attribution = attribution;
+    this.meter = meter;
+  }
+
+  /** Asks for the queries of each hour in turn, over some days up to {@link Account#END}. */
+  static Totals write(Path folder, int days, BiConsumer<Export, Instant> hours) throws IOException {
+    Files.createDirectories(folder);
+    try (CsvWriter history = CsvWriter.builder().build(folder.resolve("query_history.csv"));
+        CsvWriter attribution = CsvWriter.builder().build(folder.resolve("attribution.csv"));
+        CsvWriter meter = CsvWriter.builder().build(folder.resolve("metering.csv"))) {
+      history.writeRecord(
+          columns(
+              "QUERY_ID WAREHOUSE_NAME USER_NAME ROLE_NAME QUERY_TAG START_TIME END_TIME QUERY_TEXT QUERY_TYPE WAREHOUSE_SIZE CLUSTER_NUMBER EXECUTION_STATUS EXECUTION_TIME BYTES_SCANNED PARTITIONS_SCANNED PARTITIONS_TOTAL QUERY_PARAMETERIZED_HASH CREDITS_USED_CLOUD_SERVICES"));
+      attribution.writeRecord(
+          columns(
+              "QUERY_ID WAREHOUSE_NAME USER_NAME QUERY_TAG START_TIME END_TIME CREDITS_ATTRIBUTED_COMPUTE"));
+      meter.writeRecord(columns("START_TIME END_TIME WAREHOUSE_NAME CREDITS_USED_COMPUTE"));
+      Export export = new Export(history, attribution, meter);
+      Instant start = Account.END.minus(Duration.ofDays(days));
+      for (Instant hour = start; hour.isBefore(Account.END); hour = hour.plus(HOUR)) {
+        hours.accept(export, hour);
+        export.meter(hour);
+      }
+      return new Totals(export.queries, export.rows, export.nanocredits, export.modelNanocredits);
+    }
+  }
+
+  private static String[] columns(String names) {
+    return names.split(" ", -1);
+  }
+
+  private void meter(Instant hour) {
+    burned.forEach(
+        (warehouse, credits) ->
+            meter.writeRecord(
+                TIME.format(hour),
+                TIME.format(hour.plus(HOUR)),
+                warehouse,
+                Credits.toDecimal(credits + credits / 5).toPlainString()));
+    rows += burned.size();
+    burned.clear();
+  }
+
+  /** With no execution time, it uses no warehouse. */
+  void query(Sender sender, Instant start, String type, int millis) {
+    String id = "01c70000-0000-%04x-0000-%012x".formatted(random.nextInt(1 << 16), queries++);
+    String from = TIME.format(start);
+    String to = TIME.format(start.plusMillis(millis + 150L));
+    history.writeRecord(
+        id,
+        sender.warehouse,
+        sender.user,
+        sender.user + "_ROLE",
+        sender.tag,
+        from,
+        to,
+        "select zone, sum(amount) from lake.marts.orders where day > '2026-01-01' group by 1"
+            + sender.comment,
+        type,
+        millis == 0 ? "" : "Large",
+        Integer.toString(1 + random.nextInt(2)),
+        "SUCCESS",
+        Integer.toString(millis),
+        Long.toString(millis * 1_000_000L),
+        Integer.toString(millis / 50),
+        "40000",
+        Long.toHexString(random.nextLong()) + Long.toHexString(random.nextLong()),
+        "0.000042");
+    rows++;
+    if (millis == 0) {
+      return;
+    }
+    long credits = millis * 1_500L + random.nextInt(100_000);
+    attribution.writeRecord(
+        id,
+        sender.warehouse,
+        sender.user,
+        sender.tag,
+        from,
+        to,
+        Credits.toDecimal(credits).toPlainString());
+    rows++;
+    nanocredits += credits;
+    burned.merge(sender.warehouse, credits, Long::sum);
+    modelNanocredits += sender.comment.contains("node_id") ? credits : 0;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.snowfence.bench;
+
+import com.google.common.base.Ascii;
+import dev.snowfence.streams.topology.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+
+/** Measures how the work grows with rows, with history, and with an account's shape. */
+public final class Growth {
+  private static final int FEWER_QUERIES = 250_000;
+  private static final int QUERIES_A_DAY = 1_200;
+  private static final int POLLS = 100;
+
+  private final String launcher;
+  private final Path folder;
+  private final Figures figures = new Figures();
+
+  private Growth(String launcher, Path folder) {
+    this.launcher = launcher;
+    this.folder = folder;
+  }
+
+  /** Takes the launcher, an empty folder, and the parts to run if not all. */
+  public static void main(String[] arguments) throws Exception {
+    Growth growth = new Growth(arguments[0], Path.of(arguments[1]));
+    List<String> parts =
+        arguments.length == 2
+            ? List.of("rows", "history", "shapes", "running")
+            : Arrays.asList(arguments).subList(2, arguments.length);
+    for (String part : parts) {
+      switch (part) {
+        case "rows" -> growth.rows();
+        case "history" -> growth.history();
+        case "running" -> growth.running();
+        case "shapes" -> growth.shapes();
+        default -> growth.shape(Shape.valueOf(Ascii.toUpperCase(part)));
+      }
+    }
+    growth.figures.print();
+  }
+
+  private void rows() throws Exception {
+    Duration fewer = account("rows", FEWER_QUERIES);
+    Duration more = account("ten_times_rows", 10 * FEWER_QUERIES);
+    figures.note("ten_times_rows_time_ratio", Figures.ratio(more, fewer));
+  }
+
+  private Duration account(String name, int queries) throws Exception {
+    Workshop workshop = workshop(name);
+    Duration took =
+        measure(name, workshop, Account.write(workshop.exports(), Account.DAYS, queries));
+    Scratch.remove(workshop.folder());
+    return took;
+  }
+
+  private void shapes() throws Exception {
+    for (Shape shape : Shape.values()) {
+      shape(shape);
+    }
+  }
+
+  private void shape(Shape shape) throws Exception {
+    String name = Ascii.toLowerCase(shape.name());
+    Workshop workshop = workshop(name);
+    var unused = measure(name, workshop, shape.write(workshop.exports()));
+    figures.noteSlowest(name + "_", workshop.timeReaders());
+    Scratch.remove(workshop.folder());
+  }
+
+  private Duration measure(String name, Workshop workshop, Export.Totals truth) throws Exception {
+    Workshop.Imported imported = workshop.importAndCheck(truth);
+    figures.note(name + "_queries", truth.queries());
+    figures.note(name + "_import_ms", imported.took().toMillis());
+    figures.note(name + "_peak_rss_mb", imported.peakMegabytes());
+    figures.note(name + "_disk_mb", imported.diskMegabytes());
+    return imported.took();
+  }
+
+  private void history() throws Exception {
+    // Detection judges nothing until it has a week, and reads back five.
+    polls("week", 8);
+    polls("year", 365);
+  }
+
+  /** Each round of polls is taken by a new process, so that neither gains by a warmer compiler. */
+  private void polls(String name, int days) throws Exception {
+    Workshop workshop = workshop(name);
+    Export.Totals truth = Account.write(workshop.exports(), days, days * QUERIES_A_DAY);
+    try (OnBroker broker = new OnBroker(workshop)) {
+      broker.fill(workshop.exports());
+      try (Child service = broker.startTopology("history")) {
+        var unused = broker.topology(service);
+        broker.check(truth);
+      }
+      try (Child service = broker.startTopology("polls");
+          LiveLoad load = new LiveLoad(broker.cluster)) {
+        var unused = load.latencies(POLLS / 2, Duration.ZERO);
+        Duration before = service.cpu();
+        figures.note(name + "_poll_median_ms", load.latencies(POLLS, Duration.ZERO)[POLLS / 2]);
+        figures.note(name + "_poll_cpu_ms", service.cpu().minus(before).toMillis() / POLLS);
+      }
+    }
+    Scratch.remove(workshop.folder());
+  }
+
+  /** A query is watched for two days, with a poll each minute. An alert shows that all is done. */
+  private void running() throws Exception {
+    Workshop workshop = workshop("running");
+    var unused = Account.write(workshop.exports(), 8, 8 * QUERIES_A_DAY);
+    try (OnBroker broker = new OnBroker(workshop);
+        LiveLoad load = new LiveLoad(broker.cluster)) {
+      broker.fill(workshop.exports());
+      load.watchOneQuery(Duration.ofDays(2));
+      try (Child unusedService = broker.startTopology("running")) {
+        figures.note("two_days_of_polls_ms", load.raiseAlert().toMillis());
+      }
+    }
+    Scratch.remove(workshop.folder());
+  }
+
+  private Workshop workshop(String name) throws IOException {
+    return new Workshop(launcher, Files.createDirectories(folder.resolve(name)));
+  }
+}
