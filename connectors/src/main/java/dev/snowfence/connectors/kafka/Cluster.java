@@ -73,7 +73,7 @@ public record Cluster(Map<String, String> clientSettings, String prefix, Framing
     Map<String, Object> settings = new HashMap<>();
     settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 512 * 1024);
     // A commit sends at once. Until then batches fill, since a broker may sync its disk for each.
-    settings.put(ProducerConfig.LINGER_MS_CONFIG, 1_000);
+    settings.put(ProducerConfig.LINGER_MS_CONFIG, 200);
     settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
     settings.putAll(clientSettings);
     settings.put(ProducerConfig.ACKS_CONFIG, "all");
