@@ -24,7 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** One run of a drill: its processes, its waits and its verdict. */
-final class Drill {
+public final class Drill {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final Duration GLANCE = Duration.ofMillis(50);
   private static final int PROBLEMS_SHOWN = 5;
@@ -43,12 +43,12 @@ final class Drill {
 
   /** Some of what a drill does. */
   @FunctionalInterface
-  interface Part {
+  public interface Part {
     void play() throws Exception;
   }
 
   /** Takes the launcher, an empty folder, and the seed. */
-  Drill(String[] arguments) {
+  public Drill(String[] arguments) {
     launcher = arguments[0];
     folder = Path.of(arguments[1]);
     seed = Long.parseLong(arguments[2]);
@@ -56,7 +56,7 @@ final class Drill {
   }
 
   /** Exits with 0 if every check held, and otherwise with 1. */
-  void run(Part script) {
+  public void run(Part script) {
     Runtime.getRuntime().addShutdownHook(new Thread(this::endAll));
     say("Seed " + seed + ". The logs are in " + folder);
     try {
@@ -72,7 +72,7 @@ final class Drill {
     return seed;
   }
 
-  Path path(String name) {
+  public Path path(String name) {
     return folder.resolve(name);
   }
 
@@ -80,7 +80,7 @@ final class Drill {
     return Duration.ofMillis(random.nextLong(longest.toMillis()));
   }
 
-  int freePort() throws IOException {
+  public int freePort() throws IOException {
     try {
       return EmbeddedBroker.freePort(port++);
     } catch (BindException taken) {
@@ -130,7 +130,7 @@ final class Drill {
     servers.forEach(Program::kill);
   }
 
-  void closeAtEnd(AutoCloseable resource) {
+  public void closeAtEnd(AutoCloseable resource) {
     started.add(0, resource);
   }
 
@@ -146,7 +146,7 @@ final class Drill {
 
   /** Returns how long it took. */
   @CanIgnoreReturnValue
-  Duration await(String what, Callable<Boolean> condition) throws Exception {
+  public Duration await(String what, Callable<Boolean> condition) throws Exception {
     Stopwatch waited = Stopwatch.createStarted();
     while (!condition.call()) {
       for (Program server : servers) {
@@ -159,7 +159,7 @@ final class Drill {
   }
 
   /** Plays the parts side by side, and throws as soon as one does. */
-  void together(List<Part> parts) throws Exception {
+  public void together(List<Part> parts) throws Exception {
     CompletionService<Part> playing =
         new ExecutorCompletionService<>(Executors.newCachedThreadPool());
     for (Part part : parts) {
@@ -184,7 +184,7 @@ final class Drill {
         status == 0 ? List.of() : List.of("Its status is " + status + ". See " + command.log()));
   }
 
-  void check(String claim, List<String> problems) {
+  public void check(String claim, List<String> problems) {
     failed |= !problems.isEmpty();
     say((problems.isEmpty() ? "ok      " : "FAILED  ") + claim);
     Iterables.limit(problems, PROBLEMS_SHOWN).forEach(problem -> say("          " + problem));
@@ -193,7 +193,7 @@ final class Drill {
     }
   }
 
-  void time(String what, Duration took) {
+  public void time(String what, Duration took) {
     say("time    %s: %.1f s".formatted(what, took.toMillis() / 1000.0));
   }
 

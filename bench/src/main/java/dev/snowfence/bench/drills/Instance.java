@@ -9,17 +9,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /** A {@code snowfence run}, and what it says on its HTTP port. */
-record Instance(Program program, int port) {
+public record Instance(Program program, int port) {
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-  static Instance start(Drill drill, String name, Path config, String roles) throws IOException {
+  public static Instance start(Drill drill, String name, Path config, String roles)
+      throws IOException {
     int port = drill.freePort();
     Program program =
         drill.snowfence(name, "run", "--config=" + config, "--only=" + roles, "--port=" + port);
     return new Instance(drill.server(program), port);
   }
 
-  boolean isReady() throws InterruptedException {
+  public boolean isReady() throws InterruptedException {
     return get("/readyz").startsWith("ready");
   }
 
@@ -28,7 +29,7 @@ record Instance(Program program, int port) {
   }
 
   /** Empty while the process does not answer. */
-  String get(String path) throws InterruptedException {
+  public String get(String path) throws InterruptedException {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
             .timeout(Duration.ofSeconds(30))

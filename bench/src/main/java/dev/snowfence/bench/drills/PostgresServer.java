@@ -7,19 +7,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A PostgreSQL of its own on loopback, from Debian's {@code pg_virtualenv}. */
-final class PostgresServer {
-  /** The server is removed when this command's input ends. */
+public final class PostgresServer {
+  /** It takes a verb from each line of its input, and removes the server when that ends. */
   private static final String COMMAND =
       """
       printf %s "$PGPASSWORD" >postgres.password
       echo "database: {url: 'postgresql://127.0.0.1:$PGPORT/postgres', user: $PGUSER, password: {file: postgres.password}}" >postgres.next
       mv postgres.next postgres.yaml
-      cat""";
+      while read -r verb; do pg_ctlcluster "$PGVERSION" regress "$verb"; done""";
 
-  private PostgresServer() {}
+  private final Process server;
+  private final String section;
 
-  /** Returns the configuration's section for it. */
-  static String start(Drill drill) throws Exception {
+  private PostgresServer(Process server, String section) {
+    this.server = server;
+    this.section = section;
+  }
+
+  public static PostgresServer start(Drill drill) throws Exception {
     Path log = drill.path("postgres.log");
     ProcessBuilder command =
         new ProcessBuilder(
@@ -41,7 +46,17 @@ final class PostgresServer {
     Path section = drill.path("postgres.yaml");
     drill.await("PostgreSQL is up", () -> Files.exists(section) || !server.isAlive());
     checkState(server.isAlive(), "PostgreSQL did not start. See %s", log);
-    return Files.readString(section);
+    return new PostgresServer(server, Files.readString(section));
+  }
+
+  /** The configuration's section for it, for a file in the drill's folder. */
+  public String section() {
+    return section;
+  }
+
+  /** Asks it to {@code stop} or to {@code start}, and does not wait. */
+  public void control(String verb) throws IOException {
+    server.outputWriter().append(verb).append('\n').flush();
   }
 
   private static void stop(Process server) throws IOException {

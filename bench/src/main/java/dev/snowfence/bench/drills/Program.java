@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A process that can be killed and started again. All its lives write to one log. */
-final class Program implements AutoCloseable {
+public final class Program implements AutoCloseable {
   private final ProcessBuilder command;
   private final Path log;
   private @Nullable Process process;
@@ -44,11 +44,15 @@ final class Program implements AutoCloseable {
     return requireNonNull(process).exitValue();
   }
 
+  public synchronized long pid() {
+    return requireNonNull(process).pid();
+  }
+
   Path log() {
     return log;
   }
 
-  String output() throws IOException {
+  public String output() throws IOException {
     return Files.readString(log);
   }
 

@@ -49,7 +49,7 @@ public final class ScaleOutDrill {
   }
 
   private void play() throws Exception {
-    String database = PostgresServer.start(drill);
+    String database = PostgresServer.start(drill).section();
     load.launchWave();
     Instance first = Instance.start(drill, "first", deployment.configure("first", database), ROLES);
     for (String role : ELECTED) {

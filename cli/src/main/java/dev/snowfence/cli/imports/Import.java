@@ -3,6 +3,7 @@ package dev.snowfence.cli.imports;
 import dev.snowfence.cli.config.Account;
 import dev.snowfence.cli.config.Configuration;
 import dev.snowfence.cli.folder.DataFolder;
+import dev.snowfence.cli.folder.Disk;
 import dev.snowfence.cli.folder.ProcessLock;
 import dev.snowfence.cli.folder.Purpose;
 import dev.snowfence.cli.folder.Site;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.KafkaException;
 
 /**
  * Sends exports through Kafka, and waits for the reports. It stands by to run the topology and the
@@ -29,9 +31,10 @@ public record Import(Configuration configuration, DataFolder folder, PrintWriter
 
   public ImportSummary run(Exports exports, Account account)
       throws IOException, InterruptedException {
+    Disk disk = new Disk(folder.path());
     // Imports into a folder take turns, so the last to start is the last to be observed.
     try (ProcessLock unused = folder.awaitTurn("import", "import", err);
-        Site site = new Site(folder, configuration.kafka(), Purpose.REAL_DATA);
+        Site site = new Site(folder, disk, configuration.kafka(), Purpose.REAL_DATA);
         Crew crew = new Crew(site.failure());
         SinkProgress sink = new SinkProgress(site.cluster(), folder.database());
         StatusLine status = new StatusLine(err)) {
@@ -46,6 +49,11 @@ public record Import(Configuration configuration, DataFolder folder, PrintWriter
             return complete.getAsBoolean();
           });
       return summary;
+    } catch (KafkaException e) {
+      if (configuration.kafka().isEmbedded()) {
+        disk.checkRoom(); // If that is why the broker is away, it is the better message.
+      }
+      throw e;
     }
   }
 

@@ -39,6 +39,9 @@ record AtMostOnce(List<ActionRecord> steps) {
     assertThat(with(Outcome.DONE).map(ActionRecord::getUndoes).filter(Objects::nonNull))
         .as("reversed actions")
         .doesNotHaveDuplicates();
+    assertThat(endings().map(ActionRecord::getRequestId).filter(Objects::nonNull))
+        .as("answered requests")
+        .doesNotHaveDuplicates();
     for (Command command : commands) {
       assertThat(endings().filter(step -> step.getCommandId().equals(command.getId())))
           .as("final outcomes of " + command.getId())

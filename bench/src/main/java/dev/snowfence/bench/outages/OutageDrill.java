@@ -1,0 +1,125 @@
+package dev.snowfence.bench.outages;
+
+import com.google.common.collect.ImmutableMap;
+import dev.snowfence.bench.drills.Drill;
+import dev.snowfence.bench.drills.PostgresServer;
+import dev.snowfence.cli.broker.EmbeddedBroker;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Each outage befalls a service of its own. They mostly wait, so they are played side by side. */
+public final class OutageDrill {
+  private static final ImmutableMap<String, Story> STORIES =
+      ImmutableMap.of(
+          "snowflake", OutageDrill::snowflake,
+          "kafka", OutageDrill::kafka,
+          "database", OutageDrill::databaseAndReceiver,
+          "disk-low", OutageDrill::diskRunsLow,
+          "disk-full", OutageDrill::diskFillsAtOnce);
+
+  @FunctionalInterface
+  private interface Story {
+    void befall(Patient service) throws Exception;
+  }
+
+  private OutageDrill() {}
+
+  /** Takes what a {@link Drill} does, and then the names of the stories, or none for all. */
+  public static void main(String[] arguments) {
+    Drill drill = new Drill(arguments);
+    List<String> chosen = List.of(arguments).subList(3, arguments.length);
+    drill.run(
+        () -> {
+          List<Drill.Part> parts = new ArrayList<>();
+          for (String name : chosen.isEmpty() ? STORIES.keySet() : Set.copyOf(chosen)) {
+            Story story = STORIES.get(name);
+            if (story == null) {
+              throw new IllegalArgumentException("Choose from " + STORIES.keySet());
+            }
+            parts.add(() -> story.befall(new Patient(drill, name)));
+          }
+          drill.together(parts);
+        });
+  }
+
+  private static void snowflake(Patient service) throws Exception {
+    Relay network = service.network();
+    network.set(Relay.Mode.CUTTING);
+    service.start("");
+    service.awaitFailing("A page breaks off", "poller", "QUERY_HISTORY", "QUERY_HISTORY");
+    network.set(Relay.Mode.HANGING);
+    service.awaitFailing("Snowflake times out", "poller", "", "SHOW_WAREHOUSES");
+    service.account().expireLogins();
+    network.set(Relay.Mode.OPEN);
+    service.awaitRecovery("Snowflake answers again, with the login expired");
+  }
+
+  private static void kafka(Patient service) throws Exception {
+    int port = service.drill().freePort();
+    Path data = service.path("kafka");
+    service.start("kafka: {bootstrap_servers: '%s'}".formatted(EmbeddedBroker.address(port)));
+    service.awaitFailing(
+        "Kafka is absent at the start", "startup", "does not answer", "Waiting to start");
+    try (EmbeddedBroker unused = EmbeddedBroker.start(data, port)) {
+      service.awaitWork();
+    }
+    service.awaitFailing("Kafka goes down", "Kafka monitor", "Timeout", "Kafka monitor");
+    try (EmbeddedBroker unused = EmbeddedBroker.start(data, port)) {
+      service.awaitRecovery("Kafka is back");
+    }
+  }
+
+  private static void databaseAndReceiver(Patient service) throws Exception {
+    Drill drill = service.drill();
+    PostgresServer postgres = PostgresServer.start(drill);
+    Files.copy(drill.path("postgres.password"), service.path("postgres.password"));
+    Receiver receiver = new Receiver(drill.freePort());
+    service.start(postgres.section() + receiver.section(service.path("")));
+    service.awaitWork();
+
+    postgres.control("stop");
+    receiver.raiseAlert(service.embeddedCluster());
+    service.awaitFailing(
+        "PostgreSQL goes down", "sink", "Cannot use the database", "The sink will try again");
+    service.awaitFailing("A receiver is down", "notifier", "hook", "hook");
+
+    postgres.control("start");
+    receiver.start();
+    service.await("the alert arrives", receiver::hasTheAlert);
+    service.awaitRecovery("PostgreSQL and the receiver are back");
+  }
+
+  private static void diskRunsLow(Patient service) throws Exception {
+    SmallDisk disk = SmallDisk.mount(service.drill(), service.path("data"));
+    disk.fillUntilFree(0);
+    service.start("");
+    service.awaitFailing("The disk is full at the start", "startup", "is full", "is full");
+    disk.makeRoom();
+    service.awaitWork();
+
+    disk.fillUntilFree(SmallDisk.BYTES / 40);
+    service.awaitFailing("The disk runs low", "disk monitor", "is full", "broker is stopping");
+    service.awaitFailing("The broker has stopped", "Kafka monitor", "Timeout", "Kafka monitor");
+    disk.makeRoom();
+    service.awaitRecovery("The disk has room again");
+  }
+
+  private static void diskFillsAtOnce(Patient service) throws Exception {
+    SmallDisk disk = SmallDisk.mount(service.drill(), service.path("data"));
+    service.start("");
+    service.awaitWork();
+
+    // While the process is paused it cannot see it coming, as when another program is quicker.
+    service.signal("STOP");
+    disk.fillUntilFree(0);
+    service.signal("CONT");
+    service.awaitFailing(
+        "The disk fills to its last byte", "disk monitor", "is full", "No space left on device");
+    service.awaitFailing("The broker has stopped", "Kafka monitor", "Timeout", "Kafka monitor");
+    disk.makeRoom();
+    service.awaitRecovery("The disk has room again");
+  }
+}

@@ -1,0 +1,191 @@
+package dev.snowfence.bench.outages;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Stopwatch;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.snowfence.bench.drills.Drill;
+import dev.snowfence.bench.drills.Instance;
+import dev.snowfence.connectors.kafka.Cluster;
+import dev.snowfence.sandbox.Identity;
+import dev.snowfence.sandbox.Sandbox;
+import dev.snowfence.sandbox.account.Account;
+import dev.snowfence.sandbox.account.Size;
+import dev.snowfence.sandbox.account.View;
+import dev.snowfence.topics.Topics;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code snowfence run} with every role, watching an account whose queries keep coming. */
+final class Patient {
+  private static final String WAREHOUSE = "ETL";
+  private static final int QUERIES_AT_THE_START = 300;
+
+  /** The driver's own limits are minutes. */
+  private static final String CONFIGURATION =
+      """
+      data_dir: data
+      polling: {view_interval: 1m, backfill_days: 0}
+      accounts:
+        - name: prod
+          url: jdbc:snowflake://127.0.0.1:%d/
+          driver: {ssl: off, account: %s, networkTimeout: 5000, HTTP_CLIENT_SOCKET_TIMEOUT: 5000, maxHttpRetries: 1}
+          user: %s
+          warehouse: %s
+          token: {file: reader.token}
+      """;
+
+  private final Drill drill;
+  private final String name;
+  private final Sandbox account = Sandbox.start(InstantSource.system());
+  private final Relay network;
+  private final ScheduledExecutorService load = Executors.newSingleThreadScheduledExecutor();
+  private final AtomicInteger queries = new AtomicInteger();
+  private @Nullable Instance instance;
+
+  Patient(Drill drill, String name) throws IOException {
+    this.drill = drill;
+    this.name = name;
+    network = new Relay(account.port());
+    Files.createDirectories(path(""));
+  }
+
+  Drill drill() {
+    return drill;
+  }
+
+  Sandbox account() {
+    return account;
+  }
+
+  /** Between the service and its account. */
+  Relay network() {
+    return network;
+  }
+
+  Path path(String file) {
+    return drill.path(name).resolve(file);
+  }
+
+  Cluster embeddedCluster() throws IOException {
+    String address = Files.readString(path("data/broker.address")).strip();
+    return new Cluster(Map.of("bootstrap.servers", address), Topics.DEFAULT_PREFIX);
+  }
+
+  void start(String moreConfiguration) throws IOException {
+    account.createWarehouse(WAREHOUSE, Size.LARGE);
+    Identity reader = account.createReader();
+    Files.writeString(path("reader.token"), reader.accessToken());
+    Files.writeString(
+        path("snowfence.yaml"),
+        CONFIGURATION.formatted(network.port(), Account.NAME, reader.user(), reader.warehouse())
+            + moreConfiguration);
+    for (int i = 0; i < QUERIES_AT_THE_START; i++) {
+      addQuery();
+    }
+    var unused = load.scheduleAtFixedRate(this::addQuery, 0, 200, TimeUnit.MILLISECONDS);
+    instance =
+        Instance.start(
+            drill, name, path("snowfence.yaml"), "poller,streams,sink,notifier,actuator,web");
+  }
+
+  /** The nth query costs n millionths of a credit, and the views show it at once. */
+  private void addQuery() {
+    int number = queries.incrementAndGet();
+    Instant now = Instant.now();
+    Map<String, Object> row =
+        new HashMap<>(
+            Map.of(
+                "QUERY_ID", "q" + number,
+                "WAREHOUSE_ID", account.read(it -> it.warehouse(WAREHOUSE).id()),
+                "WAREHOUSE_NAME", WAREHOUSE,
+                "START_TIME", now.minusSeconds(2),
+                "END_TIME", now.minusSeconds(1)));
+    account.put(View.QUERY_HISTORY, now, row);
+    row.put("CREDITS_ATTRIBUTED_COMPUTE", BigDecimal.valueOf(number, 6));
+    account.put(View.QUERY_ATTRIBUTION_HISTORY, now, row);
+  }
+
+  void signal(String signal) throws Exception {
+    Shell.run("kill", "-" + signal, Long.toString(instance().program().pid()));
+  }
+
+  /** Until it is ready, and its reports hold the first poll. */
+  void awaitWork() throws Exception {
+    await("it works", () -> instance().isReady() && reported().path("queries").asInt() > 0);
+  }
+
+  /** Until readiness, the metrics and the log all tell of it. */
+  void awaitFailing(String event, String role, String reason, String logged) throws Exception {
+    Pattern inReadiness =
+        Pattern.compile("(?ms)\\Anot ready.*^" + role + "[^:\n]*: failing[^\n]*" + reason);
+    String inMetrics = "role=\"%s\",state=\"failing\"} 1.0".formatted(role);
+    Duration took =
+        await(
+            "it shows that: " + event,
+            () ->
+                instance().program().output().contains(logged)
+                    && inReadiness.matcher(instance().get("/readyz")).find()
+                    && instance().get("/metrics").contains(inMetrics));
+    drill.time("%s: %s. In the log, metrics and readiness after".formatted(name, event), took);
+  }
+
+  /** No more queries come, and the same process must report all that did. */
+  void awaitRecovery(String event) throws Exception {
+    Stopwatch waited = Stopwatch.createStarted();
+    load.shutdown();
+    checkState(load.awaitTermination(1, TimeUnit.MINUTES));
+    long count = queries.get();
+    await(
+        "every query is reported",
+        () -> instance().isReady() && reported().path("queries").asInt() >= count);
+    drill.time("%s: %s. Ready and caught up after".formatted(name, event), waited.elapsed());
+
+    JsonNode row = reported();
+    BigDecimal credits = BigDecimal.valueOf(count * (count + 1) / 2, 6);
+    boolean exact =
+        row.path("queries").asLong() == count
+            && new BigDecimal(row.path("credits").asText()).compareTo(credits) == 0;
+    drill.check(
+        "%s: its %d queries cost exactly %s credits".formatted(name, count, credits),
+        exact ? List.of() : List.of("It reports " + row));
+  }
+
+  @CanIgnoreReturnValue
+  Duration await(String what, Callable<Boolean> condition) throws Exception {
+    return drill.await(
+        name + ": " + what,
+        () -> {
+          Thread.sleep(500); // A report is work for the service.
+          return condition.call();
+        });
+  }
+
+  private JsonNode reported() throws Exception {
+    return new ObjectMapper()
+        .readTree(instance().get("/api/costs?by=warehouse&warehouse=" + WAREHOUSE))
+        .at("/0");
+  }
+
+  private Instance instance() {
+    return requireNonNull(instance, "The service has not been started");
+  }
+}
