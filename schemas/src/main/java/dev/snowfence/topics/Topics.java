@@ -24,6 +24,7 @@ import dev.snowfence.events.QueryCost;
 import dev.snowfence.events.Replay;
 import dev.snowfence.events.Silence;
 import dev.snowfence.events.TagHour;
+import dev.snowfence.events.Turn;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.events.WarehouseState;
@@ -69,6 +70,7 @@ public final class Topics {
       new Topic<>("positions", Position.class, LATEST, false);
   public static final Topic<Progress> PROGRESS =
       new Topic<>("progress", Progress.class, LATEST, false);
+  public static final Topic<Turn> TURNS = new Topic<>("turns", Turn.class, LATEST, true);
   public static final Topic<Replay> REPLAYS = new Topic<>("replays", Replay.class, WHOLE, false);
   public static final Topic<DeadLetter> DEAD_LETTERS =
       new Topic<>("dead-letters", DeadLetter.class, LATEST, false);
@@ -78,6 +80,7 @@ public final class Topics {
           USAGE,
           LAYOUT,
           PROGRESS,
+          TURNS,
           REPLAYS,
           DEAD_LETTERS,
           COSTS,
@@ -106,7 +109,7 @@ public final class Topics {
   /** The inputs and the bookkeeping, which must be written and read without a schema registry. */
   private static final ImmutableList<Topic<?>> OWN =
       ImmutableList.of(
-          USAGE, SILENCES, REQUESTS, LAYOUT, POSITIONS, PROGRESS, REPLAYS, DEAD_LETTERS);
+          USAGE, SILENCES, REQUESTS, LAYOUT, POSITIONS, PROGRESS, TURNS, REPLAYS, DEAD_LETTERS);
 
   /** The topics for others' consumers: in a registry if there is one, and forward compatible. */
   public static final ImmutableList<Topic<?>> PUBLIC =

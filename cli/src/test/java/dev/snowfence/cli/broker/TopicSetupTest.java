@@ -69,6 +69,36 @@ class TopicSetupTest {
         .hasMessageContaining(usage + " was created with 4 partitions and now has 6");
   }
 
+  @Test
+  void turnsHasAPartitionForEachOfUsage(Cluster prepared) throws Exception {
+    Cluster cluster = new Cluster(prepared.clientSettings(), "narrow.");
+    NewTopic usage =
+        new NewTopic("narrow.usage", 2, (short) 1).configs(Map.of("retention.ms", "-1"));
+    try (Admin admin = cluster.admin()) {
+      admin.createTopics(List.of(usage)).all().get();
+      while (!admin.listTopics().names().get().contains(usage.name())) {
+        Thread.onSpinWait();
+      }
+
+      assertThat(TopicSetup.DEFAULT.prepare(cluster).partitions()).isEqualTo(2);
+
+      admin.createPartitions(Map.of("narrow.turns", NewPartitions.increaseTo(3))).all().get();
+      while (admin
+              .describeTopics(List.of("narrow.turns"))
+              .allTopicNames()
+              .get()
+              .get("narrow.turns")
+              .partitions()
+              .size()
+          < 3) {
+        Thread.onSpinWait();
+      }
+    }
+
+    assertThatThrownBy(() -> TopicSetup.DEFAULT.prepare(cluster))
+        .hasMessageContaining("narrow.turns needs as many partitions as narrow.usage");
+  }
+
   private static NewTopic topic(String name, int partitions, Map<String, String> settings) {
     return new NewTopic("byhand." + name, partitions, (short) 1).configs(settings);
   }

@@ -94,7 +94,9 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
       }
     }
     if (existing.contains(Topics.USAGE) && existing.contains(Topics.LAYOUT)) {
-      layoutProblem(cluster, described(topics, cluster.name(Topics.USAGE)))
+      TopicDescription usage = described(topics, cluster.name(Topics.USAGE));
+      layoutProblem(cluster, usage)
+          .or(() -> turnsProblem(topics.get(cluster.name(Topics.TURNS)), usage))
           .ifPresent(problems::add);
     }
     if (!problems.isEmpty()) {
@@ -109,12 +111,20 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
     Set<String> existing = await(admin.listTopics().names());
     int copies =
         replicas != null ? replicas : Math.min(3, await(admin.describeCluster().nodes()).size());
+    String usage = cluster.name(Topics.USAGE);
+    int spread =
+        existing.contains(usage)
+            ? described(
+                    onceKnown(() -> admin.describeTopics(List.of(usage)).allTopicNames()), usage)
+                .partitions()
+                .size()
+            : partitions;
     List<NewTopic> missing = new ArrayList<>();
     for (Topic<?> topic : Topics.ALL) {
       if (!existing.contains(cluster.name(topic))) {
         Map<String, String> settings = Retention.settings(topic.keeping());
         settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, leastInSync(copies));
-        int count = topic.partitioned() ? partitions : 1;
+        int count = topic.partitioned() ? spread : 1;
         missing.add(new NewTopic(cluster.name(topic), count, (short) copies).configs(settings));
       }
     }
@@ -126,6 +136,16 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
       }
     }
     return Topics.ALL.stream().filter(topic -> existing.contains(cluster.name(topic))).toList();
+  }
+
+  private static Optional<String> turnsProblem(
+      @Nullable TopicDescription turns, TopicDescription usage) {
+    return Optional.ofNullable(turns)
+        .filter(found -> found.partitions().size() != usage.partitions().size())
+        .map(
+            found ->
+                "%s needs as many partitions as %s. Delete it, and it is created again."
+                    .formatted(found.name(), usage.name()));
   }
 
   private static Optional<String> retentionProblem(Admin admin, Topic<?> topic, String name) {

@@ -17,9 +17,10 @@ final class Backlog {
   private BacklogEnds ends;
 
   Backlog(Tables tables) {
+    // Named to sort after the tables that are scanned, since a scan slows with each deleted key.
     records = tables.open("work-record", UsageRecord.class);
     stored = tables.open("backlog", BacklogEnds.class);
-    ends = requireNonNullElse(stored.get(KEY), new BacklogEnds(0L, 0L, 0));
+    ends = requireNonNullElse(stored.get(KEY), new BacklogEnds(0L, 0L, 0, 0L));
   }
 
   boolean isEmpty() {
@@ -28,7 +29,7 @@ final class Backlog {
 
   void add(UsageRecord record) {
     records.put(Long.toString(ends.getNext()), record);
-    move(new BacklogEnds(ends.getFirst(), ends.getNext() + 1, ends.getOutputs()));
+    save(ends.getFirst(), ends.getNext() + 1, ends.getOutputs(), turns());
   }
 
   UsageRecord first() {
@@ -37,7 +38,7 @@ final class Backlog {
 
   void removeFirst() {
     records.delete(Long.toString(ends.getFirst()));
-    move(new BacklogEnds(ends.getFirst() + 1, ends.getNext(), 0));
+    save(ends.getFirst() + 1, ends.getNext(), 0, turns());
   }
 
   /** How many outputs have followed from the first record so far. */
@@ -46,11 +47,19 @@ final class Backlog {
   }
 
   void noteOutputs(int outputs) {
-    move(new BacklogEnds(ends.getFirst(), ends.getNext(), outputs));
+    save(ends.getFirst(), ends.getNext(), outputs, turns());
   }
 
-  private void move(BacklogEnds moved) {
-    ends = moved;
-    stored.put(KEY, moved);
+  long turns() {
+    return ends.getTurns();
+  }
+
+  void countTurn() {
+    save(ends.getFirst(), ends.getNext(), ends.getOutputs(), turns() + 1);
+  }
+
+  private void save(long first, long next, int outputs, long turns) {
+    ends = new BacklogEnds(first, next, outputs, turns);
+    stored.put(KEY, ends);
   }
 }

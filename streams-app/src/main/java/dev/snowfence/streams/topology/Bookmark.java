@@ -46,9 +46,14 @@ final class Bookmark {
   }
 
   /** Says that a part of what follows from this record is published. */
-  void begin(long offset) {
-    if (progress.getBegun() <= offset) {
-      save(Progress.newBuilder(progress).setBegun(offset + 1).build());
+  void begin(long offset, boolean earlierAreTold) {
+    Progress begun =
+        Progress.newBuilder(progress)
+            .setBegun(offset + 1)
+            .setTold(Math.max(progress.getTold(), earlierAreTold ? offset : 0))
+            .build();
+    if (!begun.equals(progress)) {
+      save(begun);
     }
   }
 

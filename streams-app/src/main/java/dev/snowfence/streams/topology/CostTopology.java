@@ -29,10 +29,13 @@ public final class CostTopology {
     builder.addStateStore(TaskStore.builder(TotalsProcessor.STORE));
     Sinks sinks = new Sinks(prefix, framing);
 
+    String turns = Topics.TURNS.name(prefix);
+
     builder.stream(
-            Topics.USAGE.name(prefix),
+            List.of(Topics.USAGE.name(prefix), turns),
             Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()).withName("usage"))
-        .process(() -> new UsageProcessor(outset, mode), Named.as("settle"), UsageProcessor.STORE)
+        .process(
+            () -> new UsageProcessor(turns, outset, mode), Named.as("settle"), UsageProcessor.STORE)
         .split(Named.as("settled-"))
         .branch(
             (key, output) -> output.destination().equals(TotalsProcessor.STORE),

@@ -66,10 +66,15 @@ final class Intake {
     held = tables.open("held", HeldNews.class);
   }
 
+  /** Records come again when the group's offsets have expired, or were reset. */
+  boolean isDone(long recordOffset) {
+    return bookmark.isDone(recordOffset);
+  }
+
   /** A poll's end is only begun, or taken up again after the outputs that it has had. */
   void take(UsageRecord record, int outputsSoFar) {
-    if (bookmark.isDone(record.getOffset())) {
-      return; // The group's offsets have expired, or were reset.
+    if (isDone(record.getOffset())) {
+      return;
     }
     offset = record.getOffset();
     outputs = outputsSoFar;
@@ -104,7 +109,7 @@ final class Intake {
 
   /** Readies a poll's end to be committed unfinished, and returns its outputs so far. */
   int pause() {
-    bookmark.begin(offset);
+    bookmark.begin(offset, mode == Mode.SERVICE);
     return outputs;
   }
 

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toMap;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.Serializer;
@@ -24,11 +26,21 @@ final class Sinks implements TopicNameExtractor<String, Output>, Serializer<Outp
     this.framing = framing;
   }
 
+  @SuppressWarnings("removal") // The partitioner's one abstract method is deprecated.
   void publish(KStream<String, Output> outputs, String stage) {
     outputs.to(
         this,
         Produced.with(Serdes.String(), Serdes.serdeFrom(this, Output::new))
+            .withStreamPartitioner(Sinks::partition)
             .withName(stage + "-sink"));
+  }
+
+  /** A turn goes back to the partition that its key names. All else is placed by its key's hash. */
+  private static Optional<Set<Integer>> partition(
+      String topic, String key, Output output, int partitions) {
+    return output.destination().equals(Topics.TURNS.shortName())
+        ? Optional.of(Set.of(Integer.valueOf(key)))
+        : Optional.empty();
   }
 
   @Override

@@ -22,7 +22,7 @@ record SplitValues(SortedBytes store) implements SortedBytes {
     return first == null ? null : whole(key, first);
   }
 
-  /** The parts of a longer value are left behind unread, which saves a look on every write. */
+  /** Parts that are no longer needed are left unread, which saves a look on every write. */
   @Override
   public void put(String key, byte @Nullable [] value) {
     if (value == null || value.length < PART_BYTES) {

@@ -17,11 +17,11 @@ import org.apache.kafka.streams.state.internals.WrappedStateStore;
  * before each commit, as it does its own caches. The hook for that is internal, so a test pins it.
  */
 final class TaskStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, Bytes, byte[]> {
-  private WriteBuffer buffer;
+  private final WriteBuffer buffer;
 
   private TaskStore(KeyValueStore<Bytes, byte[]> store) {
     super(store);
-    buffer = emptyBuffer();
+    buffer = new WriteBuffer(new SplitValues(new StoreBytes(store)));
   }
 
   static StoreBuilder<TaskStore> builder(String name) {
@@ -43,7 +43,7 @@ final class TaskStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, By
   /** A task that failed is started again with the same store, and what it held back is void. */
   @Override
   public void init(StateStoreContext context, StateStore root) {
-    buffer = emptyBuffer();
+    buffer.clear();
     super.init(context, root);
   }
 
@@ -52,7 +52,8 @@ final class TaskStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, By
     buffer.flush();
   }
 
-  private WriteBuffer emptyBuffer() {
-    return new WriteBuffer(new SplitValues(new StoreBytes(wrapped())));
+  @Override
+  public void clearCache() {
+    buffer.clear();
   }
 }

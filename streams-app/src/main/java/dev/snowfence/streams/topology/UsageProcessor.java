@@ -1,11 +1,12 @@
 package dev.snowfence.streams.topology;
 
+import dev.snowfence.events.Turn;
 import dev.snowfence.state.UsageRecord;
 import dev.snowfence.streams.state.Tables;
+import dev.snowfence.topics.Keys;
+import dev.snowfence.topics.Topics;
 import java.nio.ByteBuffer;
-import java.time.Duration;
-import org.apache.kafka.streams.processor.Cancellable;
-import org.apache.kafka.streams.processor.PunctuationType;
+import java.util.Arrays;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -14,95 +15,124 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one partition's records in order, in transactions that stay short. A poll's end that needs
- * longer than a turn goes on between commits, while later records wait in the store. So the clock
+ * more than one turn goes on after the commit, while later records wait in the store. So the clock
  * decides only where a transaction ends, never what follows from a record.
+ *
+ * <p>The next turn is a record that the task sends to itself. A timer would not do: only a commit
+ * with input offsets is refused once the task has moved to another instance.
  */
 @SuppressWarnings("NullAway.Init") // Kafka Streams calls init first.
 final class UsageProcessor implements Processor<byte[], byte[], String, Output> {
   static final String STORE = "warehouses";
 
-  private static final long TURN_MILLIS = 500;
-  private static final Duration AT_ONCE = Duration.ofMillis(1);
+  private static final long TURN_MILLIS = 1_000;
 
+  private final String turnsTopic;
   private final Outset outset;
   private final Mode mode;
 
   private ProcessorContext<String, Output> context;
   private Intake intake;
   private Backlog backlog;
-  private Cancellable turns;
+  private boolean hasAsked;
 
-  UsageProcessor(Outset outset, Mode mode) {
+  UsageProcessor(String turnsTopic, Outset outset, Mode mode) {
+    this.turnsTopic = turnsTopic;
     this.outset = outset;
     this.mode = mode;
   }
 
   @Override
   public void init(ProcessorContext<String, Output> context) {
+    init(context, context.<TaskStore>getStateStore(STORE).tables());
+  }
+
+  void init(ProcessorContext<String, Output> context, Tables tables) {
     this.context = context;
-    Tables tables = context.<TaskStore>getStateStore(STORE).tables();
     intake = new Intake(context, tables, outset, mode);
     backlog = new Backlog(tables);
-    if (!backlog.isEmpty()) {
-      askForTurns();
-    }
+    hasAsked = false;
   }
 
   @Override
   public void process(Record<byte[], byte[]> input) {
     RecordMetadata source = context.recordMetadata().orElseThrow();
-    UsageRecord record =
-        new UsageRecord(
-            source.topic(),
-            source.offset(),
-            input.timestamp(),
-            wrap(input.key()),
-            wrap(input.value()));
-    if (!backlog.isEmpty()) {
-      backlog.add(record);
-      return;
+    if (source.topic().equals(turnsTopic)) {
+      if (Arrays.equals(input.value(), awaitedTurn())) {
+        hasAsked = false;
+        work(Integer.MAX_VALUE);
+      }
+    } else if (!intake.isDone(source.offset())) {
+      receive(
+          new UsageRecord(
+              source.topic(),
+              source.offset(),
+              input.timestamp(),
+              wrap(input.key()),
+              wrap(input.value())));
     }
-    intake.take(record, 0);
-    if (!settleThisTurn()) {
-      backlog.add(record);
-      backlog.noteOutputs(intake.pause());
-      askForTurns();
+    if (!hasAsked && !backlog.isEmpty()) {
+      askForTurn(input.timestamp());
     }
   }
 
-  private void askForTurns() {
-    turns = context.schedule(AT_ONCE, PunctuationType.WALL_CLOCK_TIME, now -> takeTurn());
+  private void receive(UsageRecord record) {
+    if (backlog.isEmpty()) {
+      hasAsked = false;
+      intake.take(record, 0);
+      if (!finishInTime()) {
+        backlog.add(record);
+        backlog.noteOutputs(intake.pause());
+      }
+    } else {
+      backlog.add(record);
+      if (!intake.isSettling()) {
+        work(2); // Two for one, so that the backlog shrinks however fast records come.
+      }
+    }
   }
 
-  private void takeTurn() {
-    do {
+  /** Takes one step whatever the time, so that it always gains something. */
+  private void work(int mostRecords) {
+    for (int done = 0;
+        !backlog.isEmpty() && done < mostRecords && (done == 0 || hasTime());
+        done++) {
       if (intake.isSettling()) {
         intake.settleSome();
       } else {
         intake.take(backlog.first(), backlog.outputs());
       }
-      if (!settleThisTurn()) {
+      if (!finishInTime()) {
         backlog.noteOutputs(intake.pause());
         return;
       }
       backlog.removeFirst();
-    } while (!backlog.isEmpty() && hasTime());
-    if (backlog.isEmpty()) {
-      turns.cancel();
     }
   }
 
-  /** Whether the record in hand is finished. */
-  private boolean settleThisTurn() {
+  private boolean finishInTime() {
     while (intake.isSettling() && hasTime()) {
       intake.settleSome();
     }
     return !intake.isSettling();
   }
 
-  /** The context's time is that at which this task's batch of records, or its turn, began. */
+  /** The context's time is that at which this task's batch of records began. */
   private boolean hasTime() {
     return System.currentTimeMillis() - context.currentSystemTimeMs() < TURN_MILLIS;
+  }
+
+  /** Any turn that was asked for earlier is void, so there is never more than one. */
+  private void askForTurn(long timestamp) {
+    backlog.countTurn();
+    Output turn = new Output(Topics.TURNS.shortName(), awaitedTurn());
+    context.forward(new Record<>(Keys.of(context.taskId().partition()), turn, timestamp));
+    context.commit();
+    hasAsked = true;
+  }
+
+  private byte[] awaitedTurn() {
+    return Topics.TURNS.serde().encode(new Turn(outset.generation(), backlog.turns()));
   }
 
   private static @Nullable ByteBuffer wrap(byte @Nullable [] bytes) {

@@ -54,6 +54,10 @@ public final class WriteBuffer implements SortedBytes {
 
   void flush() {
     written.forEach((key, value) -> store.put(key, stored(value)));
+    clear();
+  }
+
+  void clear() {
     written.clear();
     bytes = 0;
     lastKey = null;

@@ -108,7 +108,7 @@ class BacktestTest {
     Backtest backtest = troubled().backtest(true);
     Properties settings =
         StreamsApp.settings(Map.of("bootstrap.servers", "127.0.0.1:1"), "", state);
-    // With the driver's clock ahead, no poll's end runs out of time.
+
     try (TopologyTestDriver driver =
         new TopologyTestDriver(
             CostTopology.build(
@@ -117,8 +117,7 @@ class BacktestTest {
                 settings,
                 new Outset("usage", 0, Map.of()),
                 Mode.SERVICE),
-            settings,
-            Instant.now().plus(Duration.ofDays(1)))) {
+            settings)) {
       TestInputTopic<String, UsageEvent> usage =
           driver.createInputTopic(
               "usage", new StringSerializer(), Topics.USAGE.serde().serializer());

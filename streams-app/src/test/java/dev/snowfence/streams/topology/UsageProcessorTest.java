@@ -2,107 +2,154 @@ package dev.snowfence.streams.topology;
 
 import static dev.snowfence.streams.Work.at;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.snowfence.events.Progress;
-import dev.snowfence.events.Stage;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
-import dev.snowfence.streams.Pipeline;
-import dev.snowfence.streams.StreamsApp;
+import dev.snowfence.streams.MapBytes;
 import dev.snowfence.streams.Weeks;
 import dev.snowfence.streams.Work;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
+import java.util.Random;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.streams.TestOutputTopic;
-import org.apache.kafka.streams.TopologyTestDriver;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.apache.kafka.streams.processor.api.MockProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The driver's clock is far behind, so every turn is over after one piece of work. */
+/** A task whose clock is far behind is always out of time, and one far ahead never is. */
 class UsageProcessorTest {
-  private TopologyTestDriver driver;
+  private static final List<UsageEvent> EVENTS = events();
 
-  @BeforeEach
-  void start(@TempDir Path state) {
-    Properties settings =
-        StreamsApp.settings(Map.of("bootstrap.servers", "127.0.0.1:1"), "app", state);
-    Outset outset = new Outset("usage", 0, Map.of());
-    driver =
-        new TopologyTestDriver(
-            CostTopology.build("", new ByteArraySerializer(), settings, outset, Mode.SERVICE),
-            settings,
-            Instant.EPOCH);
-  }
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2, 3, 4, 5})
+  void turnsAndRestartsChangeNeitherTheOutputsNorTheirOrder(long seed) {
+    Task unhurried = new Task(Long.MAX_VALUE);
+    for (int offset = 0; offset < EVENTS.size(); offset++) {
+      unhurried.send(offset);
+    }
 
-  @AfterEach
-  void stop() {
-    driver.close();
+    Random random = new Random(seed);
+    Task hurried = new Task(0);
+    for (int offset = 0; offset < EVENTS.size() || !hurried.turns.isEmpty(); ) {
+      if (random.nextInt(offset < EVENTS.size() ? 10 : 400) == 0) {
+        hurried.restart();
+      } else if (offset < EVENTS.size() && (hurried.turns.isEmpty() || random.nextBoolean())) {
+        hurried.send(offset++);
+      } else {
+        hurried.takeTurn();
+      }
+    }
+
+    assertThat(unhurried.published(Topics.ALERTS)).isNotEmpty();
+    assertThat(hurried.results()).as("seed %d", seed).isEqualTo(unhurried.results());
   }
 
   @Test
-  void aCommitTakesTheHeldBackWritesWithIt() {
-    send(new Weeks(1).run(Work.user("ANA"), at(0, 1), 1).events(Writer.IMPORT).subList(0, 1));
+  void aHalfSettledPollShowsInProgress() {
+    Task task = new Task(0);
+    for (int offset = 0; offset <= 10; offset++) {
+      task.send(offset);
+    }
+    task.takeTurn();
 
-    assertThat(
-            driver
-                .createOutputTopic(
-                    "app-warehouses-changelog",
-                    new StringDeserializer(),
-                    new ByteArrayDeserializer())
-                .readKeyValuesToMap())
-        .containsKey("query:acme/ETL/q0");
+    assertThat(task.published(Topics.QUERY_COSTS)).hasSize(1);
+    assertThat(task.published(Topics.PROGRESS))
+        .extracting(Progress::getDone, Progress::getTold, Progress::getBegun)
+        .containsExactly(tuple(0L, 10L, 11L));
   }
 
   @Test
-  void recordsWaitBehindALongSettlementAndEndAsIfItHadBeenOne() {
-    List<UsageEvent> events = new ArrayList<>();
-    events.addAll(new Weeks(3).nightly("orders", 2, day -> 9).events(Writer.IMPORT));
-    events.addAll(new Weeks(4).nightly("visits", 23.9, day -> 3).events(Writer.POLLER));
-    Pipeline atOnce = new Pipeline();
-    events.forEach(atOnce::accept);
-
-    send(events);
-    driver.advanceWallClockTime(Duration.ofMillis(1));
-
-    Progress midway = output(Topics.PROGRESS).readValue();
-    assertThat(List.of(midway.getStage(), midway.getDone(), midway.getBegun()))
-        .containsExactly(Stage.SETTLE, 0L, 4L);
-    assertThat(output(Topics.QUERY_COSTS).getQueueSize()).isEqualTo(1);
-
-    for (int turn = 0; turn < 200; turn++) {
-      driver.advanceWallClockTime(Duration.ofMillis(1));
+  void aTurnThatWasLostIsAskedForAgainAndAStaleOneDoesNothing() {
+    Task task = new Task(0);
+    for (int offset = 0; offset <= 10; offset++) {
+      task.send(offset);
     }
+    task.restart();
+    task.send(11);
 
-    assertThat(output(Topics.POLLS).getQueueSize()).isEqualTo(2);
-    for (Topic<?> topic : Topics.DERIVED) {
-      Map<String, ?> published = output(topic).readKeyValuesToMap();
-      published.values().removeIf(deleted -> deleted == null);
-      assertThat(published).as(topic.shortName()).isEqualTo(atOnce.latest(topic));
-    }
+    task.takeTurn();
+    assertThat(task.published(Topics.QUERY_COSTS)).isEmpty();
+    task.takeTurn();
+    assertThat(task.published(Topics.QUERY_COSTS)).hasSize(1);
+    assertThat(task.turns).hasSize(1);
   }
 
-  private void send(List<UsageEvent> events) {
-    driver
-        .createInputTopic("usage", new StringSerializer(), Topics.USAGE.serde().serializer())
-        .pipeValueList(events);
+  /** An import of ten rows, and then a poll that shows a regression. */
+  private static List<UsageEvent> events() {
+    List<UsageEvent> events =
+        new ArrayList<>(new Weeks(10).nightly("orders", 2, day -> 7).events(Writer.IMPORT));
+    Weeks poll = new Weeks(11);
+    for (int i = 0; i < 20; i++) {
+      poll.add(Work.query("small" + i, Work.user("ANA"), at(10, i / 2.0), 0.01).build());
+    }
+    poll.add(Work.query("dear", Work.nightly("orders", 10), at(10, 16), 61).build());
+    events.addAll(poll.events(Writer.POLLER));
+    return events;
   }
 
-  private <V extends SpecificRecord> TestOutputTopic<String, V> output(Topic<V> topic) {
-    return driver.createOutputTopic(
-        topic.shortName(), new StringDeserializer(), topic.serde().deserializer());
+  private static final class Task {
+    final Deque<byte[]> turns = new ArrayDeque<>();
+
+    private final MapBytes store = new MapBytes();
+    private final MockProcessorContext<String, Output> context = new MockProcessorContext<>();
+    private final List<Record<String, Output>> outputs = new ArrayList<>();
+    private UsageProcessor processor;
+
+    Task(long clock) {
+      context.setCurrentSystemTimeMs(clock);
+      restart();
+    }
+
+    void restart() {
+      processor = new UsageProcessor("turns", new Outset("usage", 0, Map.of()), Mode.SERVICE);
+      processor.init(context, new EncodedTables(store, ""));
+    }
+
+    void send(int offset) {
+      process("usage", offset, Topics.USAGE.serde().encode(EVENTS.get(offset)));
+    }
+
+    void takeTurn() {
+      process("turns", 0, turns.remove());
+    }
+
+    <V extends SpecificRecord> List<V> published(Topic<V> topic) {
+      return outputs.stream()
+          .map(Record::value)
+          .filter(output -> output.destination().equals(topic.shortName()))
+          .map(output -> topic.serde().decode(output.value()))
+          .toList();
+    }
+
+    List<String> results() {
+      return outputs.stream()
+          .filter(output -> !output.value().destination().equals(Topics.PROGRESS.shortName()))
+          .map(output -> output.key() + Arrays.toString(output.value().value()))
+          .toList();
+    }
+
+    private void process(String topic, long offset, byte[] value) {
+      context.setRecordMetadata(topic, 0, offset);
+      processor.process(new Record<>(null, value, 0));
+      for (var forward : context.forwarded()) {
+        Output output = forward.record().value();
+        if (output.destination().equals("turns")) {
+          turns.add(output.value());
+        } else {
+          outputs.add(new Record<>(forward.record().key(), output, 0));
+        }
+      }
+      context.resetForwards();
+    }
   }
 }
