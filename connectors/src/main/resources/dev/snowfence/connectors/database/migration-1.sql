@@ -130,6 +130,8 @@ CREATE TABLE warehouse_hours (
 
 CREATE INDEX warehouse_hours_by_time ON warehouse_hours (hour_ms);
 
+CREATE INDEX warehouse_hours_by_account ON warehouse_hours (account, hour_ms);
+
 CREATE TABLE service_days (
   record_key TEXT PRIMARY KEY,
   account TEXT NOT NULL,

@@ -7,13 +7,13 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Range;
 import dev.snowfence.connectors.database.Session;
-import dev.snowfence.connectors.database.Sql;
 import dev.snowfence.console.print.Column.Content;
 import dev.snowfence.console.print.Column.Place;
 import dev.snowfence.console.print.Columns;
 import dev.snowfence.console.print.Report;
 import dev.snowfence.console.spend.Charge;
 import dev.snowfence.console.spend.Charges;
+import dev.snowfence.console.spend.Coverage;
 import dev.snowfence.console.spend.Days;
 import dev.snowfence.console.spend.Dimension;
 import dev.snowfence.console.spend.Filter;
@@ -88,12 +88,9 @@ final class WasteReport {
   /** A day that the query history does not reach would look wholly idle, so it is left out. */
   private void addIdle(Session session, List<Charge> charges) {
     Map<String, Range<LocalDate>> known = new HashMap<>();
-    session.forEach(
-        Sql.of(
-            "SELECT account, MIN(hour_ms), MAX(hour_ms) FROM warehouse_hours WHERE queries > 0 OR nanocredits > 0 GROUP BY 1"),
-        row ->
-            known.put(
-                row.getString(1), Range.closed(Days.of(row.getLong(2)), Days.of(row.getLong(3)))));
+    for (Coverage one : Coverage.read(session, "queries > 0 OR nanocredits > 0")) {
+      known.put(one.account(), Range.closed(Days.of(one.firstMs()), Days.of(one.lastMs())));
+    }
     Map<WarehouseDay, Long> idle = new HashMap<>();
     for (Charge charge : charges) {
       idle.merge(

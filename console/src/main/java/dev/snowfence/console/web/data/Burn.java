@@ -3,6 +3,7 @@ package dev.snowfence.console.web.data;
 import static dev.snowfence.console.spend.Days.HOUR_MS;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.snowfence.connectors.database.Cells;
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.Sql;
 import dev.snowfence.console.print.Column.Content;
@@ -12,8 +13,6 @@ import dev.snowfence.console.print.Report;
 import dev.snowfence.console.spend.LabelSet.Warehouse;
 import dev.snowfence.events.Source;
 import dev.snowfence.topics.Sources;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -74,9 +73,9 @@ final class Burn {
     this.moment = moment;
     current = moment.now().toEpochMilli() / HOUR_MS;
     oldest = current - requireNonNullElse(moment.first(), moment.now()).toEpochMilli() / HOUR_MS;
-    session.forEach(
+    session.scan(
         Sql.of(
-            "SELECT account, warehouse, hour_ms, metered_nanocredits, nanocredits, observed_nanocredits FROM warehouse_hours WHERE hour_ms > ? AND hour_ms <= ?",
+            "SELECT account, warehouse, hour_ms, metered_nanocredits, nanocredits, observed_nanocredits, CASE WHEN metered_nanocredits IS NULL THEN 0 ELSE 1 END FROM warehouse_hours WHERE hour_ms > ? AND hour_ms <= ?",
             (current - HOURS) * HOUR_MS,
             current * HOUR_MS),
         this::addHour);
@@ -85,7 +84,7 @@ final class Burn {
             "SELECT account, warehouse, state, nanocredits_per_hour * started_clusters FROM warehouses WHERE state <> 'GONE'"),
         row -> {
           if (moment.isWatching(row.getString(1))) {
-            Pace pace = pace(row);
+            Pace pace = pace(row.getString(1), row.getString(2));
             pace.state = row.getString(3).toLowerCase(Locale.ROOT);
             pace.rate = row.getLong(4);
           }
@@ -93,22 +92,21 @@ final class Burn {
   }
 
   /** A recent hour's meter may be missing or still growing, so what else is known stands in. */
-  private void addHour(ResultSet row) throws SQLException {
-    int ago = (int) (current - row.getLong(3) / HOUR_MS);
+  private void addHour(Cells row) {
+    int ago = (int) (current - row.number(3) / HOUR_MS);
     boolean settled =
-        row.getObject(4) != null
+        row.number(7) == 1
             && (!moment.polled()
                 || ago > Sources.delay(Source.WAREHOUSE_METERING_HISTORY).toHours());
-    long meter = row.getLong(4);
-    long burned = settled ? meter : Math.max(meter, Math.max(row.getLong(5), row.getLong(6)));
-    pace(row).burned[ago] += burned;
+    long meter = row.number(4);
+    long burned = settled ? meter : Math.max(meter, Math.max(row.number(5), row.number(6)));
+    pace(row.textOrEmpty(1), row.textOrEmpty(2)).burned[ago] += burned;
     all.burned[ago] += burned;
     metered[ago] += meter;
   }
 
-  private Pace pace(ResultSet row) throws SQLException {
-    return warehouses.computeIfAbsent(
-        new Warehouse(row.getString(1), row.getString(2)), unused -> new Pace());
+  private Pace pace(String account, String warehouse) {
+    return warehouses.computeIfAbsent(new Warehouse(account, warehouse), unused -> new Pace());
   }
 
   /** Furthest over its usual first. */

@@ -2,11 +2,11 @@ package dev.snowfence.console.web.data;
 
 import dev.snowfence.connectors.database.Session;
 import dev.snowfence.connectors.database.SourceState;
-import dev.snowfence.connectors.database.Sql;
 import dev.snowfence.console.print.Column.Content;
 import dev.snowfence.console.print.Column.Place;
 import dev.snowfence.console.print.Columns;
 import dev.snowfence.console.print.Report;
+import dev.snowfence.console.spend.Coverage;
 import dev.snowfence.console.spend.Days;
 import dev.snowfence.events.Source;
 import java.time.Instant;
@@ -31,11 +31,16 @@ final class Freshness {
       lines.add(
           new Line(one.account(), one.source(), state(one, moment), one.readAt(), one.problem()));
     }
-    lines.addAll(imported(session, Source.QUERY_HISTORY, "queries > 0"));
+    lines.addAll(imported(session, moment, Source.QUERY_HISTORY, "queries > 0"));
     lines.addAll(
-        imported(session, Source.QUERY_ATTRIBUTION_HISTORY, "nanocredits > estimated_nanocredits"));
+        imported(
+            session,
+            moment,
+            Source.QUERY_ATTRIBUTION_HISTORY,
+            "nanocredits > estimated_nanocredits"));
     lines.addAll(
-        imported(session, Source.WAREHOUSE_METERING_HISTORY, "metered_nanocredits IS NOT NULL"));
+        imported(
+            session, moment, Source.WAREHOUSE_METERING_HISTORY, "metered_nanocredits IS NOT NULL"));
     return new Columns<Line>()
         .add("account", Content.LABEL, Place.IF_VARIED, Line::account)
         .add("source", Content.WORD, line -> line.source.name())
@@ -53,16 +58,21 @@ final class Freshness {
     return moment.isWatching(source.account()) ? "current" : "quiet";
   }
 
-  private static List<Line> imported(Session session, Source source, String hasRows) {
-    return session.list(
-        Sql.of("SELECT account, MAX(hour_ms) FROM warehouse_hours WHERE " + hasRows)
-            .then("AND account NOT IN (SELECT account FROM sources) GROUP BY 1 ORDER BY 1"),
-        row ->
-            new Line(
-                row.getString(1),
-                source,
-                "imported",
-                Instant.ofEpochMilli(row.getLong(2) + Days.HOUR_MS),
-                null));
+  private static List<Line> imported(
+      Session session, Moment moment, Source source, String hasRows) {
+    return Coverage.read(session, hasRows).stream()
+        .filter(
+            one ->
+                moment.sources().stream()
+                    .noneMatch(polled -> polled.account().equals(one.account())))
+        .map(
+            one ->
+                new Line(
+                    one.account(),
+                    source,
+                    "imported",
+                    Instant.ofEpochMilli(one.lastMs() + Days.HOUR_MS),
+                    null))
+        .toList();
   }
 }
