@@ -52,7 +52,6 @@ record Deployment(Drill drill, Brokers brokers, Lookout lookout, Load load, Webh
       kafka:
         bootstrap_servers: %s
         replication: %d
-        client: {transaction.timeout.ms: 30000}
       """;
 
   static Deployment start(Drill drill, int brokerCount, int waves) throws Exception {

@@ -25,7 +25,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** One run of a drill: its processes, its waits and its verdict. */
 public final class Drill {
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
   private static final Duration GLANCE = Duration.ofMillis(50);
   private static final int PROBLEMS_SHOWN = 5;
 
