@@ -36,6 +36,8 @@
     <excludedGroups>programs</excludedGroups>
     <!-- The tests that the programs profile runs a second time, on PostgreSQL. -->
     <postgres.groups>database</postgres.groups>
+    <!-- Tests are too brief for the optimising compiler to pay. -->
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
     <errorprone.arguments>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.snowfence</errorprone.arguments>
   </properties>
 
@@ -234,7 +236,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx1500m -XX:TieredStopAtLevel=1 --add-opens=java.base/java.nio=ALL-UNNAMED -Dnet.snowflake.jdbc.disablePlatformDetection=true -Dorg.apache.avro.SERIALIZABLE_PACKAGES=dev.snowfence</argLine>
+            <argLine>-Xmx1500m ${test.jvm} --add-opens=java.base/java.nio=ALL-UNNAMED -Dnet.snowflake.jdbc.disablePlatformDetection=true -Dorg.apache.avro.SERIALIZABLE_PACKAGES=dev.snowfence</argLine>
             <environmentVariables>
               <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

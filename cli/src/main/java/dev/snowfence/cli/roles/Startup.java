@@ -1,6 +1,7 @@
 package dev.snowfence.cli.roles;
 
 import dev.snowfence.cli.Messages;
+import dev.snowfence.cli.Outage;
 import dev.snowfence.cli.Signals;
 import dev.snowfence.cli.config.KafkaSection;
 import dev.snowfence.cli.folder.DataFolder;
@@ -22,6 +23,7 @@ record Startup(DataFolder folder, Disk disk, KafkaSection kafka, Vitals vitals) 
   private static final Duration RETRY = Duration.ofSeconds(5);
 
   Site await(Purpose purpose) throws IOException, InterruptedException {
+    String told = "";
     while (true) {
       try {
         disk.checkRoom();
@@ -32,16 +34,23 @@ record Startup(DataFolder folder, Disk disk, KafkaSection kafka, Vitals vitals) 
         vitals.working();
         return site;
       } catch (RuntimeException fault) {
-        if (Signals.caused(fault) || !Faults.mayPass(fault)) {
+        if (Signals.caused(fault) || !mayPass(fault)) {
           throw fault;
         }
-        if (vitals.state() != Vitals.State.FAILING) {
-          LOG.warn("Waiting to start. {}", Messages.of(fault));
+        String why = Messages.of(fault);
+        if (!why.equals(told)) {
+          LOG.warn("Waiting to start. {}", why);
+          told = why;
         }
-        vitals.troubled(Messages.of(fault));
+        vitals.troubled(why);
         Thread.sleep(RETRY.toMillis());
       }
     }
+  }
+
+  /** A cluster refuses much while it comes up. An embedded broker that cannot start is broken. */
+  private boolean mayPass(RuntimeException fault) {
+    return kafka.isEmbedded() ? fault instanceof Outage : Faults.mayPass(fault);
   }
 
   private static String greet(Cluster cluster) {

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,15 @@ class CrewTest {
   @Test
   void aBugIsNotRetriedEvenWhenKafkaHasWrappedIt() {
     assertThat(Faults.mayPass(new KafkaException(new ArithmeticException()))).isFalse();
+  }
+
+  @Test
+  void aBrokerWhoseNameDoesNotResolveIsAwayButAnotherWrongSettingNeedsAPerson() {
+    ConfigException unresolved =
+        new ConfigException("No resolvable bootstrap urls given in bootstrap.servers");
+
+    assertThat(Faults.mayPass(new KafkaException(unresolved))).isTrue();
+    assertThat(Faults.mayPass(new KafkaException(new ConfigException("acks", "9")))).isFalse();
   }
 
   private Optional<Role> failingOnce(RuntimeException fault) {
