@@ -1,5 +1,6 @@
 package dev.snowfence.bench;
 
+import static com.google.common.base.Preconditions.checkState;
 import com.google.common.base.Ascii;
 import dev.snowfence.streams.topology.Scratch;
 import java.io.IOException;
@@ -117,6 +118,8 @@ public final class Growth {
       load.watchOneQuery(Duration.ofDays(2));
       try (Child unusedService = broker.startTopology("running")) {
         figures.note("two_days_of_polls_ms", load.raiseAlert().toMillis());
+        long credits = broker.costOf(LiveLoad.MARATHON);
+        checkState(credits == 48 * LiveLoad.RATE, "Two days cost %s nanocredits", credits);
       }
     }
     Scratch.remove(workshop.folder());

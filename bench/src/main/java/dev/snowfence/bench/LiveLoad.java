@@ -29,7 +29,10 @@ import java.util.List;
 
 /** Live polls at a steady rate, each of which shows a new runaway among ordinary queries. */
 final class LiveLoad implements AutoCloseable {
-  private static final int QUERIES_A_POLL = 100;
+  static final String MARATHON = "MARATHON";
+static final long RATE = 8 * Credits.ONE;
+
+private static final int QUERIES_A_POLL = 100;
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private final UsageWriter writer;
@@ -77,7 +80,7 @@ final class LiveLoad implements AutoCloseable {
   void watchOneQuery(Duration length) {
     for (int minute = 1; minute <= length.toMinutes(); minute++) {
       Origin origin = nextPoll();
-      sendRunning(origin, "TRANSFORM_0", "MARATHON", Duration.ofMinutes(minute), 1);
+      sendRunning(origin, "TRANSFORM_0", MARATHON, Duration.ofMinutes(minute), 9);
       end(origin);
     }
   }
@@ -125,6 +128,6 @@ final class LiveLoad implements AutoCloseable {
         .setStartedAt(end.minusMillis(millis))
         .setEndedAt(end)
         .setExecutionMs(millis)
-        .setNanocreditsPerHour(8 * Credits.ONE);
+        .setNanocreditsPerHour(RATE);
   }
 }

@@ -1,5 +1,6 @@
 package dev.snowfence.bench;
 
+import dev.snowfence.events.QueryCost;
 import com.google.common.base.Stopwatch;
 import dev.snowfence.cli.broker.EmbeddedBroker;
 import dev.snowfence.cli.config.Configuration;
@@ -112,6 +113,16 @@ final class OnBroker implements AutoCloseable {
     }
     Amount all = latest.values().stream().reduce(Amounts.ZERO, Amounts::plus);
     truth.check("The topology", all.getQueries(), all.getNanocredits());
+  }
+
+  long costOf(String queryId) {
+    try (TopicReader<QueryCost> costs = new TopicReader<>(cluster, Topics.QUERY_COSTS)) {
+      return costs.catchUp().stream()
+          .map(TopicReader.Entry::value)
+          .filter(cost -> cost.getQuery().getQueryId().equals(queryId))
+          .mapToLong(cost -> cost.getAmount().getNanocredits())
+          .reduce(0, (earlier, later) -> later);
+    }
   }
 
   private Duration time(Child child, String group, Callable<Boolean> done) throws Exception {

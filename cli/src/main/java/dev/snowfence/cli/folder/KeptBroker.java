@@ -68,10 +68,7 @@ final class KeptBroker implements AutoCloseable {
     EmbeddedBroker stopping = broker;
     broker = null;
     if (stopping != null) {
-      stopping.close();
-      if (crashed) {
-        EmbeddedBroker.distrust(directory);
-      }
+      try { stopping.close(); } finally { if (crashed) { EmbeddedBroker.distrust(directory); } }
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.snowfence.connectors.exports;
 
 import com.google.common.io.CountingInputStream;
+import com.google.common.io.MoreFiles;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
@@ -33,7 +34,8 @@ final class FileBytes extends FilterInputStream {
       stored.mark(2);
       boolean gzip = (stored.read() | stored.read() << 8) == GZIPInputStream.GZIP_MAGIC;
       stored.reset();
-      return new FileBytes(gzip ? new WholeGzip(stored, Files.size(file)) : stored, stored);
+      return new FileBytes(
+          gzip ? new WholeGzip(stored, MoreFiles.asByteSource(file)) : stored, stored);
     } catch (IOException e) {
       stored.close();
       throw e instanceof EOFException ? new IOException(DAMAGED, e) : e;

@@ -1,7 +1,9 @@
 package dev.snowfence.connectors.exports;
 
+import com.google.common.io.ByteSource;
 import com.google.common.io.CountingInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -14,14 +16,14 @@ final class WholeGzip extends GZIPInputStream {
   private static final int MOST_EMPTY_PARTS = 500;
 
   private final CountingInputStream stored;
-  private final long size;
+  private final ByteSource file;
   private long filledTo;
   private int depth;
 
-  WholeGzip(CountingInputStream stored, long size) throws IOException {
+  WholeGzip(CountingInputStream stored, ByteSource file) throws IOException {
     super(stored, FileBytes.BUFFER);
     this.stored = stored;
-    this.size = size;
+    this.file = file;
   }
 
   @Override
@@ -37,9 +39,20 @@ final class WholeGzip extends GZIPInputStream {
     }
     int read = super.read(buffer, offset, length);
     depth--;
-    if (read < 0 && filledTo - inf.getRemaining() + TRAILER_BYTES < size) {
+    if (read < 0 && !isPadding(filledTo - inf.getRemaining() + TRAILER_BYTES)) {
       throw new ZipException("Something follows the last sound part");
     }
     return read;
+  }
+
+  /** Tape and block tools fill a file up with zeros, which gzip accepts. */
+  private boolean isPadding(long from) throws IOException {
+    try (InputStream rest = file.slice(from, Long.MAX_VALUE).openBufferedStream()) {
+      int next = rest.read();
+      while (next == 0) {
+        next = rest.read();
+      }
+      return next < 0;
+    }
   }
 }

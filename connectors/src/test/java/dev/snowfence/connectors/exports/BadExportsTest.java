@@ -133,7 +133,7 @@ class BadExportsTest {
     byte[] empty = Folder.gzip("");
     byte[] empties = Bytes.concat(Collections.nCopies(50_000, empty).toArray(byte[][]::new));
     folder
-        .with("a.csv.gz", Bytes.concat(first, empty, next, empty))
+        .with("a.csv.gz", Bytes.concat(first, empty, next, empty, new byte[512]))
         .with("b.csv.gz", Bytes.concat(first, Arrays.copyOfRange(next, 1, next.length)))
         .with("c.csv.gz", Bytes.concat(first, empties, next));
 

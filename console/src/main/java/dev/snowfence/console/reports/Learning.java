@@ -1,7 +1,7 @@
 package dev.snowfence.console.reports;
 
 import dev.snowfence.connectors.database.Session;
-import dev.snowfence.console.spend.Coverage;
+import dev.snowfence.console.spend.StoredHours;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -13,10 +13,10 @@ public final class Learning {
   private Learning() {}
 
   public static List<String> notes(Session session) {
-    return Coverage.read(session).stream().map(Learning::note).flatMap(Optional::stream).toList();
+    return StoredHours.read(session).stream().map(Learning::note).flatMap(Optional::stream).toList();
   }
 
-  private static Optional<String> note(Coverage history) {
+  private static Optional<String> note(StoredHours history) {
     long days = Duration.ofMillis(history.lastMs() - history.firstMs()).toDays();
     if (days >= 2 * WEEK) {
       return Optional.empty();

@@ -58,20 +58,24 @@ final class MoversReport {
   }
 
   /** The hours in which there are queries, and the earliest time of day at which there are any. */
-  private record History(long firstMs, long endMs, long earliestInDayMs) {
+  private record History(long firstMs, long endMs, long usualStartMs) {
+    private record Day(long firstMs, long lastMs) {}
+
     static Optional<History> read(Session session) {
-      return session
-          .list(
-              Sql.of("SELECT MIN(hour_ms), MAX(hour_ms), MIN(hour_ms % " + Days.DAY_MS + ")")
-                  .then("FROM warehouse_hours WHERE queries > 0 HAVING COUNT(*) > 0"),
-              row -> new History(row.getLong(1), row.getLong(2) + Days.HOUR_MS, row.getLong(3)))
-          .stream()
-          .findAny();
+      List<Day> days = session.list(
+              Sql.of("SELECT MIN(hour_ms), MAX(hour_ms) FROM warehouse_hours WHERE queries > 0")
+                  .then("GROUP BY hour_ms / " + Days.DAY_MS + " ORDER BY 1"),
+              row -> new Day(row.getLong(1), row.getLong(2)));
+      if (days.isEmpty()) {
+        return Optional.empty();
+      }
+      long[] starts = days.stream().mapToLong(day -> day.firstMs % Days.DAY_MS).sorted().toArray();
+      return Optional.of(new History(days.get(0).firstMs, days.get(days.size() - 1).lastMs + Days.HOUR_MS, starts[(starts.length - 1) / 2]));
     }
 
-    /** The first day was cut short if it begins later than some other day does. */
+    /** The first day was cut short if it begins later than days usually do. */
     LocalDate firstWholeDay() {
-      return Days.of(firstMs).plusDays(firstMs % Days.DAY_MS > earliestInDayMs ? 1 : 0);
+      return Days.of(firstMs).plusDays(firstMs % Days.DAY_MS > usualStartMs ? 1 : 0);
     }
   }
 

@@ -13,7 +13,7 @@ import dev.snowfence.console.print.Columns;
 import dev.snowfence.console.print.Report;
 import dev.snowfence.console.spend.Charge;
 import dev.snowfence.console.spend.Charges;
-import dev.snowfence.console.spend.Coverage;
+import dev.snowfence.console.spend.StoredHours;
 import dev.snowfence.console.spend.Days;
 import dev.snowfence.console.spend.Dimension;
 import dev.snowfence.console.spend.Filter;
@@ -88,7 +88,7 @@ final class WasteReport {
   /** A day that the query history does not reach would look wholly idle, so it is left out. */
   private void addIdle(Session session, List<Charge> charges) {
     Map<String, Range<LocalDate>> known = new HashMap<>();
-    for (Coverage one : Coverage.read(session, "queries > 0 OR nanocredits > 0")) {
+    for (StoredHours one : StoredHours.read(session, "queries > 0 OR nanocredits > 0")) {
       known.put(one.account(), Range.closed(Days.of(one.firstMs()), Days.of(one.lastMs())));
     }
     Map<WarehouseDay, Long> idle = new HashMap<>();

@@ -6,7 +6,7 @@ import dev.snowfence.console.print.Column.Content;
 import dev.snowfence.console.print.Column.Place;
 import dev.snowfence.console.print.Columns;
 import dev.snowfence.console.print.Report;
-import dev.snowfence.console.spend.Coverage;
+import dev.snowfence.console.spend.StoredHours;
 import dev.snowfence.console.spend.Days;
 import dev.snowfence.events.Source;
 import java.time.Instant;
@@ -60,7 +60,7 @@ final class Freshness {
 
   private static List<Line> imported(
       Session session, Moment moment, Source source, String hasRows) {
-    return Coverage.read(session, hasRows).stream()
+    return StoredHours.read(session, hasRows).stream()
         .filter(
             one ->
                 moment.sources().stream()
