@@ -13,7 +13,10 @@ public final class Learning {
   private Learning() {}
 
   public static List<String> notes(Session session) {
-    return StoredHours.read(session).stream().map(Learning::note).flatMap(Optional::stream).toList();
+    return StoredHours.read(session).stream()
+        .map(Learning::note)
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private static Optional<String> note(StoredHours history) {

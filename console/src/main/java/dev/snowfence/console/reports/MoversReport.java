@@ -62,7 +62,8 @@ final class MoversReport {
     private record Day(long firstMs, long lastMs) {}
 
     static Optional<History> read(Session session) {
-      List<Day> days = session.list(
+      List<Day> days =
+          session.list(
               Sql.of("SELECT MIN(hour_ms), MAX(hour_ms) FROM warehouse_hours WHERE queries > 0")
                   .then("GROUP BY hour_ms / " + Days.DAY_MS + " ORDER BY 1"),
               row -> new Day(row.getLong(1), row.getLong(2)));
@@ -70,7 +71,11 @@ final class MoversReport {
         return Optional.empty();
       }
       long[] starts = days.stream().mapToLong(day -> day.firstMs % Days.DAY_MS).sorted().toArray();
-      return Optional.of(new History(days.get(0).firstMs, days.get(days.size() - 1).lastMs + Days.HOUR_MS, starts[(starts.length - 1) / 2]));
+      return Optional.of(
+          new History(
+              days.get(0).firstMs,
+              days.get(days.size() - 1).lastMs + Days.HOUR_MS,
+              starts[(starts.length - 1) / 2]));
     }
 
     /** The first day was cut short if it begins later than days usually do. */

@@ -81,6 +81,7 @@ class ReviewTest {
     assertThat(report.notes()).singleElement().asString().contains("part way through 2026-03-01");
 
     books.query("ETL", time(1, 2), model("nightly"), 5);
+    books.query("ETL", time(9, 0), model("nightly"), 0); // One early start changes nothing.
     assertThat(lines(books.report(MOVERS, EVERYTHING), "change_credits")).containsExactly("0", "0");
   }
 
