@@ -18,9 +18,9 @@ public final class Disk {
   private static final int SHARE = 20;
 
   private final Path folder;
-  
-/** At first too, since the process that keeps the broker may have seen it so. */
-private boolean isShort = true;
+
+  /** At first too, since the process that keeps the broker may have seen it so. */
+  private boolean isShort = true;
 
   public Disk(Path folder) {
     this.folder = folder;

@@ -68,7 +68,13 @@ final class KeptBroker implements AutoCloseable {
     EmbeddedBroker stopping = broker;
     broker = null;
     if (stopping != null) {
-      try { stopping.close(); } finally { if (crashed) { EmbeddedBroker.distrust(directory); } }
+      try {
+        stopping.close();
+      } finally {
+        if (crashed) {
+          EmbeddedBroker.distrust(directory);
+        }
+      }
     }
   }
 

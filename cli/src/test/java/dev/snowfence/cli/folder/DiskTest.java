@@ -13,8 +13,8 @@ class DiskTest {
 
   @Test
   void workStopsBelowTheReserveAndGoesOnAtTwiceAsMuch() {
-assertThat(disk.shortage(199 * MB, LARGE)).isPresent();
-assertThat(disk.shortage(200 * MB, LARGE)).isEmpty();
+    assertThat(disk.shortage(199 * MB, LARGE)).isPresent();
+    assertThat(disk.shortage(200 * MB, LARGE)).isEmpty();
     assertThat(disk.shortage(100 * MB, LARGE)).isEmpty();
     assertThat(disk.shortage(99 * MB, LARGE).orElseThrow()).contains("data", "99 MB", "200 MB");
     assertThat(disk.shortage(199 * MB, LARGE)).isPresent();
@@ -24,7 +24,7 @@ assertThat(disk.shortage(200 * MB, LARGE)).isEmpty();
 
   @Test
   void aSmallDiskKeepsATwentiethAndOneOfUnknownSizeIsNeverFull() {
-assertThat(disk.shortage(10 * MB, 100 * MB)).isEmpty();
+    assertThat(disk.shortage(10 * MB, 100 * MB)).isEmpty();
     assertThat(disk.shortage(5 * MB, 100 * MB)).isEmpty();
     assertThat(disk.shortage(4 * MB, 100 * MB)).isPresent();
     assertThat(disk.shortage(0, 0)).isEmpty();
