@@ -1,6 +1,7 @@
 package dev.snowfence.bench;
 
 import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Ascii;
 import dev.snowfence.streams.topology.Scratch;
 import java.io.IOException;

@@ -30,9 +30,9 @@ import java.util.List;
 /** Live polls at a steady rate, each of which shows a new runaway among ordinary queries. */
 final class LiveLoad implements AutoCloseable {
   static final String MARATHON = "MARATHON";
-static final long RATE = 8 * Credits.ONE;
+  static final long RATE = 8 * Credits.ONE;
 
-private static final int QUERIES_A_POLL = 100;
+  private static final int QUERIES_A_POLL = 100;
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private final UsageWriter writer;

@@ -1,6 +1,5 @@
 package dev.snowfence.bench;
 
-import dev.snowfence.events.QueryCost;
 import com.google.common.base.Stopwatch;
 import dev.snowfence.cli.broker.EmbeddedBroker;
 import dev.snowfence.cli.config.Configuration;
@@ -16,6 +15,7 @@ import dev.snowfence.credits.Amounts;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.PollSettled;
+import dev.snowfence.events.QueryCost;
 import dev.snowfence.streams.StreamsApp;
 import dev.snowfence.topics.Topics;
 import java.io.IOException;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /** Imports the account's exports, each time into a folder with an embedded broker. */
@@ -52,11 +53,9 @@ final class ImportDrill {
   private void restart(Program importer, String phase, Callable<Boolean> cue) throws Exception {
     drill.await("the import is " + phase, () -> importer.hasEnded() || cue.call());
     Thread.sleep(drill.upTo(Duration.ofMillis(200)).toMillis());
-    if (importer.hasEnded()) {
-      drill.checkSucceeds("The import ended too soon to be killed while " + phase, importer);
-    } else {
-      drill.say("kill -9 import, while " + phase);
-    }
+    drill.check(
+        "kill -9 import, while " + phase,
+        importer.hasEnded() ? List.of("It had ended already") : List.of());
     importer.kill();
     importer.start();
   }

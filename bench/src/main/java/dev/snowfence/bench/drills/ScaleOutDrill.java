@@ -147,6 +147,9 @@ public final class ScaleOutDrill {
     List<Received> byFirst = sent.stream().filter(each -> each.user().equals(first)).toList();
     List<Received> bySecond = sent.stream().filter(each -> each.user().equals(second)).toList();
     drill.check(
+        "Each instance was the %s in its turn".formatted(role),
+        byFirst.isEmpty() || bySecond.isEmpty() ? List.of("One sent no statement") : List.of());
+    drill.check(
         "One %s at a time: %d statements from the first instance, then %d from the second"
             .formatted(role, byFirst.size(), bySecond.size()),
         bySecond.stream()

@@ -108,6 +108,8 @@ record PagedLists<V extends SpecificRecord>(SortedBytes store, String prefix, Av
   }
 
   private static int end(byte[] page, int start) {
-    return start + Integer.BYTES + Ints.fromBytes(page[start], page[start + 1], page[start + 2], page[start + 3]);
+    return start
+        + Integer.BYTES
+        + Ints.fromBytes(page[start], page[start + 1], page[start + 2], page[start + 3]);
   }
 }
