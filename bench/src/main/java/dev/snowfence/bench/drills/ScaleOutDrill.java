@@ -99,7 +99,9 @@ public final class ScaleOutDrill {
     awaitNextWaveIn(QUERY_COSTS);
     first.program().kill();
     Instant killed = Instant.now();
-    drill.say("kill -9 the first instance, for good");
+    // Readers must wait until Kafka aborts an open one, which is then most of the failover.
+    boolean open = lookout.committed(QUERY_COSTS) < lookout.written(QUERY_COSTS);
+    drill.say("kill -9 the first instance, for good" + (open ? ", with a transaction open" : ""));
     int polls = deployment.livePolls();
     load.launchWave();
     drill.together(
@@ -115,6 +117,7 @@ public final class ScaleOutDrill {
   /** The controller is the worst to lose: its successor must be elected before any leader. */
   private void killBroker(Instance second) throws Exception {
     awaitNextWaveIn(USAGE);
+    Thread.sleep(drill.upTo(ofMillis(300)).toMillis());
     int controller = admin.describeMetadataQuorum().quorumInfo().get().leaderId();
     deployment.brokers().nodes().get(controller).kill();
     drill.say("kill -9 broker " + controller + ", the controller, for good");
@@ -132,7 +135,6 @@ public final class ScaleOutDrill {
     drill.await(
         "a live poll is under way",
         () -> deployment.livePolls() > polls && lookout.written(topic) > end);
-    Thread.sleep(drill.upTo(ofMillis(300)).toMillis());
   }
 
   private Part timed(String what, Callable<Boolean> condition) {
