@@ -5,9 +5,11 @@ import dev.snowfence.topics.Keys;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import dev.snowfence.topics.UsageEvents;
+import java.util.concurrent.Future;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** A second writer of the same name fences the first, whose next commit fails. */
@@ -40,13 +42,16 @@ public final class KafkaUsageWriter implements UsageWriter {
     write(cluster.record(topic, null, key, value));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
   private void write(ProducerRecord<String, byte[]> record) {
     if (!inTransaction) {
       producer.beginTransaction();
       inTransaction = true;
     }
-    producer.send(record);
+    // A send that fails later fails the commit. With Kafka away, each would first wait a minute.
+    Future<RecordMetadata> sent = producer.send(record);
+    if (sent.isDone()) {
+      Answers.await(sent);
+    }
   }
 
   @Override
