@@ -60,6 +60,9 @@ public record Cluster(Map<String, String> clientSettings, String prefix, Framing
   /** Reads committed records only, from the start, and never commits offsets by itself. */
   public Consumer<String, byte[]> consumer(Map<String, Object> extraSettings) {
     Map<String, Object> settings = new HashMap<>(clientSettings);
+    // Each failed call to a dead leader restarts the pause before asking who leads now. At Kafka's
+    // default the two pauses are equal, and a reader that rests between polls may never get to ask.
+    settings.putIfAbsent(ConsumerConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 200);
     settings.putAll(extraSettings);
     settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
