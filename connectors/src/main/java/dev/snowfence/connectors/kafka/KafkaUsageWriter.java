@@ -5,6 +5,7 @@ import dev.snowfence.topics.Keys;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import dev.snowfence.topics.UsageEvents;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
@@ -70,8 +71,9 @@ public final class KafkaUsageWriter implements UsageWriter {
     }
   }
 
+  /** With Kafka away, an open transaction is left to time out, or to the next writer to abort. */
   @Override
   public void close() {
-    producer.close();
+    producer.close(Duration.ofSeconds(10));
   }
 }
