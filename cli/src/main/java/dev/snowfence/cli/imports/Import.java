@@ -41,19 +41,22 @@ public record Import(Configuration configuration, DataFolder folder, PrintWriter
       folder.database().checkFilledFrom(site.usage().id());
       crew.start("topology", () -> StreamsRole.openUnlessServed(site));
       crew.start("sink", () -> SinkRole.open(site));
-      ImportSummary summary = send(exports, account, site, status);
-      BooleanSupplier complete = sink.complete(summary.origin().getPoll());
-      crew.await(
-          () -> {
-            status.show("Working out costs and filling the reports");
-            return complete.getAsBoolean();
-          });
-      return summary;
-    } catch (KafkaException e) {
-      if (configuration.kafka().isEmbedded()) {
-        disk.checkRoom(); // If that is why the broker is away, it is the better message.
+      // Caught here, since closing the topology may free the room that it lacked.
+      try {
+        ImportSummary summary = send(exports, account, site, status);
+        BooleanSupplier complete = sink.complete(summary.origin().getPoll());
+        crew.await(
+            () -> {
+              status.show("Working out costs and filling the reports");
+              return complete.getAsBoolean();
+            });
+        return summary;
+      } catch (KafkaException e) {
+        if (configuration.kafka().isEmbedded()) {
+          disk.checkRoom(); // If that is why the broker is away, it is the better message.
+        }
+        throw e;
       }
-      throw e;
     }
   }
 
