@@ -1,5 +1,7 @@
 package dev.snowfence.streams.topology;
 
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.jspecify.annotations.Nullable;
 import dev.snowfence.streams.state.Tables;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
@@ -17,11 +19,11 @@ import org.apache.kafka.streams.state.internals.WrappedStateStore;
  * before each commit, as it does its own caches. The hook for that is internal, so a test pins it.
  */
 final class TaskStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, Bytes, byte[]> {
-  private final WriteBuffer buffer;
+  private @Nullable WriteBuffer buffer;
 
   private TaskStore(KeyValueStore<Bytes, byte[]> store) {
     super(store);
-    buffer = new WriteBuffer(new SplitValues(new StoreBytes(store)));
+    
   }
 
   static StoreBuilder<TaskStore> builder(String name) {
@@ -36,24 +38,33 @@ final class TaskStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, By
     };
   }
 
-  Tables tables() {
+  /** For a processor that is starting, and so after any restore. */
+  Tables open() {
+    SortedBytes bytes = new StoreBytes(wrapped());
+    try (KeyValueIterator<Bytes, byte[]> all = wrapped().all()) {
+      buffer = new WriteBuffer(new SplitValues(all.hasNext() ? bytes : new FreshStore(bytes)));
+    }
     return new EncodedTables(buffer, "");
   }
 
   /** A task that failed is started again with the same store, and what it held back is void. */
   @Override
   public void init(StateStoreContext context, StateStore root) {
-    buffer.clear();
+    clearCache();
     super.init(context, root);
   }
 
   @Override
   public void flushCache() {
-    buffer.flush();
+    if (buffer != null) {
+      buffer.flush();
+    }
   }
 
   @Override
   public void clearCache() {
-    buffer.clear();
+    if (buffer != null) {
+      buffer.clear();
+    }
   }
 }

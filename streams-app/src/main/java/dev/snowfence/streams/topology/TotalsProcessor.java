@@ -37,7 +37,7 @@ final class TotalsProcessor implements Processor<String, byte[], String, Output>
   public void init(ProcessorContext<String, Output> context) {
     this.context = context;
     output = new Output.Forwarder(context);
-    tables = context.<TaskStore>getStateStore(STORE).tables();
+    tables = context.<TaskStore>getStateStore(STORE).open();
     applied = tables.open("applied", Place.class);
     totals = new Totals(tables, output);
   }

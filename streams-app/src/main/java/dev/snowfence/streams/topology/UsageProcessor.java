@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class UsageProcessor implements Processor<byte[], byte[], String, Output> {
   static final String STORE = "warehouses";
 
-  private static final long TURN_MILLIS = 1_000;
+  private static final long TURN_MILLIS = 2_000;
 
   private final String turnsTopic;
   private final Outset outset;
@@ -44,7 +44,7 @@ final class UsageProcessor implements Processor<byte[], byte[], String, Output> 
 
   @Override
   public void init(ProcessorContext<String, Output> context) {
-    init(context, context.<TaskStore>getStateStore(STORE).tables());
+    init(context, context.<TaskStore>getStateStore(STORE).open());
   }
 
   void init(ProcessorContext<String, Output> context, Tables tables) {

@@ -22,7 +22,7 @@ class StoredBytesTest {
   @Test
   void valuesOfAnyLengthComeBackWholeThoughNoRecordIsLong() {
     int[] lengths = {0, 1, 300, PART - 1, PART, PART + 1, 2 * PART, 3 * PART + 5};
-    WriteBuffer buffered = new WriteBuffer(new SplitValues(store));
+    WriteBuffer buffered = new WriteBuffer(new SplitValues(new FreshStore(store)));
     MapBytes plain = new MapBytes();
 
     for (int step = 0; step < 200; step++) {

@@ -1,0 +1,43 @@
+package dev.snowfence.streams.topology;
+
+import com.google.common.hash.BloomFilter;
+import com.google.common.hash.Funnels;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store that began empty, as for a first import, a backfill or a replay. Each new query is a look
+ * for a key that is not there, which a filter answers ten times as fast as RocksDB. The filter's
+ * size is fixed, so once it is full RocksDB is asked again.
+ */
+final class FreshStore implements SortedBytes {
+  private static final int MOST_KEYS = 4_000_000;
+  private static final double FALSE_HOPES = 0.1;
+
+  private final SortedBytes store;
+  private @Nullable BloomFilter<Integer> written =
+      BloomFilter.create(Funnels.integerFunnel(), MOST_KEYS, FALSE_HOPES);
+  private int keys;
+
+  FreshStore(SortedBytes empty) {
+    store = empty;
+  }
+
+  @Override
+  public byte @Nullable [] get(String key) {
+    return written == null || written.mightContain(key.hashCode()) ? store.get(key) : null;
+  }
+
+  @Override
+  public void put(String key, byte @Nullable [] value) {
+    store.put(key, value);
+    if (written != null && written.put(key.hashCode()) && ++keys == MOST_KEYS) {
+      written = null;
+    }
+  }
+
+  @Override
+  public void scan(String from, String to, BiConsumer<String, byte[]> rows) {
+    store.scan(from, to, rows);
+  }
+}
