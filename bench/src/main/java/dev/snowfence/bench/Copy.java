@@ -25,7 +25,9 @@ public final class Copy {
             Topics.USAGE.name(Topics.DEFAULT_PREFIX),
             Consumed.with(Serdes.String(), Topics.USAGE.serde()))
         .to(NAME, Produced.with(Serdes.String(), Topics.USAGE.serde()));
-    Map<String, String> client = Map.of("bootstrap.servers", arguments[0]);
+    // It has no busy partition to keep apart, so it is fastest with a thread for each core.
+    int threads = Math.min(4, Runtime.getRuntime().availableProcessors());
+    Map<String, String> client = Map.of("bootstrap.servers", arguments[0], "num.stream.threads", "" + threads);
     KafkaStreams streams =
         new KafkaStreams(builder.build(), StreamsApp.settings(client, NAME, Path.of(arguments[1])));
     Runtime.getRuntime().addShutdownHook(new Thread(streams::close));

@@ -66,7 +66,8 @@ final class OnBroker implements AutoCloseable {
     String state = workshop.folder().resolve("copy").toString();
     return new Child(
         workshop.folder().resolve("copy.log"),
-        List.of(java, "-Xmx1g", "-cp", classpath, Copy.class.getName(), address, state));
+        // With the JVM options that the launcher gives the topology.
+List.of(java, "-Xmx1g", "-XX:+UseParallelGC", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000", "-cp", classpath, Copy.class.getName(), address, state));
   }
 
   Child startTopology(String log) throws IOException {
