@@ -22,7 +22,8 @@ public final class Keys {
 
   /** One part, as {@link #of} writes it. */
   public static String escape(String part) {
-    return part.replace("%", "%25").replace("/", "%2F");
+    boolean plain = part.indexOf('%') < 0 && part.indexOf('/') < 0;
+    return plain ? part : part.replace("%", "%25").replace("/", "%2F");
   }
 
   /** The part that {@link #of} wrote as this text. */

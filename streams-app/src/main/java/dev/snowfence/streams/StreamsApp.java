@@ -65,7 +65,7 @@ public final class StreamsApp implements AutoCloseable {
       Map<String, String> clientSettings, String applicationId, Path stateDir) {
     Properties settings = new Properties();
     // One for each partition, even on fewer cores, so that none waits behind a busy warehouse.
-settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, 4);
+    settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, 4);
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
     settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");

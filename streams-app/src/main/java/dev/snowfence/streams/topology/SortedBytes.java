@@ -1,6 +1,7 @@
 package dev.snowfence.streams.topology;
 
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Values in the order of their keys' UTF-8 bytes. */
@@ -9,6 +10,11 @@ public interface SortedBytes {
 
   /** A null value deletes the key. */
   void put(String key, byte @Nullable [] value);
+
+  /** For a value that changes often: its bytes may not be asked for until it is stored. */
+  default void put(String key, int length, Supplier<byte @Nullable []> value) {
+    put(key, value.get());
+  }
 
   /** From one key up to, but not including, another. */
   void scan(String from, String to, BiConsumer<String, byte[]> rows);

@@ -1,18 +1,18 @@
 package dev.snowfence.streams.topology;
 
-import org.apache.kafka.streams.state.KeyValueIterator;
-import org.jspecify.annotations.Nullable;
 import dev.snowfence.streams.state.Tables;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
+import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import org.apache.kafka.streams.state.internals.AbstractStoreBuilder;
 import org.apache.kafka.streams.state.internals.WrappedStateStore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A task's tables: a logged RocksDB store behind a write buffer. Kafka Streams empties the buffer
@@ -23,7 +23,6 @@ final class TaskStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, By
 
   private TaskStore(KeyValueStore<Bytes, byte[]> store) {
     super(store);
-    
   }
 
   static StoreBuilder<TaskStore> builder(String name) {

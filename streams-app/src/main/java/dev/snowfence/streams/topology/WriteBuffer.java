@@ -1,23 +1,23 @@
 package dev.snowfence.streams.topology;
 
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Holds writes back, so that a key that changes many times in a row is stored once. */
 public final class WriteBuffer implements SortedBytes {
   private static final int MOST_BYTES = 4 * 1024 * 1024;
   private static final int BYTES_AN_ENTRY = 100;
-  private static final byte[] DELETED = {};
+
+  private record Write(int length, Supplier<byte @Nullable []> value) {}
 
   private final SortedBytes store;
-  private final Map<String, byte[]> written = new LinkedHashMap<>();
+  private Map<String, Write> writes = new HashMap<>();
   private long bytes;
-
-  // A page is often read several times, and then written.
-  private @Nullable String lastKey;
-  private byte @Nullable [] lastRead;
 
   public WriteBuffer(SortedBytes store) {
     this.store = store;
@@ -25,22 +25,19 @@ public final class WriteBuffer implements SortedBytes {
 
   @Override
   public byte @Nullable [] get(String key) {
-    byte[] value = written.get(key);
-    if (value != null) {
-      return stored(value);
-    }
-    if (!key.equals(lastKey)) {
-      lastRead = store.get(key);
-      lastKey = key;
-    }
-    return lastRead;
+    Write write = writes.get(key);
+    return write == null ? store.get(key) : write.value.get();
   }
 
   @Override
   public void put(String key, byte @Nullable [] value) {
-    byte[] held = value == null ? DELETED : value;
-    byte[] replaced = written.put(key, held);
-    bytes += held.length + (replaced == null ? key.length() + BYTES_AN_ENTRY : -replaced.length);
+    put(key, value == null ? 0 : value.length, () -> value);
+  }
+
+  @Override
+  public void put(String key, int length, Supplier<byte @Nullable []> value) {
+    Write replaced = writes.put(key, new Write(length, value));
+    bytes += length + (replaced == null ? key.length() + BYTES_AN_ENTRY : -replaced.length);
     if (bytes > MOST_BYTES) {
       flush();
     }
@@ -52,18 +49,16 @@ public final class WriteBuffer implements SortedBytes {
     store.scan(from, to, rows);
   }
 
+  /** In the order of the keys, which RocksDB takes faster and Kafka compresses better. */
   void flush() {
-    written.forEach((key, value) -> store.put(key, stored(value)));
+    List<Map.Entry<String, Write>> inOrder = new ArrayList<>(writes.entrySet());
+    inOrder.sort(Map.Entry.comparingByKey());
+    inOrder.forEach(write -> store.put(write.getKey(), write.getValue().value.get()));
     clear();
   }
 
   void clear() {
-    written.clear();
+    writes = new HashMap<>();
     bytes = 0;
-    lastKey = null;
-  }
-
-  private static byte @Nullable [] stored(byte[] held) {
-    return held == DELETED ? null : held;
   }
 }

@@ -6,6 +6,7 @@ import dev.snowfence.state.MarkedWarehouses;
 import dev.snowfence.streams.MapBytes;
 import dev.snowfence.streams.state.Lists;
 import dev.snowfence.streams.state.MemoryTables;
+import dev.snowfence.streams.state.Tables;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,8 @@ class StoredBytesTest {
 
   @Test
   void pagedListsAreLists() {
-    var paged = new EncodedTables(store, "").openLists("list", MarkedWarehouses.class);
+    Tables tables = new EncodedTables(new WriteBuffer(store), "");
+    var paged = tables.openLists("list", MarkedWarehouses.class);
     Lists<MarkedWarehouses> plain = new MemoryTables().openLists("list", MarkedWarehouses.class);
 
     for (int step = 0; step < 500; step++) {
@@ -65,6 +67,9 @@ class StoredBytesTest {
             .allSatisfy((at, name) -> assertThat(name).isEqualTo("é" + at));
         paged.set(key, position, value);
         plain.set(key, position, value);
+      }
+      if (step % 7 == 0) {
+        paged = tables.openLists("list", MarkedWarehouses.class); // With no page open.
       }
       assertThat(paged.all(key)).isEqualTo(plain.all(key));
     }
