@@ -6,6 +6,7 @@ import dev.snowfence.state.Address;
 import dev.snowfence.state.LedgerEntry;
 import dev.snowfence.state.Listing;
 import dev.snowfence.streams.state.Lists;
+import dev.snowfence.streams.state.Lookup;
 import dev.snowfence.streams.state.Table;
 import dev.snowfence.streams.state.Tables;
 import dev.snowfence.streams.state.Warehouse;
@@ -13,9 +14,7 @@ import dev.snowfence.topics.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,26 +23,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class Entries {
   private static final Listing LISTED = new Listing();
-  private static final int MOST_NEARBY = 20_000;
 
   /** An id's entry as it was read. One that has never been stored has no address. */
   record Slot(Warehouse warehouse, String id, @Nullable Address address, LedgerEntry entry) {}
 
-  private final Table<Address> addresses;
+  private final Lookup<Address> addresses;
   private final Lists<LedgerEntry> residents;
   private final Table<Listing> visitors;
 
-  /** Two views list queries in much the same order, so a query's neighbours are asked for next. */
-  private final Map<String, Address> nearby = new HashMap<>();
-
   Entries(Tables tables) {
-    addresses = tables.open("query", Address.class);
+    addresses = tables.open("query", Address.class, Entries::byMinute);
     residents = tables.openLists("entry", LedgerEntry.class);
     visitors = tables.open("hour", Listing.class);
   }
 
   Slot find(Warehouse warehouse, String id) {
-    Address address = addressOf(warehouse, id);
+    Address address = addresses.get(warehouse.key(id));
     return new Slot(
         warehouse,
         id,
@@ -60,7 +55,7 @@ final class Entries {
       residents.set(slot.warehouse.key(address.getHour()), address.getPosition(), entry);
       return address.getHour();
     }
-    int position = residents.add(slot.warehouse.key(hour), slot.id, entry);
+    int position = residents.add(slot.warehouse.key(hour), entry);
     addresses.put(slot.warehouse.key(slot.id), new Address(hour, position));
     return hour;
   }
@@ -97,25 +92,18 @@ final class Entries {
     return queries;
   }
 
-  private @Nullable Address addressOf(Warehouse warehouse, String id) {
-    String key = warehouse.key(id);
-    Address near = nearby.get(key);
-    if (near != null) {
-      return near;
-    }
-    Address address = addresses.get(key);
-    if (address != null) {
-      if (nearby.size() > MOST_NEARBY) {
-        nearby.clear();
-      }
-      long hour = address.getHour();
-      residents.neighbours(
-          warehouse.key(hour),
-          address.getPosition(),
-          (neighbour, position) ->
-              nearby.put(warehouse.key(neighbour), new Address(hour, position)));
-    }
-    return address;
+  /**
+   * Snowflake's ids start with the minute, in eight hexadecimal digits. That is not promised, and
+   * other ids only end up in smaller groups.
+   */
+  private static String byMinute(String key, int level) {
+    int id = key.lastIndexOf('/') + 1;
+    return switch (level) {
+      case 0 -> key.substring(0, Math.min(key.length(), id + 7));
+      case 1 -> key.substring(0, Math.min(key.length(), id + 8));
+      case 2 -> byMinute(key, 1) + '/' + (key.hashCode() & 15);
+      default -> key;
+    };
   }
 
   private static boolean has(long[] hours, long hour) {

@@ -49,7 +49,7 @@ public final class MemoryTables implements Tables {
         lists.computeIfAbsent(name, unused -> ArrayListMultimap.create());
     return new Lists<>() {
       @Override
-      public int add(String key, String name, V value) {
+      public int add(String key, V value) {
         values.put(key, value);
         return values.get(key).size() - 1;
       }

@@ -1,13 +1,9 @@
 package dev.snowfence.streams.state;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Stored values in the order of their keys. */
-public interface Table<V> {
-  @Nullable V get(String key);
-
-  void put(String key, V value);
+public interface Table<V> extends Lookup<V> {
 
   void delete(String key);
 

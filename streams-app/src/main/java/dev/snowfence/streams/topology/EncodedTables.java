@@ -1,6 +1,8 @@
 package dev.snowfence.streams.topology;
 
+import dev.snowfence.streams.state.Grouping;
 import dev.snowfence.streams.state.Lists;
+import dev.snowfence.streams.state.Lookup;
 import dev.snowfence.streams.state.Table;
 import dev.snowfence.streams.state.Tables;
 import dev.snowfence.topics.AvroSerde;
@@ -19,6 +21,11 @@ public record EncodedTables(SortedBytes store, String owner) implements Tables {
   @Override
   public <V extends SpecificRecord> Table<V> open(String name, Class<V> type) {
     return new Prefixed<>(store, owner + name + ':', new AvroSerde<>(type));
+  }
+
+  @Override
+  public <V extends SpecificRecord> Lookup<V> open(String name, Class<V> type, Grouping grouping) {
+    return new PagedLookup<>(new Pages(store, owner + name + ':'), grouping, new AvroSerde<>(type));
   }
 
   @Override

@@ -6,7 +6,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A store that began empty, as for a first import, a backfill or a replay. Each new query is a look
+ * A store that began empty, as for a first import, a backfill or a replay. Each new page is a look
  * for a key that is not there, which a filter answers ten times as fast as RocksDB. The filter's
  * size is fixed, so once it is full RocksDB is asked again.
  */

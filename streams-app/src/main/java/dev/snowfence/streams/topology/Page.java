@@ -2,9 +2,13 @@ package dev.snowfence.streams.topology;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** Some named values. They are stored as names and values in turn, each after its length. */
+/**
+ * Named values that share a record, because RocksDB and Kafka charge more by the record than by the
+ * byte. They are stored as names and values in turn, each after its length.
+ */
 final class Page {
   private final List<byte[]> parts = new ArrayList<>();
   private int length;
@@ -24,8 +28,13 @@ final class Page {
     return parts.size() / 2;
   }
 
-  byte[] name(int index) {
-    return parts.get(2 * index);
+  /** Negative if no value has the name. */
+  int indexOf(byte[] name) {
+    int index = size() - 1;
+    while (index >= 0 && !Arrays.equals(parts.get(2 * index), name)) {
+      index--;
+    }
+    return index;
   }
 
   byte[] value(int index) {

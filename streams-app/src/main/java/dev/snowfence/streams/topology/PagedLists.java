@@ -1,69 +1,61 @@
 package dev.snowfence.streams.topology;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.primitives.Ints;
 import dev.snowfence.streams.state.Lists;
 import dev.snowfence.topics.AvroSerde;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.ObjIntConsumer;
 import org.apache.avro.specific.SpecificRecord;
 
-/**
- * A list is stored as its size and its pages, because RocksDB and Kafka charge more by the record
- * than by the byte.
- */
+/** A list is stored as its size and its pages. */
 final class PagedLists<V extends SpecificRecord> implements Lists<V> {
   /** Part of the stored format. */
   private static final int A_PAGE = 16;
 
-  private static final int MOST_OPEN = 128;
+  private static final byte[] NAMELESS = {};
 
   private final SortedBytes store;
   private final String prefix;
+  private final Pages pages;
   private final AvroSerde<V> serde;
-  private final Map<String, Page> open = new HashMap<>();
 
   PagedLists(SortedBytes store, String prefix, AvroSerde<V> serde) {
     this.store = store;
     this.prefix = prefix;
     this.serde = serde;
+    pages = new Pages(store, prefix);
   }
 
   @Override
-  public int add(String key, String name, V value) {
+  public int add(String key, V value) {
     int position = size(key);
     store.put(prefix + key, Ints.toByteArray(position + 1));
     String pageKey = pageKey(key, position);
-    Page page = position % A_PAGE == 0 ? keepOpen(pageKey, new Page()) : page(pageKey);
-    page.add(name.getBytes(UTF_8), serde.encode(value));
-    store.put(pageKey, page.length(), page::bytes);
+    Page page = pages.get(pageKey);
+    page.add(NAMELESS, serde.encode(value));
+    pages.save(pageKey, page);
     return position;
   }
 
   @Override
   public V get(String key, int position) {
-    return serde.decode(page(pageKey(key, position)).value(position % A_PAGE));
+    return serde.decode(pages.get(pageKey(key, position)).value(position % A_PAGE));
   }
 
   @Override
   public void set(String key, int position, V value) {
     String pageKey = pageKey(key, position);
-    Page page = page(pageKey);
+    Page page = pages.get(pageKey);
     page.set(position % A_PAGE, serde.encode(value));
-    store.put(pageKey, page.length(), page::bytes);
+    pages.save(pageKey, page);
   }
 
   @Override
   public List<V> all(String key) {
     int size = size(key);
     List<V> values = new ArrayList<>(size);
-    while (values.size() < size) {
-      Page page = page(pageKey(key, values.size()));
+    for (int first = 0; first < size; first += A_PAGE) {
+      Page page = pages.get(pageKey(key, first));
       for (int i = 0; i < page.size(); i++) {
         values.add(serde.decode(page.value(i)));
       }
@@ -71,33 +63,12 @@ final class PagedLists<V extends SpecificRecord> implements Lists<V> {
     return values;
   }
 
-  @Override
-  public void neighbours(String key, int position, ObjIntConsumer<String> named) {
-    Page page = page(pageKey(key, position));
-    for (int i = 0; i < page.size(); i++) {
-      named.accept(new String(page.name(i), UTF_8), position - position % A_PAGE + i);
-    }
-  }
-
   private int size(String key) {
     byte[] size = store.get(prefix + key);
     return size == null ? 0 : Ints.fromByteArray(size);
   }
 
-  private Page page(String pageKey) {
-    Page page = open.get(pageKey);
-    return page != null ? page : keepOpen(pageKey, Page.of(requireNonNull(store.get(pageKey))));
-  }
-
-  private Page keepOpen(String pageKey, Page page) {
-    if (open.size() == MOST_OPEN) {
-      open.clear();
-    }
-    open.put(pageKey, page);
-    return page;
-  }
-
-  private String pageKey(String key, int position) {
-    return prefix + key + '/' + position / A_PAGE;
+  private static String pageKey(String key, int position) {
+    return key + '/' + position / A_PAGE;
   }
 }

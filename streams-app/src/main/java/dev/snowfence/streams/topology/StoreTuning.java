@@ -19,6 +19,7 @@ public final class StoreTuning implements RocksDBConfigSetter {
   /** For all stores together, their indexes and filters included. */
   private static final Cache CACHE = new LRUCache(128 * 1024 * 1024);
 
+  private static final int BUFFER_BYTES = 32 * 1024 * 1024;
   private static final int LEAST_BLOB_BYTES = 1024;
 
   @Override
@@ -27,6 +28,7 @@ public final class StoreTuning implements RocksDBConfigSetter {
   }
 
   static void apply(Options options) {
+    options.setWriteBufferSize(BUFFER_BYTES);
     options.setTableFormatConfig(
         ((BlockBasedTableConfig) options.tableFormatConfig())
             .setBlockCache(CACHE)
@@ -35,7 +37,7 @@ public final class StoreTuning implements RocksDBConfigSetter {
             .setIndexType(IndexType.kTwoLevelIndexSearch)
             .setPartitionFilters(true));
 
-    // Every new query is a look for a key that is not there.
+    // Every new page is a look for a key that is not there.
     options.setOptimizeFiltersForHits(false);
     options.setMemtablePrefixBloomSizeRatio(0.02);
     options.setMemtableWholeKeyFiltering(true);

@@ -7,6 +7,7 @@ import dev.snowfence.events.ModelDay;
 import dev.snowfence.events.PollSettled;
 import dev.snowfence.events.TagHour;
 import dev.snowfence.state.Change;
+import dev.snowfence.streams.state.Lookup;
 import dev.snowfence.streams.state.Publisher;
 import dev.snowfence.streams.state.Table;
 import dev.snowfence.streams.state.Tables;
@@ -21,13 +22,13 @@ public final class Totals {
   private static final int WEEK = 7;
   private static final int FOUR_WEEKS = 28;
 
-  private final Table<Amount> tags;
-  private final Table<Amount> dagRuns;
+  private final Lookup<Amount> tags;
+  private final Lookup<Amount> dagRuns;
   private final Table<Amount> modelDays;
   private final Publisher publisher;
 
   public Totals(Tables tables, Publisher publisher) {
-    tags = tables.open("tag", Amount.class);
+    tags = tables.open("tag", Amount.class, Totals::byDay);
     dagRuns = tables.open("dag", Amount.class);
     modelDays = tables.open("model", Amount.class);
     this.publisher = publisher;
@@ -68,6 +69,7 @@ public final class Totals {
             + '/';
     LocalDate changed = change.getDay();
     if (add(modelDays, model + changed, change.getAmount()) == null) {
+      modelDays.delete(model + changed);
       publisher.publish(Topics.MODEL_DAYS, model + changed, null);
     }
     List<Day> days =
@@ -105,14 +107,15 @@ public final class Totals {
   }
 
   /** The new sum, or null when nothing is left under the key. */
-  private static @Nullable Amount add(Table<Amount> table, String key, Amount change) {
+  private static @Nullable Amount add(Lookup<Amount> table, String key, Amount change) {
     Amount known = table.get(key);
     Amount sum = known == null ? change : Amounts.plus(known, change);
-    if (Amounts.isZero(sum)) {
-      table.delete(key);
-      return null;
-    }
     table.put(key, sum);
-    return sum;
+    return Amounts.isZero(sum) ? null : sum;
+  }
+
+  /** The key of a tag's hour, up to the T of its time. */
+  private static String byDay(String key, int level) {
+    return key.substring(0, key.lastIndexOf('T'));
   }
 }

@@ -97,6 +97,23 @@ class LedgerTest {
   }
 
   @Test
+  void thousandsOfIdsThatStartAlikeAreEachCountedOnce() {
+    Pipeline encoded = Pipeline.encoded();
+    Object[] rows =
+        IntStream.range(0, 3_000)
+            .mapToObj(i -> Work.query("01c70000-" + i, Work.user("ANA"), at(0, 1), 1).build())
+            .toArray();
+
+    encoded.poll(IMPORT, at(1, 0), rows);
+    encoded.restart();
+    encoded.poll(IMPORT, at(2, 0), rows);
+
+    assertThat(encoded.latest(Topics.WAREHOUSE_HOURS).values())
+        .extracting(whole -> whole.getAmount().getQueries())
+        .containsExactly(3_000L);
+  }
+
+  @Test
   void aChildTakesItsRootsLabelsWhenTheRootComesLater() {
     QueryRow child = query("child", user("APP"), at(0, 7), 1).build();
     pipeline.poll(IMPORT, at(1, 0), child, attribution(child, 1).setRootQueryId("root").build());

@@ -57,7 +57,8 @@ class CostTopologyTest {
     try (TopologyTestDriver driver = new TopologyTestDriver(topology, settings)) {
       send(driver, new Weeks(1).nightly("orders", 2, day -> 1).events(Writer.IMPORT).subList(0, 1));
 
-      assertThat(keys(driver, APPLICATION + "-warehouses-changelog")).contains("query:acme/ETL/q0");
+      assertThat(keys(driver, APPLICATION + "-warehouses-changelog"))
+          .contains("query:0/acme/ETL/q0");
     }
   }
 

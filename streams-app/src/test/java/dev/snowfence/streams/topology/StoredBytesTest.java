@@ -3,8 +3,11 @@ package dev.snowfence.streams.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.state.MarkedWarehouses;
+import dev.snowfence.state.Nanocredits;
 import dev.snowfence.streams.MapBytes;
+import dev.snowfence.streams.state.Grouping;
 import dev.snowfence.streams.state.Lists;
+import dev.snowfence.streams.state.Lookup;
 import dev.snowfence.streams.state.MemoryTables;
 import dev.snowfence.streams.state.Tables;
 import java.nio.ByteBuffer;
@@ -56,15 +59,10 @@ class StoredBytesTest {
       var value = new MarkedWarehouses(List.of(step + "x".repeat(random.nextInt(300))));
       int size = plain.all(key).size();
       if (size == 0 || random.nextBoolean()) {
-        assertThat(paged.add(key, "é" + size, value)).isEqualTo(plain.add(key, "é" + size, value));
+        assertThat(paged.add(key, value)).isEqualTo(plain.add(key, value));
       } else {
         int position = random.nextInt(size);
         assertThat(paged.get(key, position)).isEqualTo(plain.get(key, position));
-        Map<Integer, String> names = new TreeMap<>();
-        paged.neighbours(key, position, (name, at) -> names.put(at, name));
-        assertThat(names)
-            .containsKey(position)
-            .allSatisfy((at, name) -> assertThat(name).isEqualTo("é" + at));
         paged.set(key, position, value);
         plain.set(key, position, value);
       }
@@ -72,6 +70,24 @@ class StoredBytesTest {
         paged = tables.openLists("list", MarkedWarehouses.class); // With no page open.
       }
       assertThat(paged.all(key)).isEqualTo(plain.all(key));
+    }
+  }
+
+  @Test
+  void groupedKeysAreFoundThoughTheirGroupsFillUp() {
+    Grouping grouping = (key, level) -> key.substring(0, Math.min(key.length(), level + 1));
+    Tables tables = new EncodedTables(new WriteBuffer(store), "");
+    Lookup<Nanocredits> paged = tables.open("sum", Nanocredits.class, grouping);
+    Map<String, Nanocredits> plain = new TreeMap<>();
+
+    for (long step = 0; step < 20_000; step++) {
+      String key = "é" + random.nextInt(5_000);
+      assertThat(paged.get(key)).isEqualTo(plain.get(key));
+      paged.put(key, new Nanocredits(step));
+      plain.put(key, new Nanocredits(step));
+      if (step % 999 == 0) {
+        paged = tables.open("sum", Nanocredits.class, grouping);
+      }
     }
   }
 
