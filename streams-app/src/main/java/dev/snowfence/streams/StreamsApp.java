@@ -64,8 +64,8 @@ public final class StreamsApp implements AutoCloseable {
   public static Properties settings(
       Map<String, String> clientSettings, String applicationId, Path stateDir) {
     Properties settings = new Properties();
-    // One for each partition, even on fewer cores, so that none waits behind a busy warehouse.
-    settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, 4);
+    // One for each task, even on fewer cores, so that a busy warehouse holds up no other work.
+    settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, 5);
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
     settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");

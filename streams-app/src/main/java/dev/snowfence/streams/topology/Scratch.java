@@ -23,6 +23,8 @@ import org.rocksdb.WriteOptions;
 /** State on disk that starts empty, and is removed when it is closed. */
 public final class Scratch implements SortedBytes, AutoCloseable {
 
+  private static final int BUFFER_BYTES = 16 * 1024 * 1024;
+
   static {
     RocksDB.loadLibrary();
   }
@@ -34,6 +36,7 @@ public final class Scratch implements SortedBytes, AutoCloseable {
       new Options()
           .setCreateIfMissing(true)
           .setAvoidFlushDuringShutdown(true)
+          .setWriteBufferSize(BUFFER_BYTES)
           .setTableFormatConfig(new BlockBasedTableConfig().setFilterPolicy(filter));
   private final RocksDB database;
 

@@ -19,7 +19,6 @@ public final class StoreTuning implements RocksDBConfigSetter {
   /** For all stores together, their indexes and filters included. */
   private static final Cache CACHE = new LRUCache(128 * 1024 * 1024);
 
-  private static final int BUFFER_BYTES = 32 * 1024 * 1024;
   private static final int LEAST_BLOB_BYTES = 1024;
 
   @Override
@@ -28,7 +27,7 @@ public final class StoreTuning implements RocksDBConfigSetter {
   }
 
   static void apply(Options options) {
-    options.setWriteBufferSize(BUFFER_BYTES);
+
     options.setTableFormatConfig(
         ((BlockBasedTableConfig) options.tableFormatConfig())
             .setBlockCache(CACHE)

@@ -41,8 +41,9 @@ final class TaskStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, By
   Tables open() {
     SortedBytes bytes = new StoreBytes(wrapped());
     try (KeyValueIterator<Bytes, byte[]> all = wrapped().all()) {
-      buffer = new WriteBuffer(new SplitValues(all.hasNext() ? bytes : new FreshStore(bytes)));
+      bytes = all.hasNext() ? bytes : new FreshStore(bytes);
     }
+    buffer = new WriteBuffer(new PackedValues(new SplitValues(bytes)));
     return new EncodedTables(buffer, "");
   }
 

@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StoredBytesTest {
   private static final int PART = SplitValues.PART_BYTES;
@@ -23,10 +25,12 @@ class StoredBytesTest {
   private final Random random = new Random(7);
   private final MapBytes store = new MapBytes();
 
-  @Test
-  void valuesOfAnyLengthComeBackWholeThoughNoRecordIsLong() {
+  @ParameterizedTest(name = "packed: {0}")
+  @ValueSource(booleans = {false, true})
+  void valuesOfAnyLengthComeBackWholeThoughNoRecordIsLong(boolean packed) {
     int[] lengths = {0, 1, 300, PART - 1, PART, PART + 1, 2 * PART, 3 * PART + 5};
-    WriteBuffer buffered = new WriteBuffer(new SplitValues(new FreshStore(store)));
+    SortedBytes split = new SplitValues(new FreshStore(store));
+    WriteBuffer buffered = new WriteBuffer(packed ? new PackedValues(split) : split);
     MapBytes plain = new MapBytes();
 
     for (int step = 0; step < 200; step++) {
