@@ -27,7 +27,8 @@ public final class Copy {
         .to(NAME, Produced.with(Serdes.String(), Topics.USAGE.serde()));
     // It has no busy partition to keep apart, so it is fastest with a thread for each core.
     int threads = Math.min(4, Runtime.getRuntime().availableProcessors());
-    Map<String, String> client = Map.of("bootstrap.servers", arguments[0], "num.stream.threads", "" + threads);
+    Map<String, String> client =
+        Map.of("bootstrap.servers", arguments[0], "num.stream.threads", "" + threads);
     KafkaStreams streams =
         new KafkaStreams(builder.build(), StreamsApp.settings(client, NAME, Path.of(arguments[1])));
     Runtime.getRuntime().addShutdownHook(new Thread(streams::close));

@@ -99,7 +99,9 @@ final class Export {
   /** With no execution time, it uses no warehouse. */
   void query(Sender sender, Instant start, String type, int millis) {
     // As Snowflake's do, an id starts with the minute.
-    String id = "%08x-0000-%04x-0000-%012x".formatted(start.getEpochSecond() / 60, random.nextInt(1 << 16), queries++);
+    String id =
+        "%08x-0000-%04x-0000-%012x"
+            .formatted(start.getEpochSecond() / 60, random.nextInt(1 << 16), queries++);
     String from = TIME.format(start);
     String to = TIME.format(start.plusMillis(millis + 150L));
     history.writeRecord(

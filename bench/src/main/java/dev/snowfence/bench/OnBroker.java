@@ -67,7 +67,17 @@ final class OnBroker implements AutoCloseable {
     return new Child(
         workshop.folder().resolve("copy.log"),
         // With the JVM options that the launcher gives the topology.
-List.of(java, "-Xmx1g", "-XX:+UseParallelGC", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000", "-cp", classpath, Copy.class.getName(), address, state));
+        List.of(
+            java,
+            "-Xmx1g",
+            "-XX:+UseParallelGC",
+            "-XX:FreqInlineSize=100",
+            "-XX:InlineSmallCode=1000",
+            "-cp",
+            classpath,
+            Copy.class.getName(),
+            address,
+            state));
   }
 
   Child startTopology(String log) throws IOException {
