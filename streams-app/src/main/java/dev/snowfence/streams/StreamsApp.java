@@ -79,6 +79,7 @@ public final class StreamsApp implements AutoCloseable {
     settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId(stateDir));
     // If it does not come back, an instance that has kept a copy of its state takes its work.
     settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
+    settings.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
     settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
     settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     settings.putAll(clientSettings);
