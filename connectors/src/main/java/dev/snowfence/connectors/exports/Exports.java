@@ -52,8 +52,8 @@ public final class Exports {
     if (!problems.isEmpty()) {
       throw new ExportException(String.join("\n", problems));
     }
-    // Queries go first, so that their attribution finds them.
-    files.sort(Comparator.comparing(file -> file.table().view() != View.QUERY_HISTORY));
+    // Attribution goes first, so that it is read beside the queries.
+    files.sort(Comparator.comparing(file -> file.table().view() != View.QUERY_ATTRIBUTION_HISTORY));
     return new Exports(files, listing.skipped());
   }
 
@@ -62,8 +62,8 @@ public final class Exports {
   }
 
   /**
-   * Hands over an event for each readable row, file by file, under a new poll id. The poll's end is
-   * not among them: the summary makes it.
+   * Hands over an event for each readable row, under a new poll id. The poll's end is not among
+   * them: the summary makes it.
    *
    * @throws ExportException if there is no room for a temporary file
    */
@@ -74,7 +74,8 @@ public final class Exports {
       Consumer<UsageEvent> events,
       Consumer<Progress> listener) {
     try (HourSums hourSums = new HourSums()) {
-      return new Reading(reader, account, startedAt, events, listener, hourSums).of(files, skipped);
+      return new Reading(files, reader, account, startedAt, events, listener, hourSums)
+          .toEnd(skipped);
     } catch (SQLException e) {
       throw new ExportException(
           "Cannot keep the meter's rows in a temporary file; make room for one, or set TMPDIR: "

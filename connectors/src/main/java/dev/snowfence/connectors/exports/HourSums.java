@@ -9,6 +9,7 @@ import dev.snowfence.connectors.views.Fact;
 import dev.snowfence.connectors.views.Row;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.ServiceHourRow;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -16,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
 /**
@@ -49,6 +51,7 @@ final class HourSums implements AutoCloseable {
 
   private final Connection database;
   private final PreparedStatement insert;
+  private @Nullable Path file;
   private long version;
   private long room = Long.MAX_VALUE;
 
@@ -67,6 +70,11 @@ final class HourSums implements AutoCloseable {
   /** Returns false for a fact that is whole as it is. */
   boolean take(Table table, Fact fact, Row row) throws SQLException {
     if (fact.value() instanceof ServiceHourRow hour) {
+      if (!table.path().equals(file)) {
+        file = table.path();
+        endVersion();
+      }
+
       boolean itemised =
           table.header().position(Column.ENTITY_ID) >= 0
               || table.header().position(Column.NAME) >= 0;
@@ -111,7 +119,7 @@ final class HourSums implements AutoCloseable {
   }
 
   /** Later rows are not added to those so far, but compete with them. */
-  void endVersion() {
+  private void endVersion() {
     version++;
   }
 

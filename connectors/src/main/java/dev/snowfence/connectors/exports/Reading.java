@@ -1,34 +1,43 @@
 package dev.snowfence.connectors.exports;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.snowfence.connectors.views.BadRowException;
 import dev.snowfence.connectors.views.Column;
 import dev.snowfence.connectors.views.Fact;
 import dev.snowfence.connectors.views.Row;
 import dev.snowfence.connectors.views.RowReader;
 import dev.snowfence.connectors.views.View;
+import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
-import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over an import's files, in which each row becomes an event or a rejection. */
+/**
+ * One pass over an import's files, in which each row becomes an event or a rejection. Query history
+ * is read beside the other files, so that a query's attribution follows it closely if both are in
+ * time order. The topology then stores the query once, not twice.
+ */
 final class Reading {
   // An import commits at each report: seldom, yet well within a transaction's time.
   private static final int ROWS_PER_PROGRESS = 50_000;
-  private static final int BYTES_PER_PROGRESS = 64 << 20;
 
   private static final int MOST_REJECTIONS_LISTED = 100;
 
@@ -38,17 +47,21 @@ final class Reading {
   private final Consumer<UsageEvent> events;
   private final Consumer<Progress> listener;
   private final String poll = "import-" + UUID.randomUUID();
+  private final Map<Path, Integer> numbers = new HashMap<>();
   private final Map<View, Long> accepted = new EnumMap<>(View.class);
   private final List<Rejection> rejections = new ArrayList<>();
   private final Coverage coverage;
   private final HourSums hourSums;
+  private final Lane history;
+  private final Lane others;
+  private final long bytesInAll;
   private long rows;
+  private long rowsReported;
   private long sums;
   private long rejected;
-  private long bytesDone;
-  private long bytesInAll;
 
   Reading(
+      List<ExportFile> files,
       RowReader reader,
       String account,
       Instant startedAt,
@@ -62,81 +75,101 @@ final class Reading {
     this.listener = listener;
     this.hourSums = hourSums;
     coverage = new Coverage(startedAt);
+    for (ExportFile file : files) {
+      numbers.put(file.table().path(), numbers.size() + 1);
+      accepted.put(file.table().view(), 0L);
+    }
+    bytesInAll = files.stream().mapToLong(ExportFile::size).sum();
+    history = lane(files, view -> view == View.QUERY_HISTORY);
+    others = lane(files, view -> view != View.QUERY_HISTORY);
   }
 
-  ImportSummary of(List<ExportFile> files, List<SkippedFile> skipped) throws SQLException {
-    bytesInAll = files.stream().mapToLong(ExportFile::size).sum();
-    int number = 0;
-    for (ExportFile file : files) {
-      accepted.putIfAbsent(file.table().view(), 0L);
-      read(file, origin(++number));
-      hourSums.endVersion();
-      bytesDone += file.size();
-      report(file, 0);
+  private Lane lane(List<ExportFile> files, Predicate<View> views) {
+    return new Lane(
+        files.stream().filter(file -> views.test(file.table().view())).toList(),
+        this::breakOff,
+        this::report);
+  }
+
+  ImportSummary toEnd(List<SkippedFile> skipped) throws SQLException {
+    try (history;
+        others) {
+      UsageEvent other = next(others);
+      for (UsageEvent query = next(history); query != null; query = next(history)) {
+        for (; other != null && startsBefore(other, query); other = next(others)) {
+          events.accept(other);
+        }
+        events.accept(query);
+      }
+      for (; other != null; other = next(others)) {
+        events.accept(other);
+      }
     }
     hourSums.forEachSum(
         sum -> {
           events.accept(sum.toEvent(account, origin(0)));
           if (++sums % ROWS_PER_PROGRESS == 0) {
-            report(files.get(files.size() - 1), 0);
+            report();
           }
         });
+    rejections.sort(Comparator.comparing(Rejection::file));
     return new ImportSummary(
         account, origin(0), accepted, rejected, rejections, skipped, coverage.reads());
+  }
+
+  private static boolean startsBefore(UsageEvent other, UsageEvent query) {
+    return other.getFact() instanceof AttributionRow attribution
+        && query.getFact() instanceof QueryRow row
+        && attribution.getStartedAt().isBefore(row.getStartedAt());
   }
 
   private Origin origin(int file) {
     return new Origin(Writer.IMPORT, poll, file, startedAt, false);
   }
 
-  private void read(ExportFile file, Origin origin) throws SQLException {
-    RepeatedHours repeatedHours = new RepeatedHours();
-    try (Lines lines = file.table().open()) {
-      try {
-        long rowsDue = rows + ROWS_PER_PROGRESS;
-        long bytesDue = BYTES_PER_PROGRESS;
-        for (Line line = lines.next(); line != null; line = lines.next()) {
-          if (file.table().isData(line)) {
-            take(file, line, repeatedHours, origin);
-            rows++;
-          }
-          if (rows >= rowsDue || lines.unpacked() >= bytesDue) {
-            report(file, lines.position());
-            rowsDue = rows + ROWS_PER_PROGRESS;
-            bytesDue = lines.unpacked() + BYTES_PER_PROGRESS;
-          }
-        }
-      } catch (IOException e) {
-        breakOff(file, lines.lineNumber(), e);
+  /** Null once the lane's files are read. */
+  private @Nullable UsageEvent next(Lane lane) throws SQLException {
+    UsageEvent event = null;
+    while (event == null) {
+      if (rows - rowsReported >= ROWS_PER_PROGRESS) {
+        report();
       }
-    } catch (IOException e) {
-      breakOff(file, 1, e);
+      Line line = lane.next();
+      if (line == null) {
+        break;
+      }
+      rows++;
+      event = take(lane.current(), line);
     }
+    return event;
   }
 
-  private void take(ExportFile file, Line line, RepeatedHours repeatedHours, Origin origin)
-      throws SQLException {
-    Table table = file.table();
+  /** Null for a row that is rejected, says nothing, or waits to be summed. */
+  private @Nullable UsageEvent take(Lane.Open open, Line line) throws SQLException {
+    Table table = open.file().table();
     if (!table.fits(line)) {
       reject(table, line, null, Reasons.misfit(line, table.header()));
-      return;
+      return null;
     }
     try {
-      Row row = new CsvRow(file, line, repeatedHours);
+      Row row = new CsvRow(open.file(), line, open.repeatedHours());
       Optional<Fact> fact = reader.read(table.view(), row, startedAt);
       if (fact.filter(Reading::isUnfinished).isPresent()) {
         // A file does not say when it was written, so the query would seem to be running still.
         throw new BadRowException(Column.EXECUTION_STATUS, "shows no end; export it again later");
       }
+      UsageEvent event = null;
       if (fact.isPresent()) {
         coverage.add(table.view().source(), fact.get(), row);
         if (!hourSums.take(table, fact.get(), row)) {
-          events.accept(fact.get().toEvent(account, origin));
+          event = fact.get().toEvent(account, origin(requireNonNull(numbers.get(table.path()))));
         }
       }
       accepted.merge(table.view(), 1L, Long::sum);
+      return event;
     } catch (BadRowException e) {
       reject(table, line, e.column(), e.reason());
+      return null;
     }
   }
 
@@ -151,14 +184,14 @@ final class Reading {
     }
   }
 
-  private void breakOff(ExportFile file, long line, IOException cause) {
+  private void breakOff(Rejection rest) {
     rejected++;
-    String reason = "and the rest of the file cannot be read: " + cause.getMessage();
-    rejections.add(new Rejection(file.table().path(), line, null, reason));
+    rejections.add(rest);
   }
 
-  private void report(ExportFile file, long position) {
-    double fraction = Math.min(1, (double) (bytesDone + position) / bytesInAll);
-    listener.accept(new Progress(file.table().path(), rows, fraction));
+  private void report() {
+    rowsReported = rows;
+    double fraction = (double) (history.position() + others.position()) / bytesInAll;
+    listener.accept(new Progress(rows, Math.min(1, fraction)));
   }
 }

@@ -2,6 +2,7 @@ package dev.snowfence.connectors.exports;
 
 import static dev.snowfence.connectors.exports.Folder.METER;
 import static dev.snowfence.connectors.exports.Folder.NOW;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.connectors.kafka.UsageWriter;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
@@ -27,6 +29,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ImporterTest {
+  private static final String HISTORY = "QUERY_ID,WAREHOUSE_NAME,START_TIME,TOTAL_ELAPSED_TIME\n";
+  private static final String ATTRIBUTION =
+      "QUERY_ID,WAREHOUSE_NAME,START_TIME,CREDITS_ATTRIBUTED_COMPUTE\n";
+
   private static final class Transactions implements UsageWriter {
     final List<List<UsageEvent>> committed = new ArrayList<>();
     private final List<UsageEvent> open = new ArrayList<>();
@@ -99,6 +105,60 @@ class ImporterTest {
 
     assertThat(folder.read().facts())
         .hasExactlyElementsOfTypes(QueryRow.class, AttributionRow.class);
+  }
+
+  @Test
+  void filesInTimeOrderAreReadSideBySide(@TempDir Path path) throws IOException {
+    Folder folder =
+        new Folder(path)
+            .with("a1.csv", ATTRIBUTION + queries(0, 1, 3))
+            .with("a2.csv", ATTRIBUTION + queries(4, 6))
+            .with("h1.csv", HISTORY + queries(1, 2))
+            .with("h2.csv", HISTORY + queries(3, 4, 5));
+
+    assertThat(names(folder.read()))
+        .containsExactly("a0", "h1", "a1", "h2", "h3", "a3", "h4", "a4", "h5", "a6");
+  }
+
+  @Test
+  void noOrderOfRowsLosesOne(@TempDir Path path) throws IOException {
+    Folder folder =
+        new Folder(path)
+            .with("a.csv", ATTRIBUTION + queries(5, 1, 9, 0, 3))
+            .with("h.csv", HISTORY + queries(3, 9, 0, 7, 1));
+
+    assertThat(names(folder.read()))
+        .containsExactlyInAnyOrder("a0", "a1", "a3", "a5", "a9", "h0", "h1", "h3", "h7", "h9");
+  }
+
+  @Test
+  void aFileThatBreaksOffHoldsUpNoOther(@TempDir Path path) throws IOException {
+    Folder.Result result =
+        new Folder(path)
+            .with("a.csv", ATTRIBUTION + queries(1, 2, 3))
+            .with("h1.csv", HISTORY + queries(1) + "\"never closed," + queries(2))
+            .with("h2.csv", HISTORY + queries(3))
+            .read();
+
+    assertThat(names(result)).containsExactly("h1", "a1", "a2", "h3", "a3");
+    assertThat(result.rejections()).singleElement().asString().contains("h1.csv, line 3");
+  }
+
+  /** Each is named for the minute in which it starts. */
+  private static String queries(int... minutes) {
+    return Arrays.stream(minutes)
+        .mapToObj(minute -> "%1$d,ETL,2026-10-02 17:0%1$d:00 Z,1\n".formatted(minute))
+        .collect(joining());
+  }
+
+  private static List<String> names(Folder.Result result) {
+    return result.facts().stream()
+        .map(
+            fact ->
+                fact instanceof QueryRow query
+                    ? "h" + query.getQueryId()
+                    : "a" + ((AttributionRow) fact).getQueryId())
+        .toList();
   }
 
   private static SourceRead metered(String from, String to) {
