@@ -67,6 +67,8 @@ public final class StreamsApp implements AutoCloseable {
     // One for each task, even on fewer cores, so that a busy warehouse holds up no other work.
     settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, 5);
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
+    // Nothing is read before its commit, which sends what is waiting.
+    settings.put(ProducerConfig.LINGER_MS_CONFIG, 1000);
     settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
     settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
     settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, LONGEST_TRANSACTION_MS);

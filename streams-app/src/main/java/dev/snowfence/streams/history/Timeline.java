@@ -6,6 +6,7 @@ import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.streams.state.Hours;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToLongFunction;
@@ -107,16 +108,25 @@ public record Timeline(Series series, long last, List<SeriesHour> hours) {
 
   /** The hours in which it spent anything, in order. */
   public long[] activeHours() {
-    return hours.stream()
-        .filter(hour -> hour.getNanocredits() > 0)
-        .mapToLong(SeriesHour::getHour)
-        .toArray();
+    long[] active = new long[hours.size()];
+    int count = 0;
+    for (SeriesHour hour : hours) {
+      if (hour.getNanocredits() > 0) {
+        active[count++] = hour.getHour();
+      }
+    }
+    return Arrays.copyOf(active, count);
   }
 
   /** Whether dbt nodes and DAG tasks make up a quarter of it or more. */
   public boolean isScheduled() {
-    long scheduled = hours.stream().mapToLong(SeriesHour::getScheduledNanocredits).sum();
-    return scheduled * 4 > hours.stream().mapToLong(SeriesHour::getNanocredits).sum();
+    long scheduled = 0;
+    long all = 0;
+    for (SeriesHour hour : hours) {
+      scheduled += hour.getScheduledNanocredits();
+      all += hour.getNanocredits();
+    }
+    return scheduled * 4 > all;
   }
 
   /** Whether it has spent in fewer than a third of the hours since it first did. */

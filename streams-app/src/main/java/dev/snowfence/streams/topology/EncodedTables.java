@@ -25,7 +25,8 @@ public record EncodedTables(SortedBytes store, String owner) implements Tables {
 
   @Override
   public <V extends SpecificRecord> Lookup<V> open(String name, Class<V> type, Grouping grouping) {
-    return new PagedLookup<>(new Pages(store, owner + name + ':'), grouping, new AvroSerde<>(type));
+    return new PagedLookup<>(
+        new Pages<>(store, owner + name + ':', new AvroSerde<>(type)), grouping);
   }
 
   @Override

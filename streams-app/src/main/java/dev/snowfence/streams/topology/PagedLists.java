@@ -16,14 +16,12 @@ final class PagedLists<V extends SpecificRecord> implements Lists<V> {
 
   private final SortedBytes store;
   private final String prefix;
-  private final Pages pages;
-  private final AvroSerde<V> serde;
+  private final Pages<V> pages;
 
   PagedLists(SortedBytes store, String prefix, AvroSerde<V> serde) {
     this.store = store;
     this.prefix = prefix;
-    this.serde = serde;
-    pages = new Pages(store, prefix);
+    pages = new Pages<>(store, prefix, serde);
   }
 
   @Override
@@ -31,22 +29,22 @@ final class PagedLists<V extends SpecificRecord> implements Lists<V> {
     int position = size(key);
     store.put(prefix + key, Ints.toByteArray(position + 1));
     String pageKey = pageKey(key, position);
-    Page page = pages.get(pageKey);
-    page.add(NAMELESS, serde.encode(value));
+    Page<V> page = pages.get(pageKey);
+    page.add(NAMELESS, value);
     pages.save(pageKey, page);
     return position;
   }
 
   @Override
   public V get(String key, int position) {
-    return serde.decode(pages.get(pageKey(key, position)).value(position % A_PAGE));
+    return pages.get(pageKey(key, position)).get(position % A_PAGE);
   }
 
   @Override
   public void set(String key, int position, V value) {
     String pageKey = pageKey(key, position);
-    Page page = pages.get(pageKey);
-    page.set(position % A_PAGE, serde.encode(value));
+    Page<V> page = pages.get(pageKey);
+    page.set(position % A_PAGE, value);
     pages.save(pageKey, page);
   }
 
@@ -55,9 +53,9 @@ final class PagedLists<V extends SpecificRecord> implements Lists<V> {
     int size = size(key);
     List<V> values = new ArrayList<>(size);
     for (int first = 0; first < size; first += A_PAGE) {
-      Page page = pages.get(pageKey(key, first));
+      Page<V> page = pages.get(pageKey(key, first));
       for (int i = 0; i < page.size(); i++) {
-        values.add(serde.decode(page.value(i)));
+        values.add(page.get(i));
       }
     }
     return values;

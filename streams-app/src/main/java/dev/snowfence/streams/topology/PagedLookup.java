@@ -4,44 +4,43 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.snowfence.streams.state.Grouping;
 import dev.snowfence.streams.state.Lookup;
-import dev.snowfence.topics.AvroSerde;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Each group of keys is a page. Nothing leaves a page, so one with room ends the search. */
-record PagedLookup<V extends SpecificRecord>(Pages pages, Grouping grouping, AvroSerde<V> serde)
+record PagedLookup<V extends SpecificRecord>(Pages<V> pages, Grouping grouping)
     implements Lookup<V> {
   /** Part of the stored format. */
   private static final int A_PAGE = 128;
 
   /** The index is negative if the key is not there yet. */
-  private record Place(String pageKey, Page page, int index) {}
+  private record Place<V extends SpecificRecord>(String pageKey, Page<V> page, int index) {}
 
   @Override
   public @Nullable V get(String key) {
-    Place place = placeOf(key, key.getBytes(UTF_8));
-    return place.index < 0 ? null : serde.decode(place.page.value(place.index));
+    Place<V> place = placeOf(key, key.getBytes(UTF_8));
+    return place.index < 0 ? null : place.page.get(place.index);
   }
 
   @Override
   public void put(String key, V value) {
     byte[] name = key.getBytes(UTF_8);
-    Place place = placeOf(key, name);
+    Place<V> place = placeOf(key, name);
     if (place.index < 0) {
-      place.page.add(name, serde.encode(value));
+      place.page.add(name, value);
     } else {
-      place.page.set(place.index, serde.encode(value));
+      place.page.set(place.index, value);
     }
     pages.save(place.pageKey, place.page);
   }
 
-  private Place placeOf(String key, byte[] name) {
+  private Place<V> placeOf(String key, byte[] name) {
     for (int level = 0; ; level++) {
       String pageKey = level + "/" + grouping.group(key, level);
-      Page page = pages.get(pageKey);
+      Page<V> page = pages.get(pageKey);
       int index = page.indexOf(name);
       if (index >= 0 || page.size() < A_PAGE) {
-        return new Place(pageKey, page, index);
+        return new Place<>(pageKey, page, index);
       }
     }
   }

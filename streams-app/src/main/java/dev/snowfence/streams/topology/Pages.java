@@ -1,27 +1,30 @@
 package dev.snowfence.streams.topology;
 
+import dev.snowfence.topics.AvroSerde;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.avro.specific.SpecificRecord;
 
 /** The pages of one table, of which the latest few are kept open. */
-final class Pages {
+final class Pages<V extends SpecificRecord> {
   private static final int MOST_OPEN = 256;
 
   private final SortedBytes store;
   private final String prefix;
-  private final Map<String, Page> open = new HashMap<>();
+  private final AvroSerde<V> serde;
+  private final Map<String, Page<V>> open = new HashMap<>();
 
-  Pages(SortedBytes store, String prefix) {
+  Pages(SortedBytes store, String prefix, AvroSerde<V> serde) {
     this.store = store;
     this.prefix = prefix;
+    this.serde = serde;
   }
 
   /** Blank if it has never been saved. */
-  Page get(String key) {
-    Page page = open.get(key);
+  Page<V> get(String key) {
+    Page<V> page = open.get(key);
     if (page == null) {
-      byte[] stored = store.get(prefix + key);
-      page = stored == null ? new Page() : Page.of(stored);
+      page = new Page<>(serde, store.get(prefix + key));
       if (open.size() == MOST_OPEN) {
         open.clear();
       }
@@ -30,7 +33,7 @@ final class Pages {
     return page;
   }
 
-  void save(String key, Page page) {
-    store.put(prefix + key, page.length(), page::bytes);
+  void save(String key, Page<V> page) {
+    store.put(prefix + key, page.roughLength(), page::bytes);
   }
 }

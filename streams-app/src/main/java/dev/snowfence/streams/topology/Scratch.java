@@ -12,6 +12,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -37,6 +38,7 @@ public final class Scratch implements SortedBytes, AutoCloseable {
           .setCreateIfMissing(true)
           .setAvoidFlushDuringShutdown(true)
           .setWriteBufferSize(BUFFER_BYTES)
+          .setBlobCompressionType(CompressionType.LZ4_COMPRESSION)
           .setTableFormatConfig(new BlockBasedTableConfig().setFilterPolicy(filter));
   private final RocksDB database;
 

@@ -12,7 +12,7 @@ public interface SortedBytes {
   void put(String key, byte @Nullable [] value);
 
   /** For a value that changes often: its bytes may not be asked for until it is stored. */
-  default void put(String key, int length, Supplier<byte @Nullable []> value) {
+  default void put(String key, int roughLength, Supplier<byte @Nullable []> value) {
     put(key, value.get());
   }
 

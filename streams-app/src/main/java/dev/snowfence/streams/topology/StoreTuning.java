@@ -4,7 +4,6 @@ import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
-import org.rocksdb.CompressionType;
 import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
@@ -44,7 +43,7 @@ public final class StoreTuning implements RocksDBConfigSetter {
     // Pages go to files of their own, so that compaction seldom copies them.
     options.setEnableBlobFiles(true);
     options.setMinBlobSize(LEAST_BLOB_BYTES);
-    options.setBlobCompressionType(CompressionType.LZ4_COMPRESSION);
+
     options.setEnableBlobGarbageCollection(true);
   }
 

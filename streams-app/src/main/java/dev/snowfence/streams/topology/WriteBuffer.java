@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds writes back, so that a key that changes many times in a row is stored once. */
 public final class WriteBuffer implements SortedBytes {
-  private static final int MOST_BYTES = 4 * 1024 * 1024;
+  /** Small, since a page waits as objects, which each garbage collection must copy. */
+  private static final int MOST_BYTES = 1024 * 1024;
+
   private static final int BYTES_AN_ENTRY = 100;
 
   private record Write(int length, Supplier<byte @Nullable []> value) {}
@@ -35,9 +37,9 @@ public final class WriteBuffer implements SortedBytes {
   }
 
   @Override
-  public void put(String key, int length, Supplier<byte @Nullable []> value) {
-    Write replaced = writes.put(key, new Write(length, value));
-    bytes += length + (replaced == null ? key.length() + BYTES_AN_ENTRY : -replaced.length);
+  public void put(String key, int roughLength, Supplier<byte @Nullable []> value) {
+    Write replaced = writes.put(key, new Write(roughLength, value));
+    bytes += roughLength + (replaced == null ? key.length() + BYTES_AN_ENTRY : -replaced.length);
     if (bytes > MOST_BYTES) {
       flush();
     }

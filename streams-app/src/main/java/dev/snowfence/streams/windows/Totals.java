@@ -23,7 +23,7 @@ public final class Totals {
   private static final int FOUR_WEEKS = 28;
 
   private final Lookup<Amount> tags;
-  private final Lookup<Amount> dagRuns;
+  private final Table<Amount> dagRuns;
   private final Table<Amount> modelDays;
   private final Publisher publisher;
 
@@ -48,7 +48,7 @@ public final class Totals {
           sum == null ? null : new TagHour(tag.getAccount(), tag.getTag(), tag.getHour(), sum));
     } else if (item instanceof DagRunCost run) {
       String key = Keys.of(run.getAccount(), run.getDag(), run.getDagRun());
-      Amount sum = add(dagRuns, key, run.getAmount());
+      Amount sum = addOrDrop(dagRuns, key, run.getAmount());
       publisher.publish(
           Topics.DAG_RUNS,
           key,
@@ -68,8 +68,7 @@ public final class Totals {
         Keys.of(change.getAccount(), change.getProject(), change.getModel(), change.getTarget())
             + '/';
     LocalDate changed = change.getDay();
-    if (add(modelDays, model + changed, change.getAmount()) == null) {
-      modelDays.delete(model + changed);
+    if (addOrDrop(modelDays, model + changed, change.getAmount()) == null) {
       publisher.publish(Topics.MODEL_DAYS, model + changed, null);
     }
     List<Day> days =
@@ -112,6 +111,14 @@ public final class Totals {
     Amount sum = known == null ? change : Amounts.plus(known, change);
     table.put(key, sum);
     return Amounts.isZero(sum) ? null : sum;
+  }
+
+  private static @Nullable Amount addOrDrop(Table<Amount> table, String key, Amount change) {
+    Amount sum = add(table, key, change);
+    if (sum == null) {
+      table.delete(key);
+    }
+    return sum;
   }
 
   /** The key of a tag's hour, up to the T of its time. */

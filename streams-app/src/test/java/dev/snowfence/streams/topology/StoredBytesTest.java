@@ -54,7 +54,8 @@ class StoredBytesTest {
 
   @Test
   void pagedListsAreLists() {
-    Tables tables = new EncodedTables(new WriteBuffer(store), "");
+    WriteBuffer buffer = new WriteBuffer(store);
+    Tables tables = new EncodedTables(buffer, "");
     var paged = tables.openLists("list", MarkedWarehouses.class);
     Lists<MarkedWarehouses> plain = new MemoryTables().openLists("list", MarkedWarehouses.class);
 
@@ -70,6 +71,9 @@ class StoredBytesTest {
         paged.set(key, position, value);
         plain.set(key, position, value);
       }
+      if (step % 11 == 0) {
+        buffer.flush();
+      }
       if (step % 7 == 0) {
         paged = tables.openLists("list", MarkedWarehouses.class); // With no page open.
       }
@@ -80,7 +84,8 @@ class StoredBytesTest {
   @Test
   void groupedKeysAreFoundThoughTheirGroupsFillUp() {
     Grouping grouping = (key, level) -> key.substring(0, Math.min(key.length(), level + 1));
-    Tables tables = new EncodedTables(new WriteBuffer(store), "");
+    WriteBuffer buffer = new WriteBuffer(store);
+    Tables tables = new EncodedTables(buffer, "");
     Lookup<Nanocredits> paged = tables.open("sum", Nanocredits.class, grouping);
     Map<String, Nanocredits> plain = new TreeMap<>();
 
@@ -89,7 +94,10 @@ class StoredBytesTest {
       assertThat(paged.get(key)).isEqualTo(plain.get(key));
       paged.put(key, new Nanocredits(step));
       plain.put(key, new Nanocredits(step));
-      if (step % 999 == 0) {
+      if (step % 333 == 0) {
+        buffer.flush();
+      }
+      if (step % 500 == 0) {
         paged = tables.open("sum", Nanocredits.class, grouping);
       }
     }
