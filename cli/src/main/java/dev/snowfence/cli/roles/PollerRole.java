@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import dev.snowfence.cli.config.Account;
 import dev.snowfence.cli.config.Configuration;
 import dev.snowfence.cli.folder.Site;
+import dev.snowfence.cli.health.Vitals;
 import dev.snowfence.cli.metrics.Metrics;
 import dev.snowfence.connectors.kafka.Cluster;
 import dev.snowfence.connectors.kafka.EventLog;
@@ -41,17 +42,23 @@ public final class PollerRole {
   }
 
   static Optional<Role> open(
-      Configuration configuration, Account account, Site site, Metrics metrics) throws IOException {
+      Configuration configuration, Account account, Site site, Metrics metrics, Vitals vitals)
+      throws IOException {
     return Election.open(
         site,
         "poller-" + account.name(),
-        () -> play(configuration, account, site.cluster(), metrics));
+        () -> play(configuration, account, site.cluster(), metrics, vitals));
   }
 
   private static Role play(
-      Configuration configuration, Account account, Cluster cluster, Metrics metrics) {
+      Configuration configuration,
+      Account account,
+      Cluster cluster,
+      Metrics metrics,
+      Vitals vitals) {
     Poller poller = poller(configuration, account, cluster, InstantSource.system());
     metrics.countRejectedRows(account.name(), poller.health());
+    poller.health().onTrouble(vitals::troubled);
     return new Role(
         () -> {
           poller.pollDue();

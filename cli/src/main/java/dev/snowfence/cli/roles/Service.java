@@ -12,6 +12,7 @@ import dev.snowfence.cli.folder.Disk;
 import dev.snowfence.cli.folder.Purpose;
 import dev.snowfence.cli.folder.Site;
 import dev.snowfence.cli.health.Health;
+import dev.snowfence.cli.health.Vitals;
 import dev.snowfence.cli.metrics.Metrics;
 import dev.snowfence.cli.metrics.Monitors;
 import dev.snowfence.console.http.WebServer;
@@ -97,9 +98,8 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
     switch (role) {
       case POLLER -> {
         for (Account account : polled()) {
-          crew.start(
-              health.add("poller", account.name()),
-              () -> PollerRole.open(configuration, account, site, metrics));
+          Vitals vitals = health.add("poller", account.name());
+          crew.start(vitals, () -> PollerRole.open(configuration, account, site, metrics, vitals));
         }
       }
       case STREAMS -> crew.start(health.add("topology"), () -> StreamsRole.open(site));

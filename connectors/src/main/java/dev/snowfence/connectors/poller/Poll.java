@@ -10,7 +10,9 @@ import dev.snowfence.events.Writer;
 import dev.snowfence.topics.Keys;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +26,7 @@ final class Poll {
   private final Instant now;
   private final Origin origin;
   private final List<SourceRead> reads = new ArrayList<>();
-  private final List<SourceProblem> problems = new ArrayList<>();
+  private final Set<SourceProblem> problems = new LinkedHashSet<>();
   private long published;
 
   private Poll(
@@ -75,8 +77,15 @@ final class Poll {
   }
 
   void problem(Source source, String message) {
-    LOG.warn("Account {}, {}: {}", settings.account(), source, message);
-    problems.add(new SourceProblem(source, message));
+    if (problems.add(new SourceProblem(source, message))) {
+      LOG.warn("Account {}, {}: {}", settings.account(), source, message);
+    }
+  }
+
+  /** A problem that ended the source's read. */
+  void failed(Source source, String message) {
+    problem(source, message);
+    health.failed(source, message);
   }
 
   void rejected(Source source, long rows) {
@@ -89,9 +98,10 @@ final class Poll {
 
   /** Returns the poll's id. */
   String end() {
-    Fact end = new Fact("", new PollEnd(reads, problems, settings.decisions()));
+    List<SourceProblem> all = List.copyOf(problems);
+    Fact end = new Fact("", new PollEnd(reads, all, settings.decisions()));
     memory.commit(List.of(end.toEvent(settings.account(), origin)));
-    health.ended(reads, problems);
+    health.ended(reads, all);
     return origin.getPoll();
   }
 }

@@ -75,7 +75,7 @@ final class Round {
           mostRows = Math.max(mostRows, read(view, gap, poll));
         }
       } catch (SnowflakeException e) {
-        fail(view, e);
+        fail(view, e, poll);
       }
     }
     // A piece should hold about a page: few statements for a small account, a day for a large one.
@@ -98,7 +98,7 @@ final class Round {
         }
         rest(view);
       } catch (SnowflakeException e) {
-        fail(view, e);
+        fail(view, e, poll);
       }
     }
     return end(poll);
@@ -120,11 +120,13 @@ final class Round {
     return rows;
   }
 
-  private void fail(ViewQuery view, SnowflakeException failure) {
+  private void fail(ViewQuery view, SnowflakeException failure, Poll poll) {
     if (Sources.isOptional(view.source()) && failure.lacksPrivilege()) {
       rest(view);
     } else {
-      failures.put(view, Remedy.of(view.source(), failure, settings));
+      String remedy = Remedy.of(view.source(), failure, settings);
+      failures.put(view, remedy);
+      poll.failed(view.source(), remedy);
       worthRetrying |= failure.mayPass();
     }
   }

@@ -139,7 +139,7 @@ final class Schedule implements AutoCloseable {
       liveQueries.read(poll, readSnowflakeClock());
       liveRetry.reset();
     } catch (SnowflakeException e) {
-      poll.problem(Source.LIVE_QUERIES, Remedy.of(Source.LIVE_QUERIES, e, settings));
+      poll.failed(Source.LIVE_QUERIES, Remedy.of(Source.LIVE_QUERIES, e, settings));
       if (e.mayPass()) {
         liveRetry.failed(clock.instant());
       } else {

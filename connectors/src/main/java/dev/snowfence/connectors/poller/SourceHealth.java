@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 
 /** How one poller's reading is going. Any thread may ask. */
 public final class SourceHealth {
@@ -22,6 +23,19 @@ public final class SourceHealth {
 
   private final Map<Source, String> failing = new ConcurrentSkipListMap<>();
   private final AtomicLongMap<Source> rejected = AtomicLongMap.create();
+  private volatile Consumer<String> alarm = trouble -> {};
+
+  /** It is told at once, since a poll waits out each statement in turn if Snowflake hangs. */
+  public void onTrouble(Consumer<String> alarm) {
+    this.alarm = alarm;
+  }
+
+  void failed(Source source, String message) {
+    if (ESSENTIAL.contains(source)) {
+      failing.put(source, message);
+      trouble().ifPresent(alarm);
+    }
+  }
 
   /** A source with a problem and a read, as when one row is bad, is not failing. */
   void ended(List<SourceRead> reads, List<SourceProblem> problems) {

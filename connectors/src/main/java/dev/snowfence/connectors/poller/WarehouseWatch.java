@@ -76,7 +76,7 @@ final class WarehouseWatch {
       unbrokenSince = null;
       if (!now.isBefore(nextComplaint)) {
         nextComplaint = now.plus(BILLED_HEARTBEAT);
-        poll.problem(Source.SHOW_WAREHOUSES, Remedy.of(Source.SHOW_WAREHOUSES, e, settings));
+        poll.failed(Source.SHOW_WAREHOUSES, Remedy.of(Source.SHOW_WAREHOUSES, e, settings));
       }
       nextFullBeat = now;
       return 0;

@@ -18,6 +18,7 @@ import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
 import dev.snowfence.sandbox.account.View;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -321,6 +322,21 @@ class ViewPollingTest extends PollerFixture {
 
     pollAt("61m");
     assertThat(health().trouble()).isEmpty();
+  }
+
+  @Test
+  void troubleIsToldBeforeTheNextViewIsAsked() {
+    pollAt("0s");
+    int before = sandbox.statements().size();
+    List<Integer> sentByThen = new ArrayList<>();
+    health().onTrouble(trouble -> sentByThen.add(sandbox.statements().size() - before));
+    sandbox.timeOutStatement(2);
+
+    pollAt("1h");
+
+    assertThat(sentByThen).containsExactly(2);
+    assertThat(sandbox.statements()).hasSizeGreaterThan(before + 2);
+    assertThat(lastEnd().getProblems()).hasSize(1);
   }
 
   @Test
