@@ -1,7 +1,5 @@
 package dev.snowfence.bench;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import com.google.common.base.Stopwatch;
 import dev.snowfence.credits.Credits;
 import java.io.IOException;
@@ -107,11 +105,7 @@ public final class Bench {
         }
       }
     }
-    checkState(
-        credits == truth.modelNanocredits(),
-        "DuckDB's nanocredits come to %s, not %s",
-        credits,
-        truth.modelNanocredits());
+    truth.checkModels("DuckDB", credits);
     return clock.elapsed();
   }
 

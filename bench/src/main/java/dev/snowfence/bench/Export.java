@@ -35,6 +35,15 @@ final class Export {
           nanocreditsFound,
           this);
     }
+
+    void checkModels(String stage, long found) {
+      checkState(
+          found == modelNanocredits,
+          "%s gives the models %s nanocredits, not %s",
+          stage,
+          found,
+          modelNanocredits);
+    }
   }
 
   record Sender(String warehouse, String user, String tag, String comment) {}

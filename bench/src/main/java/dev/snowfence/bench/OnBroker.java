@@ -14,9 +14,11 @@ import dev.snowfence.connectors.kafka.UsageWriter;
 import dev.snowfence.credits.Amounts;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.HourlyCost;
+import dev.snowfence.events.ModelDay;
 import dev.snowfence.events.PollSettled;
 import dev.snowfence.events.QueryCost;
 import dev.snowfence.streams.StreamsApp;
+import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +31,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -117,13 +121,19 @@ final class OnBroker implements AutoCloseable {
     }
   }
 
+  /** The first stage's hours, and the second's sums of changes, where a repeat would show. */
   void check(Export.Totals truth) {
-    Map<String, Amount> latest = new HashMap<>();
-    try (TopicReader<HourlyCost> costs = new TopicReader<>(cluster, Topics.COSTS)) {
-      costs.catchUp(entry -> latest.put(entry.key(), entry.value().getAmount()));
-    }
-    Amount all = latest.values().stream().reduce(Amounts.ZERO, Amounts::plus);
+    Amount all = sum(Topics.COSTS, HourlyCost::getAmount);
     truth.check("The topology", all.getQueries(), all.getNanocredits());
+    truth.checkModels("The topology", sum(Topics.MODEL_DAYS, ModelDay::getAmount).getNanocredits());
+  }
+
+  private <V extends SpecificRecord> Amount sum(Topic<V> topic, Function<V, Amount> amount) {
+    Map<String, Amount> latest = new HashMap<>();
+    try (TopicReader<V> reader = new TopicReader<>(cluster, topic)) {
+      reader.catchUp(entry -> latest.put(entry.key(), amount.apply(entry.value())));
+    }
+    return latest.values().stream().reduce(Amounts.ZERO, Amounts::plus);
   }
 
   long costOf(String queryId) {

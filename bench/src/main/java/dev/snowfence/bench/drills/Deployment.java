@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,9 +45,6 @@ record Deployment(Drill drill, Brokers brokers, Lookout lookout, Load load, Webh
             warehouses: {%s}
       policy: [{actions: [suspend_warehouse]}]
       polling: {view_interval: 1m, backfill_days: %d}
-      alerts:
-        receivers:
-          hook: {type: webhook, url: {file: hook.url}, signing_key: {file: hook.key}}
       kafka:
         bootstrap_servers: %s
         replication: %d
@@ -57,9 +53,9 @@ record Deployment(Drill drill, Brokers brokers, Lookout lookout, Load load, Webh
   static Deployment start(Drill drill, int brokerCount, int waves) throws Exception {
     Brokers brokers = Brokers.start(drill, brokerCount);
     Load load = new Load(drill.seed(), waves);
-    Webhook webhook = new Webhook();
-    Files.writeString(drill.path("hook.url"), webhook.url());
-    Files.writeString(drill.path("hook.key"), Base64.getEncoder().encodeToString(new byte[32]));
+    Webhook webhook = new Webhook(drill.freePort());
+    webhook.introduce(drill.path(""));
+    webhook.start();
     Lookout lookout = new Lookout(brokers.bootstrapServers());
     drill.await(
         "the brokers are up",
@@ -81,7 +77,7 @@ record Deployment(Drill drill, Brokers brokers, Lookout lookout, Load load, Webh
             Load.DAYS,
             brokers.bootstrapServers(),
             brokers.nodes().size());
-    return Files.writeString(drill.path(name + ".yaml"), text + moreSections);
+    return Files.writeString(drill.path(name + ".yaml"), text + Webhook.SECTION + moreSections);
   }
 
   static String user(String role, String name) {

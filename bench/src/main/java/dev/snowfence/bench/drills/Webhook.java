@@ -7,11 +7,17 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A receiver of alerts on loopback, which remembers what it took. */
-final class Webhook {
+public final class Webhook {
+  public static final String SECTION =
+      "alerts: {receivers: {hook: {type: webhook, url: {file: hook.url}, signing_key: {file: hook.key}}}}\n";
+  public static final String FOUND = "finding.opened";
   static final String OPENED = "incident.opened";
   static final String RESOLVED = "incident.resolved";
 
@@ -20,18 +26,27 @@ final class Webhook {
   /** The id is the delivery's, and so the same on each attempt. */
   record Notice(String id, String type, String warehouse) {}
 
-  private final HttpServer server;
+  private final int port;
   private final List<Notice> taken = new CopyOnWriteArrayList<>();
   private volatile boolean ignoring;
 
-  Webhook() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/", this::receive);
-    server.start();
+  /** Its port is closed until it is started. */
+  public Webhook(int port) {
+    this.port = port;
   }
 
-  String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort() + "/";
+  /** Writes the files that {@link #SECTION} names. */
+  public void introduce(Path configurationFolder) throws IOException {
+    Files.writeString(configurationFolder.resolve("hook.url"), "http://127.0.0.1:" + port + "/");
+    Files.writeString(
+        configurationFolder.resolve("hook.key"), Base64.getEncoder().encodeToString(new byte[32]));
+  }
+
+  public void start() throws IOException {
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
+    server.createContext("/", this::receive);
+    server.start();
   }
 
   /** The next page is neither answered nor remembered, so it is lost unless it is sent again. */
@@ -44,7 +59,7 @@ final class Webhook {
   }
 
   /** How many different messages of the type have come about the warehouse. */
-  long count(String type, String warehouse) {
+  public long count(String type, String warehouse) {
     return taken.stream()
         .filter(notice -> notice.type.equals(type) && notice.warehouse.equals(warehouse))
         .distinct()

@@ -3,6 +3,7 @@ package dev.snowfence.bench.outages;
 import com.google.common.collect.ImmutableMap;
 import dev.snowfence.bench.drills.Drill;
 import dev.snowfence.bench.drills.PostgresServer;
+import dev.snowfence.bench.drills.Webhook;
 import dev.snowfence.cli.broker.EmbeddedBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +15,18 @@ import java.util.Set;
 public final class OutageDrill {
   private static final ImmutableMap<String, Story> STORIES =
       ImmutableMap.of(
-          "snowflake", OutageDrill::snowflake,
-          "kafka", OutageDrill::kafka,
-          "database", OutageDrill::databaseAndReceiver,
-          "disk-low", OutageDrill::diskRunsLow,
-          "disk-full", OutageDrill::diskFillsAtOnce);
+          "snowflake-cut",
+          OutageDrill::pageBreaksOff,
+          "snowflake-hang",
+          OutageDrill::snowflakeHangs,
+          "kafka",
+          OutageDrill::kafka,
+          "database",
+          OutageDrill::databaseAndReceiver,
+          "disk-low",
+          OutageDrill::diskRunsLow,
+          "disk-full",
+          OutageDrill::diskFillsAtOnce);
 
   @FunctionalInterface
   private interface Story {
@@ -45,13 +53,22 @@ public final class OutageDrill {
         });
   }
 
-  private static void snowflake(Patient service) throws Exception {
+  private static void pageBreaksOff(Patient service) throws Exception {
     Relay network = service.network();
     network.set(Relay.Mode.CUTTING);
     service.start("");
     service.awaitFailing("A page breaks off", "poller", "QUERY_HISTORY", "QUERY_HISTORY");
+    network.set(Relay.Mode.OPEN);
+    service.awaitRecovery("Pages come whole again");
+  }
+
+  private static void snowflakeHangs(Patient service) throws Exception {
+    Relay network = service.network();
+    service.start("");
+    service.awaitWork();
+
     network.set(Relay.Mode.HANGING);
-    service.awaitFailing("Snowflake times out", "poller", "", "SHOW_WAREHOUSES");
+    service.awaitFailing("Snowflake times out", "poller", "timed out", "timed out");
     service.account().expireLogins();
     network.set(Relay.Mode.OPEN);
     service.awaitRecovery("Snowflake answers again, with the login expired");
@@ -76,19 +93,20 @@ public final class OutageDrill {
     Drill drill = service.drill();
     PostgresServer postgres = PostgresServer.start(drill);
     Files.copy(drill.path("postgres.password"), service.path("postgres.password"));
-    Receiver receiver = new Receiver(drill.freePort());
-    service.start(postgres.section() + receiver.section(service.path("")));
+    Webhook receiver = new Webhook(drill.freePort());
+    receiver.introduce(service.path(""));
+    service.start(postgres.section() + Webhook.SECTION);
     service.awaitWork();
 
     postgres.control("stop");
-    receiver.raiseAlert(service.embeddedCluster());
+    service.raiseAlert();
     service.awaitFailing(
         "PostgreSQL goes down", "sink", "Cannot use the database", "The sink will try again");
     service.awaitFailing("A receiver is down", "notifier", "hook", "hook");
 
     postgres.control("start");
     receiver.start();
-    service.await("the alert arrives", receiver::hasTheAlert);
+    service.await("the alert arrives", () -> receiver.count(Webhook.FOUND, Patient.WAREHOUSE) > 0);
     service.awaitRecovery("PostgreSQL and the receiver are back");
   }
 

@@ -9,12 +9,18 @@ import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.bench.drills.Drill;
 import dev.snowfence.bench.drills.Instance;
+import dev.snowfence.connectors.kafka.Answers;
 import dev.snowfence.connectors.kafka.Cluster;
+import dev.snowfence.events.Alert;
+import dev.snowfence.events.AlertEvent;
+import dev.snowfence.events.Finding;
+import dev.snowfence.events.Severity;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.account.Account;
 import dev.snowfence.sandbox.account.Size;
 import dev.snowfence.sandbox.account.View;
+import dev.snowfence.topics.Keys;
 import dev.snowfence.topics.Topics;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -32,11 +38,14 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code snowfence run} with every role, watching an account whose queries keep coming. */
 final class Patient {
-  private static final String WAREHOUSE = "ETL";
+  static final String WAREHOUSE = "ETL";
+
+  private static final String ALERT = "Raised while the receiver was down";
   private static final int QUERIES_AT_THE_START = 300;
 
   /** The driver's own limits are minutes. */
@@ -60,6 +69,7 @@ final class Patient {
   private final ScheduledExecutorService load = Executors.newSingleThreadScheduledExecutor();
   private final AtomicInteger queries = new AtomicInteger();
   private @Nullable Instance instance;
+  private int loggedWhenWell;
 
   Patient(Drill drill, String name) throws IOException {
     this.drill = drill;
@@ -85,9 +95,26 @@ final class Patient {
     return drill.path(name).resolve(file);
   }
 
-  Cluster embeddedCluster() throws IOException {
+  /** Straight onto the embedded broker's topic. */
+  void raiseAlert() throws IOException {
     String address = Files.readString(path("data/broker.address")).strip();
-    return new Cluster(Map.of("bootstrap.servers", address), Topics.DEFAULT_PREFIX);
+    Cluster cluster = new Cluster(Map.of("bootstrap.servers", address), Topics.DEFAULT_PREFIX);
+    String id = Keys.digest(ALERT);
+    Instant now = Instant.now();
+    Alert alert =
+        Alert.newBuilder()
+            .setSubjectId(id)
+            .setEvent(AlertEvent.OPENED)
+            .setSeverity(Severity.CRITICAL)
+            .setAt(now)
+            .setSummary(ALERT)
+            .setFinding(
+                new Finding(
+                    id, "budget", "drill", now, ALERT, Map.of("warehouse", List.of(WAREHOUSE))))
+            .build();
+    try (Producer<String, byte[]> producer = cluster.producer()) {
+      Answers.await(producer.send(cluster.record(Topics.ALERTS, null, id, alert)));
+    }
   }
 
   void start(String moreConfiguration) throws IOException {
@@ -131,6 +158,7 @@ final class Patient {
   /** Until it is ready, and its reports hold the first poll. */
   void awaitWork() throws Exception {
     await("it works", () -> instance().isReady() && reported().path("queries").asInt() > 0);
+    loggedWhenWell = instance().program().output().length();
   }
 
   /** Until readiness, the metrics and the log all tell of it. */
@@ -142,7 +170,7 @@ final class Patient {
         await(
             "it shows that: " + event,
             () ->
-                instance().program().output().contains(logged)
+                instance().program().output().indexOf(logged, loggedWhenWell) >= 0
                     && inReadiness.matcher(instance().get("/readyz")).find()
                     && instance().get("/metrics").contains(inMetrics));
     drill.time("%s: %s. In the log, metrics and readiness after".formatted(name, event), took);

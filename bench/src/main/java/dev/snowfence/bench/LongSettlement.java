@@ -1,0 +1,45 @@
+package dev.snowfence.bench;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.snowfence.connectors.kafka.TopicReader;
+import dev.snowfence.events.Progress;
+import dev.snowfence.topics.Topics;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Kills the topology between the transactions of one import's end, and checks the totals. */
+public final class LongSettlement {
+  /** The busy warehouse must take several transactions to settle. */
+  private static final int QUERIES = 1_000_000;
+
+  private LongSettlement() {}
+
+  /** Takes the launcher and an empty folder. */
+  public static void main(String[] arguments) throws Exception {
+    Workshop workshop = new Workshop(arguments[0], Path.of(arguments[1]));
+    Export.Totals truth = Account.write(workshop.exports(), Account.DAYS, QUERIES);
+    try (OnBroker broker = new OnBroker(workshop);
+        TopicReader<Progress> progress = new TopicReader<>(broker.cluster, Topics.PROGRESS)) {
+      broker.fill(workshop.exports());
+      Map<String, Progress> latest = new HashMap<>();
+      try (Child service = broker.startTopology("killed")) {
+        service.await(() -> isHalfSettled(progress, latest));
+        service.kill();
+      }
+      checkState(isHalfSettled(progress, latest), "The settlement was over before the kill");
+      try (Child service = broker.startTopology("restarted")) {
+        var unused = broker.topology(service);
+        broker.check(truth);
+      }
+    }
+    System.out.println(
+        "ok      kill -9 streams, with an import half settled: the totals are exact");
+  }
+
+  private static boolean isHalfSettled(TopicReader<Progress> reader, Map<String, Progress> latest) {
+    reader.catchUp(entry -> latest.put(entry.key(), entry.value()));
+    return latest.values().stream().anyMatch(progress -> progress.getBegun() > progress.getDone());
+  }
+}
