@@ -1,5 +1,7 @@
 package dev.snowfence.streams;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.snowfence.streams.topology.SortedBytes;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -11,16 +13,21 @@ public final class MapBytes implements SortedBytes {
 
   @Override
   public byte[] get(String key) {
-    return values.get(key);
+    return values.get(stored(key));
   }
 
   @Override
   public void put(String key, byte[] value) {
-    values.compute(key, (unused, old) -> value);
+    values.compute(stored(key), (unused, old) -> value);
   }
 
   @Override
   public void scan(String from, String to, BiConsumer<String, byte[]> rows) {
     values.subMap(from, to).forEach(rows);
+  }
+
+  /** As in RocksDB, keys that have the same UTF-8 are one. */
+  private static String stored(String key) {
+    return new String(key.getBytes(UTF_8), UTF_8);
   }
 }

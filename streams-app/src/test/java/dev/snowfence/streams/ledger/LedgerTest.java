@@ -25,6 +25,7 @@ import dev.snowfence.streams.core.Core;
 import dev.snowfence.streams.state.MemoryTables;
 import dev.snowfence.topics.Topics;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LedgerTest {
@@ -45,6 +46,25 @@ class LedgerTest {
         .extracting(part -> part.getAmount().getNanocredits())
         .containsExactly(credits(2), credits(4));
     assertThat(amount("other cluster").getNanocredits()).isEqualTo(credits(8));
+  }
+
+  @Test
+  void idsThatDifferWithinAnEmojiAreEachCountedOnce() {
+    Pipeline stored = Pipeline.encoded();
+    Object[] rows =
+        IntStream.range(0, 10)
+            .boxed()
+            .flatMap(at -> Stream.of("😀1", "🤖1", "😀2").map(end -> "x".repeat(at) + end))
+            .map(id -> query(id, user("ANA"), at(0, 3), 1).build())
+            .toArray();
+
+    stored.poll(IMPORT, at(1, 0), rows);
+    stored.restart();
+    stored.poll(IMPORT, at(2, 0), rows);
+
+    assertThat(stored.latest(Topics.WAREHOUSE_HOURS).values())
+        .extracting(whole -> whole.getAmount().getQueries())
+        .containsExactly(30L);
   }
 
   @Test
