@@ -3,7 +3,6 @@ package dev.snowfence.connectors.exports;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -90,8 +89,8 @@ final class Lane implements AutoCloseable {
     if (closing != null) {
       try {
         closing.lines.close();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+      } catch (IOException ignored) {
+        // The file was only read, so nothing is lost.
       }
     }
   }

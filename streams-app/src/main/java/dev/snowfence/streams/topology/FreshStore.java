@@ -7,17 +7,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A store that began empty, as for a first import, a backfill or a replay. Each new page is a look
- * for a key that is not there, which a filter answers ten times as fast as RocksDB. The filter's
- * size is fixed, so once it is full RocksDB is asked again.
+ * for a key that is not there, which a filter answers sooner than RocksDB. The filter's size is
+ * fixed, so as it fills RocksDB is asked more often.
  */
 final class FreshStore implements SortedBytes {
-  private static final int MOST_KEYS = 4_000_000;
+  private static final int EXPECTED_KEYS = 4_000_000;
   private static final double FALSE_HOPES = 0.1;
 
   private final SortedBytes store;
-  private @Nullable BloomFilter<Integer> written =
-      BloomFilter.create(Funnels.integerFunnel(), MOST_KEYS, FALSE_HOPES);
-  private int keys;
+  private final BloomFilter<Integer> written =
+      BloomFilter.create(Funnels.integerFunnel(), EXPECTED_KEYS, FALSE_HOPES);
 
   FreshStore(SortedBytes empty) {
     store = empty;
@@ -25,15 +24,13 @@ final class FreshStore implements SortedBytes {
 
   @Override
   public byte @Nullable [] get(String key) {
-    return written == null || written.mightContain(key.hashCode()) ? store.get(key) : null;
+    return written.mightContain(key.hashCode()) ? store.get(key) : null;
   }
 
   @Override
   public void put(String key, byte @Nullable [] value) {
     store.put(key, value);
-    if (written != null && written.put(key.hashCode()) && ++keys == MOST_KEYS) {
-      written = null;
-    }
+    written.put(key.hashCode());
   }
 
   @Override

@@ -36,7 +36,9 @@ class StoredBytesTest {
     for (int step = 0; step < 200; step++) {
       String key = "k" + random.nextInt(8);
       byte[] value = random.nextInt(5) == 0 ? null : new byte[lengths[random.nextInt(8)]];
-      if (value != null && value.length > 0) {
+      if (value != null && step % 2 == 0) {
+        random.nextBytes(value); // So that packing leaves it long.
+      } else if (value != null && value.length > 0) {
         value[random.nextInt(value.length)] = (byte) step;
       }
       buffered.put(key, value);
