@@ -97,8 +97,8 @@ public final class Bench {
     long credits = 0;
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", offline);
         PreparedStatement statement = connection.prepareStatement(COST_PER_MODEL)) {
-      statement.setString(1, exports.resolve("query_history.csv").toString());
-      statement.setString(2, exports.resolve("attribution.csv").toString());
+      statement.setString(1, exports.resolve(Export.HISTORY).toString());
+      statement.setString(2, exports.resolve(Export.ATTRIBUTION).toString());
       try (ResultSet models = statement.executeQuery()) {
         while (models.next()) {
           credits += Credits.toNano(models.getBigDecimal(2));

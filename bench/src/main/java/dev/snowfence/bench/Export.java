@@ -1,7 +1,10 @@
 package dev.snowfence.bench;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.toCollection;
 
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.snowfence.credits.Credits;
 import java.io.IOException;
@@ -11,6 +14,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
@@ -19,6 +25,9 @@ import java.util.function.BiConsumer;
 
 /** Writes made-up queries as the three exports that an account would give for them. */
 final class Export {
+  static final String HISTORY = "query_history.csv";
+  static final String ATTRIBUTION = "attribution.csv";
+
   private static final Duration HOUR = Duration.ofHours(1);
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS Z", Locale.ROOT)
@@ -69,8 +78,8 @@ final class Export {
   /** Asks for the queries of each hour in turn, over some days up to {@link Account#END}. */
   static Totals write(Path folder, int days, BiConsumer<Export, Instant> hours) throws IOException {
     Files.createDirectories(folder);
-    try (CsvWriter history = CsvWriter.builder().build(folder.resolve("query_history.csv"));
-        CsvWriter attribution = CsvWriter.builder().build(folder.resolve("attribution.csv"));
+    try (CsvWriter history = CsvWriter.builder().build(folder.resolve(HISTORY));
+        CsvWriter attribution = CsvWriter.builder().build(folder.resolve(ATTRIBUTION));
         CsvWriter meter = CsvWriter.builder().build(folder.resolve("metering.csv"))) {
       history.writeRecord(
           columns(
@@ -86,6 +95,21 @@ final class Export {
         export.meter(hour);
       }
       return new Totals(export.queries, export.rows, export.nanocredits, export.modelNanocredits);
+    }
+  }
+
+  /** Puts the queries in one random order, and their attribution in another. */
+  static void shuffle(Path folder) throws IOException {
+    Random seeded = new Random(2);
+    for (Path file : List.of(folder.resolve(HISTORY), folder.resolve(ATTRIBUTION))) {
+      List<List<String>> lines;
+      try (CsvReader<CsvRecord> reader = CsvReader.builder().ofCsvRecord(file)) {
+        lines = reader.stream().map(CsvRecord::getFields).collect(toCollection(ArrayList::new));
+      }
+      Collections.shuffle(lines.subList(1, lines.size()), seeded);
+      try (CsvWriter writer = CsvWriter.builder().build(file)) {
+        lines.forEach(writer::writeRecord);
+      }
     }
   }
 

@@ -31,11 +31,12 @@ public final class Growth {
     Growth growth = new Growth(arguments[0], Path.of(arguments[1]));
     List<String> parts =
         arguments.length == 2
-            ? List.of("rows", "history", "shapes", "running")
+            ? List.of("rows", "shuffled", "history", "shapes", "running")
             : Arrays.asList(arguments).subList(2, arguments.length);
     for (String part : parts) {
       switch (part) {
         case "rows" -> growth.rows();
+        case "shuffled" -> growth.shuffled();
         case "history" -> growth.history();
         case "running" -> growth.running();
         case "shapes" -> growth.shapes();
@@ -57,6 +58,14 @@ public final class Growth {
         measure(name, workshop, Account.write(workshop.exports(), Account.DAYS, queries));
     Scratch.remove(workshop.folder());
     return took;
+  }
+
+  private void shuffled() throws Exception {
+    Workshop workshop = workshop("shuffled");
+    Export.Totals truth = Account.write(workshop.exports(), Account.DAYS, FEWER_QUERIES);
+    Export.shuffle(workshop.exports());
+    var unused = measure("shuffled", workshop, truth);
+    Scratch.remove(workshop.folder());
   }
 
   private void shapes() throws Exception {
