@@ -2,6 +2,7 @@ package dev.snowfence.streams.topology;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import dev.snowfence.topics.AvroSerde;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -43,12 +44,15 @@ final class Page<V extends SpecificRecord> {
   private final AvroSerde<V> serde;
   private final List<Cell> cells = new ArrayList<>();
 
+  /** Of each name, so that a search seldom looks at a cell. */
+  private int[] endings = new int[16];
+
   /** Blank, if nothing is stored. */
   Page(AvroSerde<V> serde, byte @Nullable [] stored) {
     this.serde = serde;
     ByteBuffer rest = stored == null ? ByteBuffer.allocate(0) : ByteBuffer.wrap(stored);
     while (rest.hasRemaining()) {
-      cells.add(new Cell(part(rest), null, part(rest)));
+      append(new Cell(part(rest), null, part(rest)));
     }
   }
 
@@ -58,8 +62,10 @@ final class Page<V extends SpecificRecord> {
 
   /** Negative if no value has the name. */
   int indexOf(byte[] name) {
+    int ending = endingOf(name);
     int index = size() - 1;
-    while (index >= 0 && !isSame(cells.get(index).name, name)) {
+    while (index >= 0
+        && !(endings[index] == ending && Arrays.equals(cells.get(index).name, name))) {
       index--;
     }
     return index;
@@ -70,8 +76,16 @@ final class Page<V extends SpecificRecord> {
     return cell.unstored != null ? cell.unstored : serde.decode(cell.encoded());
   }
 
+  List<V> values() {
+    List<V> values = new ArrayList<>(size());
+    for (int index = 0; index < size(); index++) {
+      values.add(get(index));
+    }
+    return values;
+  }
+
   void add(byte[] name, V value) {
-    cells.add(new Cell(name, value, null));
+    append(new Cell(name, value, null));
   }
 
   void set(int index, V value) {
@@ -96,12 +110,17 @@ final class Page<V extends SpecificRecord> {
     return bytes.array();
   }
 
-  /** The names on a page start alike, so their ends are compared first. */
-  private static boolean isSame(byte[] one, byte[] other) {
-    int last = one.length - 1;
-    return one.length == other.length
-        && (last < 0 || one[last] == other[last])
-        && Arrays.equals(one, other);
+  private void append(Cell cell) {
+    endings = Ints.ensureCapacity(endings, size() + 1, size());
+    endings[size()] = endingOf(cell.name);
+    cells.add(cell);
+  }
+
+  /** The names on a page start alike, so their last bytes tell them apart. */
+  private static int endingOf(byte[] name) {
+    return name.length < Integer.BYTES
+        ? 0
+        : ByteBuffer.wrap(name).getInt(name.length - Integer.BYTES);
   }
 
   private static byte[] part(ByteBuffer rest) {

@@ -12,6 +12,9 @@ final class PagedLists<V extends SpecificRecord> implements Lists<V> {
   /** Part of the stored format. */
   private static final int A_PAGE = 16;
 
+  /** From here on decoding is shared with other cores, since a warehouse has only one thread. */
+  private static final int MANY_PAGES = 16;
+
   private static final byte[] NAMELESS = {};
 
   private final SortedBytes store;
@@ -51,14 +54,13 @@ final class PagedLists<V extends SpecificRecord> implements Lists<V> {
   @Override
   public List<V> all(String key) {
     int size = size(key);
-    List<V> values = new ArrayList<>(size);
+    List<Page<V>> whole = new ArrayList<>();
     for (int first = 0; first < size; first += A_PAGE) {
-      Page<V> page = pages.get(pageKey(key, first));
-      for (int i = 0; i < page.size(); i++) {
-        values.add(page.get(i));
-      }
+      whole.add(pages.glance(pageKey(key, first)));
     }
-    return values;
+    return (whole.size() < MANY_PAGES ? whole.stream() : whole.parallelStream())
+        .flatMap(page -> page.values().stream())
+        .toList();
   }
 
   private int size(String key) {

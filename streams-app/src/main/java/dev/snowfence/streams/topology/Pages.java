@@ -7,7 +7,7 @@ import org.apache.avro.specific.SpecificRecord;
 
 /** The pages of one table, of which the latest few are kept open. */
 final class Pages<V extends SpecificRecord> {
-  private static final int MOST_OPEN = 256;
+  private static final int MOST_OPEN = 128;
 
   private final SortedBytes store;
   private final String prefix;
@@ -24,13 +24,19 @@ final class Pages<V extends SpecificRecord> {
   Page<V> get(String key) {
     Page<V> page = open.get(key);
     if (page == null) {
-      page = new Page<>(serde, store.get(prefix + key));
+      page = glance(key);
       if (open.size() == MOST_OPEN) {
         open.clear();
       }
       open.put(key, page);
     }
     return page;
+  }
+
+  /** For a page that is read once and not changed. */
+  Page<V> glance(String key) {
+    Page<V> page = open.get(key);
+    return page != null ? page : new Page<>(serde, store.get(prefix + key));
   }
 
   void save(String key, Page<V> page) {

@@ -11,7 +11,10 @@ public interface SortedBytes {
   /** A null value deletes the key. */
   void put(String key, byte @Nullable [] value);
 
-  /** For a value that changes often: its bytes may not be asked for until it is stored. */
+  /**
+   * For a value that changes often: its bytes may not be asked for until it is stored, and then on
+   * any thread.
+   */
   default void put(String key, int roughLength, Supplier<byte @Nullable []> value) {
     put(key, value.get());
   }

@@ -13,6 +13,9 @@ public final class WriteBuffer implements SortedBytes {
   /** Small, since a page waits as objects, which each garbage collection must copy. */
   private static final int MOST_BYTES = 1024 * 1024;
 
+  /** From here on encoding is shared with other cores, since a warehouse has only one thread. */
+  private static final int MANY_BYTES = MOST_BYTES / 4;
+
   private static final int BYTES_AN_ENTRY = 100;
 
   private record Write(int length, Supplier<byte @Nullable []> value) {}
@@ -55,7 +58,13 @@ public final class WriteBuffer implements SortedBytes {
   void flush() {
     List<Map.Entry<String, Write>> inOrder = new ArrayList<>(writes.entrySet());
     inOrder.sort(Map.Entry.comparingByKey());
-    inOrder.forEach(write -> store.put(write.getKey(), write.getValue().value.get()));
+    List<byte @Nullable []> values =
+        (bytes < MANY_BYTES ? inOrder.stream() : inOrder.parallelStream())
+            .<byte @Nullable []>map(write -> write.getValue().value.get())
+            .toList();
+    for (int i = 0; i < values.size(); i++) {
+      store.put(inOrder.get(i).getKey(), values.get(i));
+    }
     clear();
   }
 

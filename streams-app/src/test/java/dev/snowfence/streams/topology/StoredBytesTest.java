@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,6 +82,23 @@ class StoredBytesTest {
       }
       assertThat(paged.all(key)).isEqualTo(plain.all(key));
     }
+  }
+
+  @Test
+  void aListLongEnoughToBeSharedAmongCoresKeepsItsOrder() {
+    List<MarkedWarehouses> values =
+        IntStream.range(0, 10_000)
+            .mapToObj(i -> new MarkedWarehouses(List.of(i + "x".repeat(300))))
+            .toList();
+    WriteBuffer buffer = new WriteBuffer(store);
+    var paged = new EncodedTables(buffer, "").openLists("list", MarkedWarehouses.class);
+
+    values.forEach(value -> paged.add("k", value));
+
+    assertThat(paged.all("k")).isEqualTo(values);
+    buffer.flush();
+    assertThat(new EncodedTables(store, "").openLists("list", MarkedWarehouses.class).all("k"))
+        .isEqualTo(values);
   }
 
   @Test
