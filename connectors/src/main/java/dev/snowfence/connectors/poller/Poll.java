@@ -10,6 +10,7 @@ import dev.snowfence.events.Writer;
 import dev.snowfence.topics.Keys;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +28,7 @@ final class Poll {
   private final Origin origin;
   private final List<SourceRead> reads = new ArrayList<>();
   private final Set<SourceProblem> problems = new LinkedHashSet<>();
+  private final Set<Source> failed = EnumSet.noneOf(Source.class);
   private long published;
 
   private Poll(
@@ -77,14 +79,19 @@ final class Poll {
   }
 
   void problem(Source source, String message) {
-    if (problems.add(new SourceProblem(source, message))) {
-      LOG.warn("Account {}, {}: {}", settings.account(), source, message);
-    }
+    LOG.warn("Account {}, {}: {}", settings.account(), source, message);
+    knownProblem(source, message);
+  }
+
+  /** One that has been logged already. */
+  void knownProblem(Source source, String message) {
+    problems.add(new SourceProblem(source, message));
   }
 
   /** A problem that ended the source's read. */
   void failed(Source source, String message) {
     problem(source, message);
+    failed.add(source);
     health.failed(source, message);
   }
 
@@ -92,16 +99,22 @@ final class Poll {
     health.rejected(source, rows);
   }
 
+  boolean hasReadAnything() {
+    return published > 0 || !reads.isEmpty();
+  }
+
   boolean hasNews() {
-    return published > 0 || !reads.isEmpty() || !problems.isEmpty();
+    return hasReadAnything() || !problems.isEmpty();
   }
 
   /** Returns the poll's id. */
   String end() {
-    List<SourceProblem> all = List.copyOf(problems);
-    Fact end = new Fact("", new PollEnd(reads, all, settings.decisions()));
+    Fact end = new Fact("", new PollEnd(reads, List.copyOf(problems), settings.decisions()));
     memory.commit(List.of(end.toEvent(settings.account(), origin)));
-    health.ended(reads, all);
+    reads.stream()
+        .map(SourceRead::getSource)
+        .filter(source -> !failed.contains(source))
+        .forEach(health::worked);
     return origin.getPoll();
   }
 }

@@ -81,7 +81,7 @@ final class Round {
     // A piece should hold about a page: few statements for a small account, a day for a large one.
     long longest = Math.min(pieceDays * MOST_GROWTH, LONGEST_PIECE_DAYS);
     pieceDays = Math.max(1, Math.min(longest, pieceDays * settings.pageSize() / mostRows));
-    if (!poll.hasNews()) {
+    if (!poll.hasReadAnything()) {
       return Optional.empty();
     }
     String id = end(poll);
@@ -139,7 +139,7 @@ final class Round {
   }
 
   private String end(Poll poll) {
-    failures.forEach((view, remedy) -> poll.problem(view.source(), remedy));
+    failures.forEach((view, remedy) -> poll.knownProblem(view.source(), remedy));
     return poll.end();
   }
 

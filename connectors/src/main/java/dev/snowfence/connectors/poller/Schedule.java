@@ -105,7 +105,7 @@ final class Schedule implements AutoCloseable {
       ViewQuery.ALL.stream()
           .map(ViewQuery::source)
           .filter(source -> !Sources.isOptional(source))
-          .forEach(source -> poll.problem(source, e.getMessage()));
+          .forEach(source -> poll.failed(source, e.getMessage()));
       return Optional.of(poll.end());
     }
     nextRound = now.plus(settings.viewInterval());

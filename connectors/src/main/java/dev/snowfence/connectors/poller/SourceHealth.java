@@ -2,9 +2,6 @@ package dev.snowfence.connectors.poller;
 
 import com.google.common.util.concurrent.AtomicLongMap;
 import dev.snowfence.events.Source;
-import dev.snowfence.events.SourceProblem;
-import dev.snowfence.events.SourceRead;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,12 +34,8 @@ public final class SourceHealth {
     }
   }
 
-  /** A source with a problem and a read, as when one row is bad, is not failing. */
-  void ended(List<SourceRead> reads, List<SourceProblem> problems) {
-    problems.stream()
-        .filter(problem -> ESSENTIAL.contains(problem.getSource()))
-        .forEach(problem -> failing.put(problem.getSource(), problem.getMessage()));
-    reads.forEach(read -> failing.remove(read.getSource()));
+  void worked(Source source) {
+    failing.remove(source);
   }
 
   void rejected(Source source, long rows) {

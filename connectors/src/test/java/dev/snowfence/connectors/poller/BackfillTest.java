@@ -109,6 +109,15 @@ class BackfillTest extends PollerFixture {
   }
 
   @Test
+  void aPieceOfHistoryThatOnlyFailsIsNotEnded() {
+    sandbox.admin("REVOKE DATABASE ROLE SNOWFLAKE.GOVERNANCE_VIEWER FROM ROLE SNOWFENCE_READER");
+    pollAt("0s");
+
+    assertThat(pollAt("1h")).hasSize(1);
+    assertThat(health().trouble().orElseThrow()).contains("QUERY_HISTORY");
+  }
+
+  @Test
   void aWarehouseThatIsNotGrantedIsNamed() {
     sandbox.admin("REVOKE USAGE ON WAREHOUSE SNOWFENCE_WH FROM ROLE SNOWFENCE_READER");
     pollAt("0s");
