@@ -3,7 +3,9 @@ package dev.snowfence.bench;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.snowfence.connectors.kafka.TopicReader;
+import dev.snowfence.connectors.kafka.TopicSetup;
 import dev.snowfence.events.Progress;
+import dev.snowfence.events.Stage;
 import dev.snowfence.topics.Topics;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -25,7 +27,7 @@ public final class LongSettlement {
       broker.fill(workshop.exports());
       Map<String, Progress> latest = new HashMap<>();
       try (Child service = broker.startTopology("killed")) {
-        service.await(() -> isHalfSettled(progress, latest));
+        service.await(() -> isHalfSettled(progress, latest) || isSettled(latest));
         service.kill();
       }
       checkState(isHalfSettled(progress, latest), "The settlement was over before the kill");
@@ -36,6 +38,11 @@ public final class LongSettlement {
     }
     System.out.println(
         "ok      kill -9 streams, with an import half settled: the totals are exact");
+  }
+
+  private static boolean isSettled(Map<String, Progress> latest) {
+    return latest.values().stream().filter(progress -> progress.getStage() == Stage.SUM).count()
+        == TopicSetup.DEFAULT.partitions();
   }
 
   private static boolean isHalfSettled(TopicReader<Progress> reader, Map<String, Progress> latest) {
