@@ -23,10 +23,7 @@ final class Summaries {
   private static final int RUNNING_QUERIES = 100;
 
   private static final Comparator<RunPart> DEAREST_FIRST =
-      (one, other) ->
-          one.getNanocredits() == other.getNanocredits()
-              ? Long.compare(one.getFromMs(), other.getFromMs())
-              : Long.compare(other.getNanocredits(), one.getNanocredits());
+      Comparator.comparingLong(part -> -part.getNanocredits());
 
   private Summaries() {}
 
@@ -140,15 +137,12 @@ final class Summaries {
 
   private static List<RunPart> dearest(List<RunPart> parts) {
     List<RunPart> runs = new ArrayList<>();
-    List<RunPart> shared = new ArrayList<>();
-    for (RunPart part : parts) {
-      // Most queries are a run of their own, which needs no joining.
-      (part.getRun().equals(part.getTopQuery()) ? runs : shared).add(part);
+    for (Run run : Run.of(parts)) {
+      RunPart whole = run.merged();
+      if (whole.getNanocredits() > 0) {
+        runs.add(whole);
+      }
     }
-    if (!shared.isEmpty()) {
-      Run.of(shared).forEach(run -> runs.add(run.merged()));
-    }
-    runs.removeIf(run -> run.getNanocredits() == 0);
     runs.sort(DEAREST_FIRST);
     return List.copyOf(runs.subList(0, Math.min(DEAREST_RUNS, runs.size())));
   }

@@ -7,7 +7,7 @@ import org.apache.avro.specific.SpecificRecord;
 
 /** The pages of one table, of which the latest few are kept open. */
 final class Pages<V extends SpecificRecord> {
-  private static final int MOST_OPEN = 128;
+  private static final int MOST_OPEN = 256;
 
   private final SortedBytes store;
   private final String prefix;
