@@ -65,7 +65,7 @@ final class ImportDrill {
   }
 
   private Reports reports(String name) {
-    return new Reports(folder(name), load.warehouses());
+    return new Reports(folder(name), load);
   }
 
   private String folder(String name) {

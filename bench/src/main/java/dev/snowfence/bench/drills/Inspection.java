@@ -21,7 +21,7 @@ record Inspection(Drill drill, Load load, Webhook webhook, Reports reports) {
     Drill drill = deployment.drill();
     Load load = deployment.load();
     Program audit = drill.snowfence("audit", "audit", "--config=" + config);
-    Reports reports = new Reports("--config=" + config, load.warehouses());
+    Reports reports = new Reports("--config=" + config, load);
     Inspection inspection = new Inspection(drill, load, deployment.webhook(), reports);
     inspection.checkFigures();
     inspection.checkActions();

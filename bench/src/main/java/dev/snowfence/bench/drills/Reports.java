@@ -11,15 +11,17 @@ import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import dev.snowfence.cli.Snowfence;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What {@code snowfence report} prints about some warehouses.
+ * What {@code snowfence report} prints about the load's warehouses.
  *
  * @param option {@code --config=FILE} or {@code --data-dir=DIR}
  */
-record Reports(String option, List<String> warehouses) {
+record Reports(String option, Load load) {
   /** Those that do not depend on when a row was read. */
   private static final ImmutableList<String> FIGURES =
       ImmutableList.of(
@@ -46,7 +48,11 @@ record Reports(String option, List<String> warehouses) {
   private String csv(String report) {
     List<String> arguments = new ArrayList<>(List.of(("report " + report).split(" ", -1)));
     arguments.addAll(List.of(option, "--format=csv"));
-    warehouses.forEach(name -> arguments.add("--where=warehouse=" + name));
+    if (report.equals("models")) {
+      // Its windows would end on the next day if Snowfence's own warehouse has worked then.
+      arguments.add("--to=" + LocalDate.ofInstant(load.end(), ZoneOffset.UTC));
+    }
+    load.warehouses().forEach(name -> arguments.add("--where=warehouse=" + name));
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
