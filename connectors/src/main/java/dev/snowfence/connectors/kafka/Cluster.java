@@ -96,6 +96,8 @@ public record Cluster(Map<String, String> clientSettings, String prefix, Framing
   public Producer<String, byte[]> producer() {
     Map<String, Object> settings = new HashMap<>(clientSettings);
     settings.put(ProducerConfig.ACKS_CONFIG, "all");
+    // A new topic may refuse the first batch and take the second, after which the first is stuck.
+    settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
     return new KafkaProducer<>(settings, new StringSerializer(), framing);
   }
 
