@@ -9,11 +9,11 @@ import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentHour;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.IncidentState;
-import dev.snowfence.state.CaseFile;
+import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Episode;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.Step;
-import dev.snowfence.state.Told;
+import dev.snowfence.state.LastAlert;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a case of an incident that an earlier generation alerted, so that it is followed to its
+ * Tracks an incident that an earlier generation alerted, so that it is followed to its
  * end.
  *
  * @param counterparts what today's rules derive in its place, in order; there may be none
@@ -60,7 +60,7 @@ record AlertedIncidentTracking(AlertedIncident record, List<TrackedIncident> cou
             .setBurnNanocreditsPerHour(
                 ending.getState() == IncidentState.OPEN ? ending.getBurnNanocreditsPerHour() : 0)
             .build();
-    resumed.told = told(resumed);
+    resumed.lastAlert = lastAlert(resumed);
     resumed.step = step(resumed.step);
     return resumed;
   }
@@ -79,7 +79,7 @@ record AlertedIncidentTracking(AlertedIncident record, List<TrackedIncident> cou
     Series culprit =
         SeriesCatalogue.of(incident.getLabels()).stream().skip(1).findFirst().orElse(warehouse);
     return new TrackedIncident(
-        CaseFile.newBuilder()
+        StoredIncident.newBuilder()
             .setIncident(incident)
             .setCulprit(culprit)
             .setEpisodes(episodes(culprit))
@@ -123,10 +123,10 @@ record AlertedIncidentTracking(AlertedIncident record, List<TrackedIncident> cou
     return episodes;
   }
 
-  /** No alert gives its clues, so those known now count as told. */
-  private Told told(TrackedIncident resumed) {
+  /** No alert gives its clues, so those known now count as alerted. */
+  private LastAlert lastAlert(TrackedIncident resumed) {
     Incident alerted = record.getAlerted();
-    return Told.newBuilder()
+    return LastAlert.newBuilder()
         .setState(alerted.getState())
         .setSeverity(alerted.getSeverity())
         .setExcessNanocredits(alerted.getExcessNanocredits())

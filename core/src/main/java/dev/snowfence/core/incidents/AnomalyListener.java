@@ -8,5 +8,5 @@ import java.time.Instant;
 public interface AnomalyListener {
   AnomalyListener NONE = (incidentId, anomaly, at) -> {};
 
-  void filed(String incidentId, Anomaly anomaly, Instant at);
+  void assigned(String incidentId, Anomaly anomaly, Instant at);
 }

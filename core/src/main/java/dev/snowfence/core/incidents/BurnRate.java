@@ -16,7 +16,7 @@ import dev.snowfence.events.Source;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.state.Episode;
 import dev.snowfence.state.SeriesHour;
-import dev.snowfence.state.Sighting;
+import dev.snowfence.state.WarehouseSnapshot;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -31,7 +31,7 @@ record BurnRate(
     SpendHistoryReader spending,
     RecentCosts costs,
     SourceCoverage coverage,
-    @Nullable Sighting sighting) {
+    @Nullable WarehouseSnapshot snapshot) {
   private static final long MINUTE = 60_000;
 
   /** Long enough to hold several tries of a retry loop. */
@@ -46,11 +46,11 @@ record BurnRate(
             || open.lastEpisodes().stream()
                 .map(Episode::getMeasured)
                 .anyMatch(SeriesCatalogue::isMetered);
-    if (ofWarehouse && sighting != null && !isOutdated(sighting, open)) {
-      WarehouseRow row = sighting.getRow();
+    if (ofWarehouse && snapshot != null && !isOutdated(snapshot, open)) {
+      WarehouseRow row = snapshot.getRow();
       // After an hour that was watched and found normal, what it burns is ordinary work.
       boolean normalSince =
-          EpochHours.of(sighting.getAt()) > open.lastHour() + 1
+          EpochHours.of(snapshot.getAt()) > open.lastHour() + 1
               && coverage.has(Source.SHOW_WAREHOUSES, open.lastHour() + 1);
       return normalSince ? 0 : row.getNanocreditsPerHour() * row.getStartedClusters();
     }
@@ -64,10 +64,10 @@ record BurnRate(
     return open.stale || open.incident.getBurnNanocreditsPerHour() > 0 ? ofQueries(open, floor) : 0;
   }
 
-  private static boolean isOutdated(Sighting sighting, TrackedIncident open) {
-    return sighting
+  private static boolean isOutdated(WarehouseSnapshot snapshot, TrackedIncident open) {
+    return snapshot
         .getAt()
-        .plus(WarehouseMeters.SIGHTING_HOLDS)
+        .plus(WarehouseMeters.SNAPSHOT_HOLDS)
         .isBefore(open.incident.getEvidenceAt());
   }
 

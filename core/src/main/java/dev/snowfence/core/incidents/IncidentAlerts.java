@@ -7,31 +7,31 @@ import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentState;
-import dev.snowfence.state.Told;
+import dev.snowfence.state.LastAlert;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Tells what is new about an incident since its last alert. */
+/** Alerts on what has changed since an incident's last alert. */
 final class IncidentAlerts {
-  /** A burn that comes and goes is told of no more often than this. Its end is told at once. */
+  /** A burn that comes and goes is alerted no more often than this. Its end is alerted at once. */
   private static final Duration BETWEEN_RATES = Duration.ofMinutes(5);
 
-  /** The notifier takes an incident with no news for 30 days for one that nothing follows. */
+  /** The notifier takes an incident with no alert for 30 days for one that nothing follows. */
   private static final Duration LONGEST_SILENCE = Duration.ofDays(14);
 
   private IncidentAlerts() {}
 
   /** Only fresh evidence or an action raises an alert. One that was raised is kept up to date. */
-  static Optional<Alert> tell(TrackedIncident subject, boolean fresh, Instant now) {
+  static Optional<Alert> alertIfDue(TrackedIncident subject, boolean fresh, Instant now) {
     Incident incident = subject.incident;
-    Optional<AlertEvent> event = news(subject, fresh, now);
+    Optional<AlertEvent> event = eventDue(subject, fresh, now);
     if (event.isPresent()) {
-      // An update pages nobody, so an escalation that awaits fresh evidence is still to be told.
-      Told paged = event.get() == AlertEvent.UPDATED ? subject.told : null;
-      subject.told =
-          Told.newBuilder()
+      // An update pages nobody, so an escalation that awaits fresh evidence is still to be sent.
+      LastAlert paged = event.get() == AlertEvent.UPDATED ? subject.lastAlert : null;
+      subject.lastAlert =
+          LastAlert.newBuilder()
               .setState(incident.getState())
               .setSeverity(paged == null ? incident.getSeverity() : paged.getSeverity())
               .setExcessNanocredits(incident.getExcessNanocredits())
@@ -45,10 +45,10 @@ final class IncidentAlerts {
     return event.map(each -> alert(incident, each, now));
   }
 
-  private static Optional<AlertEvent> news(TrackedIncident subject, boolean fresh, Instant now) {
+  private static Optional<AlertEvent> eventDue(TrackedIncident subject, boolean fresh, Instant now) {
     Incident incident = subject.incident;
-    Told told = subject.told;
-    if (told == null || told.getState() != IncidentState.OPEN) {
+    LastAlert lastAlert = subject.lastAlert;
+    if (lastAlert == null || lastAlert.getState() != IncidentState.OPEN) {
       boolean opens = subject.isOpen() && (fresh || !incident.getActiveActions().isEmpty());
       return opens ? Optional.of(AlertEvent.OPENED) : Optional.empty();
     }
@@ -56,27 +56,27 @@ final class IncidentAlerts {
       return Optional.of(AlertEvent.RESOLVED);
     }
     boolean worse =
-        incident.getSeverity() != told.getSeverity()
-            || !Objects.equals(incident.getSetback(), told.getSetback());
-    if ((fresh && worse) || !told.getActiveActions().containsAll(incident.getActiveActions())) {
+        incident.getSeverity() != lastAlert.getSeverity()
+            || !Objects.equals(incident.getSetback(), lastAlert.getSetback());
+    if ((fresh && worse) || !lastAlert.getActiveActions().containsAll(incident.getActiveActions())) {
       return Optional.of(AlertEvent.ESCALATED);
     }
     boolean newEvidence =
-        incident.getExcessNanocredits() >= 2 * told.getExcessNanocredits()
-            || !told.getClues().containsAll(subject.clues);
-    return (fresh && newEvidence) || isOutdated(told, incident, now)
+        incident.getExcessNanocredits() >= 2 * lastAlert.getExcessNanocredits()
+            || !lastAlert.getClues().containsAll(subject.clues);
+    return (fresh && newEvidence) || isOutdated(lastAlert, incident, now)
         ? Optional.of(AlertEvent.UPDATED)
         : Optional.empty();
   }
 
   /** Reminders repeat the last alert, so it must not go on saying what is no longer so. */
-  private static boolean isOutdated(Told told, Incident incident, Instant now) {
-    Duration age = Duration.between(Instant.ofEpochMilli(told.getAtMs()), now);
-    long before = told.getBurnNanocreditsPerHour();
+  private static boolean isOutdated(LastAlert lastAlert, Incident incident, Instant now) {
+    Duration age = Duration.between(Instant.ofEpochMilli(lastAlert.getAtMs()), now);
+    long before = lastAlert.getBurnNanocreditsPerHour();
     long rate = incident.getBurnNanocreditsPerHour();
     boolean rateChanged = Math.abs(rate - before) * 4 > Math.max(rate, before);
     return (rateChanged && (rate == 0 || age.compareTo(BETWEEN_RATES) >= 0))
-        || !told.getActiveActions().equals(incident.getActiveActions())
+        || !lastAlert.getActiveActions().equals(incident.getActiveActions())
         || age.compareTo(LONGEST_SILENCE) >= 0;
   }
 

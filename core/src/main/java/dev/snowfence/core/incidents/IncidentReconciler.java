@@ -9,7 +9,7 @@ import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.AlertedIncident;
 import dev.snowfence.events.Incident;
-import dev.snowfence.state.CaseFile;
+import dev.snowfence.state.StoredIncident;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import java.util.ArrayList;
@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
  * alert and the command that were last sent. What these rules would have sent is forgotten.
  */
 public final class IncidentReconciler {
-  private final StateTable<CaseFile> stored;
-  private final IncidentStore files;
+  private final StateTable<StoredIncident> table;
+  private final IncidentStore store;
   private final Publisher publisher;
 
   public IncidentReconciler(StateTables tables, Publisher publisher) {
-    stored = tables.open("case", CaseFile.class);
-    files = new IncidentStore(tables, IncidentReconciler::discard);
+    table = tables.open("incident", StoredIncident.class);
+    store = new IncidentStore(tables, IncidentReconciler::discard);
     this.publisher = publisher;
   }
 
@@ -47,15 +47,15 @@ public final class IncidentReconciler {
         Multimaps.index(alerted, each -> warehouse(each.getIncident()));
     Set<WarehouseKey> warehouses = new TreeSet<>(Comparator.comparing(each -> each.key()));
     warehouses.addAll(records.keySet());
-    stored
+    table
         .range("", Character.toString(Character.MAX_CODE_POINT))
         .forEach(row -> warehouses.add(warehouse(row.value().getIncident())));
 
     for (WarehouseKey warehouse : warehouses) {
-      IncidentStore.WarehouseIncidentSet drawer = files.open(warehouse, 0);
-      List<TrackedIncident> cases = reconcile(drawer.cases(), records.get(warehouse));
-      drawer.replaceWith(cases);
-      cases.forEach(
+      IncidentStore.WarehouseIncidentSet stored = store.open(warehouse, 0);
+      List<TrackedIncident> incidents = reconcile(stored.incidents(), records.get(warehouse));
+      stored.replaceWith(incidents);
+      incidents.forEach(
           each -> publisher.publish(Topics.INCIDENTS, each.incident.getId(), each.incident));
     }
   }
@@ -75,21 +75,21 @@ public final class IncidentReconciler {
             .thenComparing(each -> each.getIncident().getId())
             .reversed());
 
-    List<TrackedIncident> cases = new ArrayList<>();
+    List<TrackedIncident> incidents = new ArrayList<>();
     for (AlertedIncident record : latestFirst) {
       List<TrackedIncident> counterparts = counterparts(record.getIncident(), derived, ids);
       derived.removeAll(counterparts);
-      cases.add(new AlertedIncidentTracking(record, counterparts).resume());
+      incidents.add(new AlertedIncidentTracking(record, counterparts).resume());
     }
     for (TrackedIncident unannounced : derived) {
-      unannounced.told = null;
+      unannounced.lastAlert = null;
       unannounced.step = null;
-      cases.add(unannounced);
+      incidents.add(unannounced);
     }
-    return cases;
+    return incidents;
   }
 
-  /** The derived cases that are the recorded incident, or a part of it, in order. */
+  /** The derived incidents that are the recorded incident, or a part of it, in order. */
   private static List<TrackedIncident> counterparts(
       Incident recorded, List<TrackedIncident> derived, Set<String> recordedIds) {
     boolean sameId =

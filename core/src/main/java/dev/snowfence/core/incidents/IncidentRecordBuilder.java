@@ -20,12 +20,12 @@ import dev.snowfence.events.Settings;
 import dev.snowfence.events.Severity;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.WorkloadKind;
-import dev.snowfence.state.CaseFile;
+import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Episode;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
-import dev.snowfence.state.Sighting;
+import dev.snowfence.state.WarehouseSnapshot;
 import dev.snowfence.topics.RecordKeys;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -38,13 +38,13 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a case up as the incident that users see. */
+/** Builds the incident record that users see. */
 record IncidentRecordBuilder(
     SpendHistoryReader spending,
     QueryLedger ledger,
     Settings settings,
     SourceCoverage coverage,
-    @Nullable Sighting sighting) {
+    @Nullable WarehouseSnapshot snapshot) {
   /** An incident is critical from this many times the credit floor. */
   private static final int CRITICAL_FLOORS = 10;
 
@@ -83,7 +83,7 @@ record IncidentRecordBuilder(
             .setCause("")
             .build();
     return new TrackedIncident(
-        CaseFile.newBuilder()
+        StoredIncident.newBuilder()
             .setIncident(incident)
             .setCulprit(culprit)
             .setEpisodes(anomaly.episodes())
@@ -132,7 +132,7 @@ record IncidentRecordBuilder(
                 expected,
                 !subject.isOfMeterAlone(),
                 dearest != null && subject.isRunning(dearest.query().row()),
-                sighting == null ? null : sighting.getRow()));
+                snapshot == null ? null : snapshot.getRow()));
     Labels labels = labels(subject, dearest);
     String name = labels.getWorkloadName();
     boolean namedLater = name != null && !name.equals(subject.incident.getCulprit());
@@ -176,7 +176,7 @@ record IncidentRecordBuilder(
   void updateBurnRate(TrackedIncident subject) {
     if (subject.isOpen()) {
       RecentCosts costs = new RecentCosts(ledger, spending.warehouse());
-      long rate = new BurnRate(spending, costs, coverage, sighting).of(subject, floor(subject));
+      long rate = new BurnRate(spending, costs, coverage, snapshot).of(subject, floor(subject));
       subject.incident =
           Incident.newBuilder(subject.incident).setBurnNanocreditsPerHour(rate).build();
     }
@@ -184,14 +184,14 @@ record IncidentRecordBuilder(
 
   /** When SHOW WAREHOUSES saw that its queries had ended, or else 0. A loop may only be pausing. */
   long seenStoppedAt(TrackedIncident subject) {
-    if (sighting == null || sighting.getRow().getNanocreditsPerHour() == 0) {
+    if (snapshot == null || snapshot.getRow().getNanocreditsPerHour() == 0) {
       return 0; // An adaptive warehouse shows neither clusters nor queries.
     }
     IncidentKind kind = subject.incident.getKind();
     boolean oneRun = kind == IncidentKind.RUNAWAY_QUERY || kind == IncidentKind.DEARER_RUN;
-    WarehouseRow row = sighting.getRow();
+    WarehouseRow row = snapshot.getRow();
     boolean stopped = row.getRunning() == 0 && (oneRun || row.getStartedClusters() == 0);
-    return stopped ? sighting.getAt().toEpochMilli() : 0;
+    return stopped ? snapshot.getAt().toEpochMilli() : 0;
   }
 
   /** An hour may have two episodes: its queries, and its idle time. */

@@ -4,7 +4,7 @@ import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
-import dev.snowfence.state.CaseFile;
+import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Watch;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
@@ -15,17 +15,17 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Stores cases in the order of their starts, and publishes the incidents that change. */
+/** Stores incidents in the order of their starts, and publishes the incidents that change. */
 final class IncidentStore {
   /** Past any hour that a row can have. */
   private static final long LAST_HOUR = 400_000_000;
 
-  private final StateTable<CaseFile> files;
+  private final StateTable<StoredIncident> store;
   private final StateTable<Watch> watches;
   private final Publisher publisher;
 
   IncidentStore(StateTables tables, Publisher publisher) {
-    files = tables.open("case", CaseFile.class);
+    store = tables.open("incident", StoredIncident.class);
     watches = tables.open("watch", Watch.class);
     this.publisher = publisher;
   }
@@ -36,7 +36,7 @@ final class IncidentStore {
         .toList();
   }
 
-  /** The cases that started at or after an hour, and all that are still watched. */
+  /** The incidents that started at or after an hour, and all that are still watched. */
   WarehouseIncidentSet open(WarehouseKey warehouse, long since) {
     return new WarehouseIncidentSet(warehouse, since);
   }
@@ -44,28 +44,28 @@ final class IncidentStore {
   final class WarehouseIncidentSet {
     private final WarehouseKey warehouse;
     private final @Nullable Watch watch;
-    private final Map<String, CaseFile> stored = new LinkedHashMap<>();
+    private final Map<String, StoredIncident> stored = new LinkedHashMap<>();
 
     private WarehouseIncidentSet(WarehouseKey warehouse, long since) {
       this.warehouse = warehouse;
       watch = watches.get(warehouse.key());
       long from = watch == null ? since : Math.min(since, watch.getHour());
-      files
+      store
           .range(warehouse.key(from), warehouse.key(LAST_HOUR))
           .forEach(row -> stored.put(row.key(), row.value()));
     }
 
-    List<TrackedIncident> cases() {
+    List<TrackedIncident> incidents() {
       return new ArrayList<>(stored.values().stream().map(TrackedIncident::new).toList());
     }
 
-    void replaceWith(List<TrackedIncident> cases) {
-      for (TrackedIncident each : cases) {
+    void replaceWith(List<TrackedIncident> incidents) {
+      for (TrackedIncident each : incidents) {
         String key = warehouse.key(each.startHour(), each.incident.getId());
-        CaseFile known = stored.remove(key);
-        CaseFile file = each.file();
-        if (!Objects.equals(file, known)) {
-          files.put(key, file);
+        StoredIncident known = stored.remove(key);
+        StoredIncident revised = each.stored();
+        if (!Objects.equals(revised, known)) {
+          store.put(key, revised);
         }
         if (known == null || !known.getIncident().equals(each.incident)) {
           publisher.publish(Topics.INCIDENTS, each.incident.getId(), each.incident);
@@ -73,11 +73,11 @@ final class IncidentStore {
       }
       stored.forEach(
           (key, gone) -> {
-            files.delete(key);
+            store.delete(key);
             publisher.publish(Topics.INCIDENTS, gone.getIncident().getId(), null);
           });
       Watch now =
-          cases.stream()
+          incidents.stream()
               .filter(TrackedIncident::needsWatching)
               .map(TrackedIncident::startHour)
               .min(Long::compare)

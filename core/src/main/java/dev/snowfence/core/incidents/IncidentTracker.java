@@ -37,7 +37,7 @@ public final class IncidentTracker {
   /** A changed hour is in the baseline of this many later ones. */
   private static final int REACH = SeriesTimeline.DAYS * EpochHours.A_DAY;
 
-  private final IncidentStore files;
+  private final IncidentStore store;
 
   /** By warehouse, as of its last command. An outcome comes with none. */
   private final StateTable<Settings> commandedUnder;
@@ -68,7 +68,7 @@ public final class IncidentTracker {
       CommandOutcomes outcomes,
       Publisher publisher,
       AnomalyListener anomalyListener) {
-    files = new IncidentStore(tables, publisher);
+    store = new IncidentStore(tables, publisher);
     commandedUnder = tables.open("commanded", Settings.class);
     this.history = history;
     this.ledger = ledger;
@@ -80,7 +80,7 @@ public final class IncidentTracker {
 
   /** The warehouses to follow even if a poll brings nothing for them. */
   public List<String> watched(String account) {
-    return files.watched(account);
+    return store.watched(account);
   }
 
   public HourScan follow(WarehouseKey warehouse, List<Long> changed, Poll poll) {
@@ -88,7 +88,7 @@ public final class IncidentTracker {
         warehouse, poll.isRoutine() ? changed : withLaterHours(changed, poll), poll);
   }
 
-  /** Tells of an outcome at once: a command waits only minutes, and the poller may be down. */
+  /** Alerts on an outcome at once: a command waits only minutes, and the poller may be down. */
   public void follow(
       WarehouseKey warehouse, Origin origin, ActionRecord outcome, SourceCoverage coverage) {
     Settings settings = commandedUnder.get(warehouse.key());
@@ -102,9 +102,9 @@ public final class IncidentTracker {
     private final Poll poll;
     private final long present;
     private final Iterator<Long> hours;
-    private final IncidentStore.WarehouseIncidentSet drawer;
+    private final IncidentStore.WarehouseIncidentSet stored;
     private final SpendHistoryReader spending;
-    private final WarehouseIncidents book;
+    private final WarehouseIncidents incidents;
     private final Detector detector;
 
     private HourScan(WarehouseKey warehouse, List<Long> hours, Poll poll) {
@@ -114,19 +114,19 @@ public final class IncidentTracker {
       this.hours = hours.stream().filter(hour -> hour <= present).iterator();
       long first = hours.isEmpty() ? present : hours.get(0);
       long last = hours.isEmpty() ? present : hours.get(hours.size() - 1);
-      drawer = files.open(warehouse, first - REACH);
-      List<TrackedIncident> cases = drawer.cases();
+      stored = store.open(warehouse, first - REACH);
+      List<TrackedIncident> known = stored.incidents();
       if (!poll.isRoutine() && !hours.isEmpty()) {
-        // History is judged afresh, so the order of imports leaves no trace. What was told stays.
-        cases.removeIf(
-            old -> old.told == null && old.startHour() >= first && old.startHour() <= last);
+        // History is judged afresh, so the order of imports leaves no trace. What was alerted stays.
+        known.removeIf(
+            old -> old.lastAlert == null && old.startHour() >= first && old.startHour() <= last);
       }
       spending = history.of(warehouse);
-      book =
+      incidents =
           new WarehouseIncidents(
-              cases,
+              known,
               new IncidentRecordBuilder(
-                  spending, ledger, poll.settings, poll.coverage, meters.lastSighting(warehouse)),
+                  spending, ledger, poll.settings, poll.coverage, meters.lastSnapshot(warehouse)),
               new ResolutionRules(spending, poll.coverage));
       detector =
           new Detector(
@@ -148,35 +148,35 @@ public final class IncidentTracker {
 
     private void end() {
       boolean live = poll.isRoutine() || poll.origin.getWriter() == Writer.ACTUATOR;
-      if (live && !book.cases().isEmpty()) {
-        book.follow(new ActiveActions(outcomes.on(spending.warehouse()), poll.now()));
+      if (live && !incidents.all().isEmpty()) {
+        incidents.follow(new ActiveActions(outcomes.on(spending.warehouse()), poll.now()));
       }
-      book.writeUp(poll.now());
+      incidents.describe(poll.now());
       if (poll.isRoutine()) {
-        book.cases().forEach(each -> respond(each, spending, poll));
-        // Only after that, so that an incident first seen when it is over is still told of.
-        book.resolve(poll.now());
+        incidents.all().forEach(each -> respond(each, spending, poll));
+        // Only after that, so that an incident first seen when it is over is still alerted.
+        incidents.resolve(poll.now());
       }
       if (live) {
-        book.cases().forEach(each -> tell(each, false, poll));
+        incidents.all().forEach(each -> alertIfDue(each, false, poll));
       }
-      drawer.replaceWith(book.cases());
+      stored.replaceWith(incidents.all());
     }
 
     private void judge(long hour) {
       Instant now = poll.isRoutine() || hour == present ? poll.now() : EpochHours.start(hour + 1);
-      book.revise(spending, hour);
-      for (Anomaly anomaly : detector.judge(hour, series -> book.notBefore(series, hour))) {
+      incidents.revise(spending, hour);
+      for (Anomaly anomaly : detector.judge(hour, series -> incidents.notBefore(series, hour))) {
         long due = poll.isRoutine() ? spending.at(anomaly.measured(), hour).getPolledDueMs() : 0;
-        book.file(anomaly, now)
+        incidents.assign(anomaly, now)
             .ifPresent(
-                filed -> {
-                  filed.polledDue = Math.max(filed.polledDue, due);
-                  anomalyListener.filed(filed.incident.getId(), anomaly, now);
+                assigned -> {
+                  assigned.polledDue = Math.max(assigned.polledDue, due);
+                  anomalyListener.assigned(assigned.incident.getId(), anomaly, now);
                 });
       }
       if (!poll.isRoutine()) {
-        book.resolve(now);
+        incidents.resolve(now);
       }
     }
   }
@@ -189,7 +189,7 @@ public final class IncidentTracker {
     ActionPolicy.Decision decision =
         ActionPolicy.decide(
             new IncidentContext(
-                subject.file(),
+                subject.stored(),
                 outcomes.of(spending.warehouse(), subject.incident.getId()),
                 new LiveWarehouseView(spending, ledger, meters, poll.coverage),
                 poll.settings,
@@ -202,7 +202,7 @@ public final class IncidentTracker {
               .setSeverity(Severity.CRITICAL)
               .build();
     }
-    tell(subject, true, poll);
+    alertIfDue(subject, true, poll);
     Command command = decision.command();
     if (command != null) {
       commandedUnder.put(spending.warehouse().key(), poll.settings);
@@ -210,8 +210,8 @@ public final class IncidentTracker {
     }
   }
 
-  private void tell(TrackedIncident subject, boolean fresh, Poll poll) {
-    IncidentAlerts.tell(subject, fresh, poll.now())
+  private void alertIfDue(TrackedIncident subject, boolean fresh, Poll poll) {
+    IncidentAlerts.alertIfDue(subject, fresh, poll.now())
         .ifPresent(alert -> publisher.publish(Topics.ALERTS, alert.getSubjectId(), alert));
   }
 

@@ -11,12 +11,12 @@ import dev.snowfence.events.IncidentState;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.Severity;
-import dev.snowfence.state.CaseFile;
+import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Episode;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesKind;
 import dev.snowfence.state.Step;
-import dev.snowfence.state.Told;
+import dev.snowfence.state.LastAlert;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,7 +29,7 @@ final class TrackedIncident {
   Series culprit;
   List<String> clues;
   long polledDue;
-  @Nullable Told told;
+  @Nullable LastAlert lastAlert;
   final List<Episode> episodes;
   @Nullable Step step;
 
@@ -39,25 +39,25 @@ final class TrackedIncident {
   /** Whether its evidence may have changed since its incident was last described. */
   boolean stale;
 
-  TrackedIncident(CaseFile file) {
-    incident = file.getIncident();
-    culprit = file.getCulprit();
-    clues = file.getClues();
-    polledDue = file.getPolledDueMs();
-    told = file.getTold();
-    episodes = new ArrayList<>(file.getEpisodes());
-    step = file.getStep();
-    stopped = file.getStoppedMs();
+  TrackedIncident(StoredIncident stored) {
+    incident = stored.getIncident();
+    culprit = stored.getCulprit();
+    clues = stored.getClues();
+    polledDue = stored.getPolledDueMs();
+    lastAlert = stored.getLastAlert();
+    episodes = new ArrayList<>(stored.getEpisodes());
+    step = stored.getStep();
+    stopped = stored.getStoppedMs();
   }
 
-  CaseFile file() {
-    return CaseFile.newBuilder()
+  StoredIncident stored() {
+    return StoredIncident.newBuilder()
         .setIncident(incident)
         .setCulprit(culprit)
         .setEpisodes(List.copyOf(episodes))
         .setClues(clues)
         .setPolledDueMs(polledDue)
-        .setTold(told)
+        .setLastAlert(lastAlert)
         .setStep(step)
         .setStoppedMs(stopped)
         .build();
@@ -69,7 +69,7 @@ final class TrackedIncident {
 
   /** Open, or resolved without its alerts having said so yet. */
   boolean needsWatching() {
-    return isOpen() || (told != null && told.getState() == IncidentState.OPEN);
+    return isOpen() || (lastAlert != null && lastAlert.getState() == IncidentState.OPEN);
   }
 
   long startHour() {

@@ -14,24 +14,24 @@ import java.util.function.Predicate;
 
 /** A warehouse's incidents. However many series show a problem, it stays one incident. */
 final class WarehouseIncidents {
-  private final List<TrackedIncident> cases;
-  private final IncidentRecordBuilder describer;
-  private final ResolutionRules endings;
+  private final List<TrackedIncident> incidents;
+  private final IncidentRecordBuilder builder;
+  private final ResolutionRules resolutions;
 
   WarehouseIncidents(
-      List<TrackedIncident> cases, IncidentRecordBuilder describer, ResolutionRules endings) {
-    this.cases = new ArrayList<>(cases);
-    this.describer = describer;
-    this.endings = endings;
+      List<TrackedIncident> incidents, IncidentRecordBuilder builder, ResolutionRules resolutions) {
+    this.incidents = new ArrayList<>(incidents);
+    this.builder = builder;
+    this.resolutions = resolutions;
   }
 
-  List<TrackedIncident> cases() {
-    return cases;
+  List<TrackedIncident> all() {
+    return incidents;
   }
 
   /** The first hour after the incidents that have raised this series, other than its open one. */
   long notBefore(Series series, long hour) {
-    return cases.stream()
+    return incidents.stream()
         .filter(known -> known.lastHour() < hour && !(known.isOpen() && known.concerns(series)))
         .filter(
             known ->
@@ -43,8 +43,8 @@ final class WarehouseIncidents {
         .orElse(Long.MIN_VALUE);
   }
 
-  /** The case that the anomaly belongs to. Empty if it is only another incident's shadow. */
-  Optional<TrackedIncident> file(Anomaly anomaly, Instant now) {
+  /** The incident that the anomaly belongs to. Empty if it is only another incident's shadow. */
+  Optional<TrackedIncident> assign(Anomaly anomaly, Instant now) {
     Optional<TrackedIncident> own =
         find(known -> known.culprit.equals(anomaly.culprit()) && known.spans(anomaly));
     boolean named = anomaly.culprit().getKind() == SeriesKind.WORKLOAD;
@@ -60,48 +60,48 @@ final class WarehouseIncidents {
     if (own.isEmpty() && !named && isShadow(anomaly)) {
       return Optional.empty();
     }
-    TrackedIncident filed = own.orElseGet(() -> describer.open(anomaly, now));
+    TrackedIncident assigned = own.orElseGet(() -> builder.open(anomaly, now));
     if (own.isEmpty()) {
-      cases.add(filed);
+      incidents.add(assigned);
     }
-    filed.add(anomaly);
-    return Optional.of(filed);
+    assigned.add(anomaly);
+    return Optional.of(assigned);
   }
 
   void revise(SpendHistoryReader spending, long hour) {
-    cases.forEach(known -> known.revise(spending, hour));
+    incidents.forEach(known -> known.revise(spending, hour));
   }
 
   /** Takes in what the actuator has done, and what SHOW WAREHOUSES has seen end. */
   void follow(ActiveActions actions) {
-    for (TrackedIncident known : cases) {
+    for (TrackedIncident known : incidents) {
       String id = known.incident.getId();
       known.show(actions.of(id));
-      known.stopAt(Math.max(actions.lastAbort(id), describer.seenStoppedAt(known)));
+      known.stopAt(Math.max(actions.lastAbort(id), builder.seenStoppedAt(known)));
     }
   }
 
   void resolve(Instant now) {
-    for (TrackedIncident known : cases) {
+    for (TrackedIncident known : incidents) {
       if (known.mayResolve()) {
-        endings.resolution(known, now).ifPresent(reason -> known.resolve(now, reason));
+        resolutions.resolution(known, now).ifPresent(reason -> known.resolve(now, reason));
       }
     }
   }
 
   /** Brings each incident up to date, and drops those that revised rows have shown to be none. */
-  void writeUp(Instant now) {
-    for (TrackedIncident known : List.copyOf(cases)) {
+  void describe(Instant now) {
+    for (TrackedIncident known : List.copyOf(incidents)) {
       if (!known.stale) {
-        describer.updateBurnRate(known);
+        builder.updateBurnRate(known);
         continue;
       }
-      boolean mistaken = known.excess() * 2 <= describer.floor(known);
-      if (mistaken && known.told == null && known.incident.getActiveActions().isEmpty()) {
-        cases.remove(known);
+      boolean mistaken = known.excess() * 2 <= builder.floor(known);
+      if (mistaken && known.lastAlert == null && known.incident.getActiveActions().isEmpty()) {
+        incidents.remove(known);
         continue;
       }
-      describer.describe(known);
+      builder.describe(known);
       if (mistaken && known.mayResolve()) {
         known.resolve(now, "revised rows show no excess");
       }
@@ -122,6 +122,6 @@ final class WarehouseIncidents {
   }
 
   private Optional<TrackedIncident> find(Predicate<TrackedIncident> wanted) {
-    return cases.stream().filter(wanted).reduce((earlier, later) -> later);
+    return incidents.stream().filter(wanted).reduce((earlier, later) -> later);
   }
 }

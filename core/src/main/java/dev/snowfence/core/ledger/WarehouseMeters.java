@@ -11,7 +11,7 @@ import dev.snowfence.events.Origin;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.state.MeterHour;
-import dev.snowfence.state.Sighting;
+import dev.snowfence.state.WarehouseSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
 /** What warehouses burned: by Snowflake's meter, and sooner by SHOW WAREHOUSES. */
 public final class WarehouseMeters {
   /** Two heartbeats. Past that the poller was away, and nothing is known of the gap. */
-  public static final Duration SIGHTING_HOLDS = Duration.ofMinutes(10);
+  public static final Duration SNAPSHOT_HOLDS = Duration.ofMinutes(10);
 
   private static final MeterHour UNREAD = new MeterHour();
 
   private final StateTable<MeterHour> hours;
-  private final StateTable<Sighting> sightings;
+  private final StateTable<WarehouseSnapshot> snapshots;
   private final DirtyHours marks;
 
   public WarehouseMeters(StateTables tables, DirtyHours marks) {
     hours = tables.open("meter", MeterHour.class);
-    sightings = tables.open("sighting", Sighting.class);
+    snapshots = tables.open("snapshot", WarehouseSnapshot.class);
     this.marks = marks;
   }
 
@@ -38,8 +38,8 @@ public final class WarehouseMeters {
     return requireNonNullElse(hours.get(warehouse.key(hour)), UNREAD);
   }
 
-  public @Nullable Sighting lastSighting(WarehouseKey warehouse) {
-    return sightings.get(warehouse.key());
+  public @Nullable WarehouseSnapshot lastSnapshot(WarehouseKey warehouse) {
+    return snapshots.get(warehouse.key());
   }
 
   public void add(WarehouseKey warehouse, Origin origin, MeterRow row) {
@@ -75,15 +75,15 @@ public final class WarehouseMeters {
     return row.getComputeNanocredits() + row.getCloudNanocredits();
   }
 
-  /** The warehouse burned at its last sighting's rate until this one. */
+  /** The warehouse burned at its last snapshot's rate until this one. */
   public void add(WarehouseKey warehouse, Origin origin, WarehouseRow row) {
     Instant now = origin.getObservedAt();
-    Sighting last = lastSighting(warehouse);
+    WarehouseSnapshot last = lastSnapshot(warehouse);
     if (last != null && !now.isAfter(last.getAt())) {
       return;
     }
-    sightings.put(warehouse.key(), new Sighting(now, row));
-    if (last == null || now.isAfter(last.getAt().plus(SIGHTING_HOLDS))) {
+    snapshots.put(warehouse.key(), new WarehouseSnapshot(now, row));
+    if (last == null || now.isAfter(last.getAt().plus(SNAPSHOT_HOLDS))) {
       return;
     }
     long perSecond =

@@ -21,39 +21,39 @@ import java.util.Optional;
 final class ActionEscalation {
   private ActionEscalation() {}
 
-  static List<Action> of(IncidentContext situation) {
+  static List<Action> of(IncidentContext context) {
     Optional<List<Action>> chosen =
-        situation.settings().getPolicy().stream()
-            .filter(rule -> matches(rule, situation.incident()))
+        context.settings().getPolicy().stream()
+            .filter(rule -> matches(rule, context.incident()))
             .findFirst()
             .map(PolicyRule::getActions);
-    if (!situation.isWatchedLive()) {
+    if (!context.isWatchedLive()) {
       // The views cannot tell what is running now, so they warrant only what harms no query.
       boolean wanted = chosen.map(actions -> actions.contains(SUSPEND_WAREHOUSE)).orElse(true);
       return wanted ? List.of(SUSPEND_WAREHOUSE) : List.of();
     }
-    return chosen.orElseGet(() -> byCulprit(situation));
+    return chosen.orElseGet(() -> byCulprit(context));
   }
 
-  static boolean applies(Action action, IncidentContext situation) {
+  static boolean applies(Action action, IncidentContext context) {
     return switch (action) {
-      case CANCEL_QUERIES -> !situation.running().isEmpty();
-      case RAISE_TARGET_LAG -> isDynamicTable(situation) && isOfManyRuns(situation.incident());
-      case SUSPEND_DYNAMIC_TABLE -> isDynamicTable(situation);
-      case SUSPEND_WAREHOUSE -> !situation.isWatchedLive() || !situation.liveView().isSuspended();
+      case CANCEL_QUERIES -> !context.running().isEmpty();
+      case RAISE_TARGET_LAG -> isDynamicTable(context) && isOfManyRuns(context.incident());
+      case SUSPEND_DYNAMIC_TABLE -> isDynamicTable(context);
+      case SUSPEND_WAREHOUSE -> !context.isWatchedLive() || !context.liveView().isSuspended();
       case HOLD_WAREHOUSE -> true;
       case UNDO, RELEASE, APPROVE, STOP, RESUME, UNKNOWN -> false;
     };
   }
 
   /** A plain suspend stops no query, so it is a step only where the warehouse is at fault. */
-  private static List<Action> byCulprit(IncidentContext situation) {
-    Incident incident = situation.incident();
-    if (isDynamicTable(situation)) {
+  private static List<Action> byCulprit(IncidentContext context) {
+    Incident incident = context.incident();
+    if (isDynamicTable(context)) {
       return List.of(RAISE_TARGET_LAG, SUSPEND_DYNAMIC_TABLE, CANCEL_QUERIES, HOLD_WAREHOUSE);
     }
     boolean ofWarehouse =
-        situation.file().getCulprit().getKind() == SeriesKind.QUERIES
+        context.stored().getCulprit().getKind() == SeriesKind.QUERIES
             && incident.getKind() != IncidentKind.RUNAWAY_QUERY;
     return List.of(ofWarehouse ? SUSPEND_WAREHOUSE : CANCEL_QUERIES, HOLD_WAREHOUSE);
   }
@@ -63,11 +63,11 @@ final class ActionEscalation {
    * might. A statement's type tells them apart, though a running one may have none yet. The
    * actuator has the last word.
    */
-  private static boolean isDynamicTable(IncidentContext situation) {
-    Incident incident = situation.incident();
+  private static boolean isDynamicTable(IncidentContext context) {
+    Incident incident = context.incident();
     return incident.getLabels().getWorkloadKind() == WorkloadKind.DYNAMIC_TABLE
         && (isRunBySnowflake(incident)
-            || situation.liveView().rows(incident.getTopQueryIds()).stream()
+            || context.liveView().rows(incident.getTopQueryIds()).stream()
                 .map(row -> requireNonNullElse(row.getQueryType(), "UNKNOWN"))
                 .allMatch(
                     type -> type.equals("UNKNOWN") || type.startsWith("REFRESH_DYNAMIC_TABLE")));

@@ -33,7 +33,7 @@ public final class ActionPolicy {
   private static final Duration SAME_BURN = Duration.ofHours(2);
 
   /**
-   * What follows from a situation.
+   * What follows from a context.
    *
    * @param step the incident's last command, which may be the new one
    * @param setback says that the last action failed, or did not stop the burn
@@ -41,31 +41,31 @@ public final class ActionPolicy {
   public record Decision(
       @Nullable Step step, @Nullable Command command, @Nullable String setback) {}
 
-  private final IncidentContext situation;
+  private final IncidentContext context;
   private final Incident incident;
   private final List<Action> ladder;
   private @Nullable Step last;
 
-  private ActionPolicy(IncidentContext situation) {
-    this.situation = situation;
-    incident = situation.incident();
-    ladder = ActionEscalation.of(situation);
-    last = situation.file().getStep();
+  private ActionPolicy(IncidentContext context) {
+    this.context = context;
+    incident = context.incident();
+    ladder = ActionEscalation.of(context);
+    last = context.stored().getStep();
   }
 
-  public static Decision decide(IncidentContext situation) {
-    return new ActionPolicy(situation).decide();
+  public static Decision decide(IncidentContext context) {
+    return new ActionPolicy(context).decide();
   }
 
   private Decision decide() {
-    if (situation.wasOverruled()) {
+    if (context.wasOverruled()) {
       return ask(List.of(), null);
     }
     if (last == null) {
       return ask(ladder, null);
     }
 
-    ActionRecord outcome = situation.outcomeOf(last.getCommand()).orElse(null);
+    ActionRecord outcome = context.outcomeOf(last.getCommand()).orElse(null);
     if (outcome != null && outcome.getOutcome() == Outcome.DONE) {
       return afterAction(last, outcome.getAt());
     }
@@ -100,26 +100,26 @@ public final class ActionPolicy {
 
   /** A cooldown or a silence passes, while other refusals stand, so each wait is twice the last. */
   private boolean hasWaited(Command refused) {
-    Duration wait = FIRST_WAIT.multipliedBy(1L << Math.min(situation.refusals() - 1, 10));
-    return !situation.now().isBefore(refused.getIssuedAt().plus(wait));
+    Duration wait = FIRST_WAIT.multipliedBy(1L << Math.min(context.refusals() - 1, 10));
+    return !context.now().isBefore(refused.getIssuedAt().plus(wait));
   }
 
   private Decision afterAction(Step step, Instant done) {
     Command command = step.getCommand();
     long excess = incident.getExcessNanocredits();
     if (step.getCheckedMs() == 0) {
-      Instant known = situation.knownUntil();
+      Instant known = context.knownUntil();
       if (known.isAfter(done.plus(TAKING_EFFECT))) {
         last = new Step(command, step.getNumber(), known.toEpochMilli(), excess);
       }
       return ask(List.of(), null);
     }
     // Credits that are metered late raise the excess, though they were spent before the action.
-    if ((excess - step.getExcessWhenChecked()) * 2 < situation.floor()
-        || !situation.evidenceAt().isAfter(done.plus(TAKING_EFFECT))) {
+    if ((excess - step.getExcessWhenChecked()) * 2 < context.floor()
+        || !context.evidenceAt().isAfter(done.plus(TAKING_EFFECT))) {
       return ask(List.of(), null);
     }
-    if (situation.wasReleasedSince(done)) {
+    if (context.wasReleasedSince(done)) {
       return ask(ladder, null);
     }
     Instant checked = Instant.ofEpochMilli(step.getCheckedMs());
@@ -133,20 +133,20 @@ public final class ActionPolicy {
 
   private List<Action> again(Command earlier) {
     boolean due =
-        situation.now().isAfter(earlier.getExpiresAt())
+        context.now().isAfter(earlier.getExpiresAt())
             && incident.getExcessNanocredits() >= 2 * earlier.getExcessNanocredits();
     return due ? ladder : List.of();
   }
 
   /** Commands the first of the actions that applies, if the waste is going on. */
   private Decision ask(List<Action> actions, @Nullable String setback) {
-    boolean live = situation.isWatchedLive();
-    Instant expiry = situation.evidenceAt().plus(live ? LIVE_EXPIRY : VIEW_EXPIRY);
+    boolean live = context.isWatchedLive();
+    Instant expiry = context.evidenceAt().plus(live ? LIVE_EXPIRY : VIEW_EXPIRY);
     boolean warranted =
-        live ? situation.isGoingOn() : situation.isOfQueries() && situation.now().isBefore(expiry);
+        live ? context.isGoingOn() : context.isOfQueries() && context.now().isBefore(expiry);
     Command command =
         actions.stream()
-            .filter(action -> warranted && ActionEscalation.applies(action, situation))
+            .filter(action -> warranted && ActionEscalation.applies(action, context))
             .findFirst()
             .map(action -> command(action, expiry))
             .orElse(null);
@@ -161,17 +161,17 @@ public final class ActionPolicy {
   }
 
   private Command command(Action action, Instant expiry) {
-    List<QueryRow> running = situation.running();
+    List<QueryRow> running = context.running();
     List<QueryRow> queries =
-        running.isEmpty() ? situation.liveView().rows(incident.getTopQueryIds()) : running;
+        running.isEmpty() ? context.liveView().rows(incident.getTopQueryIds()) : running;
     return new Command(
         incident.getId() + "-" + nextNumber(),
         incident.getId(),
         incident.getAccount(),
         incident.getWarehouse(),
         action,
-        situation.now(),
-        situation.evidenceAt(),
+        context.now(),
+        context.evidenceAt(),
         expiry,
         incident.getCulprit() + ": " + incident.getCause(),
         incident.getExcessNanocredits(),

@@ -12,7 +12,7 @@ import dev.snowfence.events.Outcome;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.Source;
-import dev.snowfence.state.CaseFile;
+import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Episode;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /** An open incident with fresh evidence, and all that is known of it at this moment. */
 public record IncidentContext(
-    CaseFile file,
+    StoredIncident stored,
     List<ActionRecord> outcomes,
     LiveWarehouseView liveView,
     Settings settings,
@@ -34,12 +34,12 @@ public record IncidentContext(
   private static final Duration SAME_POLL = Duration.ofSeconds(50);
 
   Incident incident() {
-    return file.getIncident();
+    return stored.getIncident();
   }
 
   long floor() {
     return DetectionThreshold.of(
-            settings, incident().getWarehouse(), file.getCulprit(), incident().getLabels())
+            settings, incident().getWarehouse(), stored.getCulprit(), incident().getLabels())
         .floor();
   }
 
@@ -64,7 +64,7 @@ public record IncidentContext(
 
   /** Whether queries show the waste, rather than the meter alone. */
   boolean isOfQueries() {
-    return file.getEpisodes().stream()
+    return stored.getEpisodes().stream()
         .anyMatch(each -> !SeriesCatalogue.isMetered(each.getMeasured()));
   }
 
@@ -75,7 +75,7 @@ public record IncidentContext(
 
   /** The time up to which the waste is known. */
   Instant knownUntil() {
-    Episode last = file.getEpisodes().get(file.getEpisodes().size() - 1);
+    Episode last = stored.getEpisodes().get(stored.getEpisodes().size() - 1);
     return Instant.ofEpochMilli(
         liveView.coverage().end(isOfQueries() ? SeriesCatalogue.QUERIES : last.getMeasured()));
   }
@@ -113,7 +113,7 @@ public record IncidentContext(
       return metered;
     }
     List<QueryRow> running =
-        liveView.running(file.getCulprit(), now.minus(SAME_POLL), incident().getEvidenceAt());
+        liveView.running(stored.getCulprit(), now.minus(SAME_POLL), incident().getEvidenceAt());
     if (incident().getKind() != IncidentKind.RUNAWAY_QUERY) {
       return running;
     }

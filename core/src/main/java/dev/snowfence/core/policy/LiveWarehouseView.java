@@ -11,7 +11,7 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.Source;
 import dev.snowfence.state.Series;
-import dev.snowfence.state.Sighting;
+import dev.snowfence.state.WarehouseSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,16 +35,16 @@ public record LiveWarehouseView(
 
   /** Whether SHOW WAREHOUSES has since seen the warehouse stop burning. */
   boolean hasStoppedSince(Instant time) {
-    Sighting sighting = meters.lastSighting(spending.warehouse());
-    return sighting != null
-        && sighting.getRow().getStartedClusters() == 0
-        && !sighting.getAt().isBefore(time);
+    WarehouseSnapshot snapshot = meters.lastSnapshot(spending.warehouse());
+    return snapshot != null
+        && snapshot.getRow().getStartedClusters() == 0
+        && !snapshot.getAt().isBefore(time);
   }
 
   /** It may still be billing for the queries that a suspend lets finish. */
   boolean isSuspended() {
-    Sighting sighting = meters.lastSighting(spending.warehouse());
-    return sighting != null && sighting.getRow().getState().startsWith("SUSPEND");
+    WarehouseSnapshot snapshot = meters.lastSnapshot(spending.warehouse());
+    return snapshot != null && snapshot.getRow().getState().startsWith("SUSPEND");
   }
 
   /** The series' queries that were last seen running between two times, both included. */

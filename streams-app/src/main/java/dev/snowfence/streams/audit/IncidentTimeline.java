@@ -77,7 +77,7 @@ public final class IncidentTimeline {
             new EncodedTables(new WriteBuffer(scratch), ""),
             this::derived,
             change -> {},
-            this::filed,
+            this::assigned,
             storedProgress,
             partition);
     scanner.read(
@@ -105,7 +105,7 @@ public final class IncidentTimeline {
             || event.getWarehouse().equals(incident.getWarehouse()));
   }
 
-  private void filed(String incidentId, Anomaly anomaly, Instant at) {
+  private void assigned(String incidentId, Anomaly anomaly, Instant at) {
     if (incidentId.equals(incident.getId())) {
       noteSettings(at);
       if (judged.add(anomaly.measured())) {

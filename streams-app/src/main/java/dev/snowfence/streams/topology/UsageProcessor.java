@@ -33,7 +33,7 @@ final class UsageProcessor implements Processor<byte[], byte[], String, EncodedO
   private final TopologyMode mode;
 
   private ProcessorContext<String, EncodedOutput> context;
-  private UsageRecordHandler intake;
+  private UsageRecordHandler handler;
   private RecordBacklog backlog;
   private boolean hasAsked;
 
@@ -50,7 +50,7 @@ final class UsageProcessor implements Processor<byte[], byte[], String, EncodedO
 
   void init(ProcessorContext<String, EncodedOutput> context, StateTables tables) {
     this.context = context;
-    intake = new UsageRecordHandler(context, tables, storedProgress, mode);
+    handler = new UsageRecordHandler(context, tables, storedProgress, mode);
     backlog = new RecordBacklog(tables);
     hasAsked = false;
   }
@@ -63,7 +63,7 @@ final class UsageProcessor implements Processor<byte[], byte[], String, EncodedO
         hasAsked = false;
         work(Integer.MAX_VALUE);
       }
-    } else if (!intake.isDone(source.offset())) {
+    } else if (!handler.isDone(source.offset())) {
       receive(
           new UsageRecord(
               source.topic(),
@@ -80,14 +80,14 @@ final class UsageProcessor implements Processor<byte[], byte[], String, EncodedO
   private void receive(UsageRecord record) {
     if (backlog.isEmpty()) {
       hasAsked = false;
-      intake.take(record, 0);
+      handler.take(record, 0);
       if (!finishInTime()) {
         backlog.add(record);
-        backlog.noteOutputs(intake.pause());
+        backlog.noteOutputs(handler.pause());
       }
     } else {
       backlog.add(record);
-      if (!intake.isSettling()) {
+      if (!handler.isSettling()) {
         work(2); // Two for one, so that the backlog shrinks however fast records come.
       }
     }
@@ -98,13 +98,13 @@ final class UsageProcessor implements Processor<byte[], byte[], String, EncodedO
     for (int done = 0;
         !backlog.isEmpty() && done < mostRecords && (done == 0 || hasTime());
         done++) {
-      if (intake.isSettling()) {
-        intake.settleSome();
+      if (handler.isSettling()) {
+        handler.settleSome();
       } else {
-        intake.take(backlog.first(), backlog.outputs());
+        handler.take(backlog.first(), backlog.outputs());
       }
       if (!finishInTime()) {
-        backlog.noteOutputs(intake.pause());
+        backlog.noteOutputs(handler.pause());
         return;
       }
       backlog.removeFirst();
@@ -112,10 +112,10 @@ final class UsageProcessor implements Processor<byte[], byte[], String, EncodedO
   }
 
   private boolean finishInTime() {
-    while (intake.isSettling() && hasTime()) {
-      intake.settleSome();
+    while (handler.isSettling() && hasTime()) {
+      handler.settleSome();
     }
-    return !intake.isSettling();
+    return !handler.isSettling();
   }
 
   /** The context's time is that at which this task's batch of records began. */

@@ -13,7 +13,7 @@ import dev.snowfence.events.PollSettled;
 import dev.snowfence.events.Stage;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.state.Change;
-import dev.snowfence.state.HeldNews;
+import dev.snowfence.state.HeldOutput;
 import dev.snowfence.state.Place;
 import dev.snowfence.state.PlacedChange;
 import dev.snowfence.state.UsageRecord;
@@ -54,7 +54,7 @@ final class UsageRecordHandler {
   private final UsageEngine core;
   private final RecordCounter counter;
   private final ProgressTracker progressTracker;
-  private final StateTable<HeldNews> held;
+  private final StateTable<HeldOutput> held;
   private boolean mayHoldNews = true;
 
   // Of the record in hand.
@@ -77,7 +77,7 @@ final class UsageRecordHandler {
     core = new UsageEngine(tables, handover, this::toTotals);
     counter = new RecordCounter(tables);
     progressTracker = new ProgressTracker(tables, output, storedProgress, Stage.SETTLE, partition);
-    held = tables.open("held", HeldNews.class);
+    held = tables.open("held", HeldOutput.class);
   }
 
   /** Records come again when the group's offsets have expired, or were reset. */
@@ -94,7 +94,7 @@ final class UsageRecordHandler {
     outputs = outputsSoFar;
     output.stamp(record.getTimestamp());
     if (mode == TopologyMode.SERVICE && mayHoldNews) {
-      sendHeldNews();
+      sendHeldOutput();
     }
     counter.count(offset);
     handover.reach(offset);
@@ -145,7 +145,7 @@ final class UsageRecordHandler {
     try {
       return UsageValidator.admit(Utils.toNullableArray(record.getValue()));
     } catch (SerializationException e) {
-      bury(record, String.valueOf(e.getMessage()));
+      deadLetter(record, String.valueOf(e.getMessage()));
       return null;
     }
   }
@@ -163,7 +163,7 @@ final class UsageRecordHandler {
                   end.getProblems(),
                   RulesVersion.VERSION));
     } else if (!core.accept(event)) {
-      bury(
+      deadLetter(
           record,
           "Its query id already has %d differing rows, so the ids cannot be real"
               .formatted(QueryLedger.MOST_ROWS_A_QUERY));
@@ -184,13 +184,13 @@ final class UsageRecordHandler {
       output.forward(topic, key, news);
     } else {
       String order = String.format(Locale.ROOT, "%019d-%010d", offset, outputs);
-      held.put(RecordKeys.of(HELD, order), new HeldNews(topic, key, ByteBuffer.wrap(news)));
+      held.put(RecordKeys.of(HELD, order), new HeldOutput(topic, key, ByteBuffer.wrap(news)));
     }
   }
 
-  private void sendHeldNews() {
-    for (StateTable.Row<HeldNews> row : held.under(HELD)) {
-      HeldNews news = row.value();
+  private void sendHeldOutput() {
+    for (StateTable.Row<HeldOutput> row : held.under(HELD)) {
+      HeldOutput news = row.value();
       output.forward(news.getTopic(), news.getKey(), Utils.toArray(news.getValue()));
       held.delete(row.key());
       outputs++;
@@ -206,7 +206,7 @@ final class UsageRecordHandler {
         TotalsProcessor.CHANGES.encode(new PlacedChange(place, change)));
   }
 
-  private void bury(UsageRecord record, String reason) {
+  private void deadLetter(UsageRecord record, String reason) {
     LOG.warn(
         "Offset {} of {}, partition {}, goes to the dead letters. {}.",
         offset,
