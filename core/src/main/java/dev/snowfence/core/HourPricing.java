@@ -1,60 +1,67 @@
 package dev.snowfence.core;
 
-import dev.snowfence.core.history.SpendHistory;
+import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.ledger.DirtyHour;
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.ledger.QueryCosts;
 import dev.snowfence.core.ledger.WarehouseMeters;
-import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.core.windows.HourlyWindows;
 import dev.snowfence.core.windows.TotalsDelta;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.Change;
+import dev.snowfence.state.DaySummary;
+import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.MeterHour;
+import dev.snowfence.state.QuerySummary;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Works out marked hours again: their queries' costs, their windows and their history. */
+/** Works out marked hours again: their queries' costs, their windows and their summaries. */
 record HourPricing(
     DirtyHours marks,
     WarehouseMeters meters,
     QueryCosts queryCosts,
     HourlyWindows windows,
-    SpendHistory history,
-    Consumer<Change> totals) {
+    QuerySampler sampler,
+    Consumer<Change> changes) {
   private static final int QUERIES_A_PIECE = 20_000;
 
   /** Prices the next marked day, or the next hours of a busy one. False if none was left. */
   boolean priceSome(Writer writer, WarehouseKey warehouse) {
     List<DirtyHour> day = marks.nextToPrice(writer, warehouse);
     if (day.isEmpty()) {
+      marks.clear(writer, warehouse);
       return false;
     }
-    TotalsDelta changes = new TotalsDelta();
-    SpendHistory.Revision revision = history.revise(warehouse, EpochHours.day(day.get(0).hour()));
+    TotalsDelta totals = new TotalsDelta();
+    List<HourSummary> summaries = new ArrayList<>();
     QueryCosts.Batch batch = queryCosts.batch(warehouse);
     int queries = 0;
     for (Iterator<DirtyHour> left = day.iterator(); left.hasNext() && queries < QUERIES_A_PIECE; ) {
       DirtyHour mark = left.next();
       long hour = mark.hour();
       HourlyWindows.Queries priced = null;
+      QuerySummary summary = null;
       if (mark.minutes() != 0) {
         List<QueryCharge> charges = batch.price(mark);
-        priced = windows.replace(warehouse, hour, charges, changes);
-        revision.queries(hour, charges);
+        priced = windows.replace(warehouse, hour, charges, totals);
+        summary = sampler.summarise(warehouse, hour, charges);
         queries += charges.size();
       }
       MeterHour meter = meters.in(warehouse, hour);
       windows.reconcile(warehouse, hour, priced, meter);
-      revision.meter(hour, meter);
+      summaries.add(new HourSummary(hour, summary, meter));
       marks.pricedThrough(writer, warehouse, hour);
     }
     batch.finish();
-    revision.save();
-    changes.sendTo(warehouse.account(), totals);
+    totals.sendTo(warehouse.account(), changes);
+    changes.accept(
+        new Change(
+            List.of(new DaySummary(warehouse.account(), warehouse.name(), writer, summaries))));
     return true;
   }
 }

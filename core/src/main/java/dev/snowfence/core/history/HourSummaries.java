@@ -3,6 +3,7 @@ package dev.snowfence.core.history;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.core.ledger.QueryCharge;
+import dev.snowfence.core.ledger.RunningRates;
 import dev.snowfence.core.ledger.TimeSpan;
 import dev.snowfence.core.runs.RunId;
 import dev.snowfence.core.spend.SpendSoFar;
@@ -11,16 +12,24 @@ import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.state.MeterHour;
+import dev.snowfence.state.RecentActivity;
 import dev.snowfence.state.RunPart;
+import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
+import dev.snowfence.state.SeriesSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Summarises an hour for detection, in a size that does not grow with its queries. */
-final class HourSummaries {
+public final class HourSummaries {
+  /** How far back a {@link RecentActivity} reaches: several tries of a retry loop. */
+  public static final long RECENT_MILLIS = 10 * 60_000;
+
   private static final int DEAREST_RUNS = 8;
   private static final int RUNNING_QUERIES = 100;
 
@@ -29,7 +38,29 @@ final class HourSummaries {
 
   private HourSummaries() {}
 
-  static SeriesHour ofQueries(SeriesKind kind, long hour, List<QueryCharge> charges) {
+  /** Every series that the hour's queries count in, under their own labels. */
+  public static List<SeriesSummary> of(long hour, List<QueryCharge> charges, RunningRates rates) {
+    Map<Series, List<QueryCharge>> bySeries = new LinkedHashMap<>();
+    for (QueryCharge charge : charges) {
+      for (Series series : SeriesCatalogue.of(charge.query().row().getLabels())) {
+        bySeries.computeIfAbsent(series, unused -> new ArrayList<>()).add(charge);
+      }
+    }
+    List<SeriesSummary> summaries = new ArrayList<>();
+    bySeries.forEach(
+        (series, own) ->
+            summaries.add(
+                new SeriesSummary(
+                    series,
+                    series.getKind() == SeriesKind.WORKLOAD
+                        ? own.get(0).query().row().getLabels()
+                        : null,
+                    ofQueries(series.getKind(), hour, own, rates))));
+    return summaries;
+  }
+
+  private static SeriesHour ofQueries(
+      SeriesKind kind, long hour, List<QueryCharge> charges, RunningRates rates) {
     long credits = 0;
     long estimated = 0;
     long asEstimated = 0;
@@ -61,9 +92,7 @@ final class HourSummaries {
       if (run != null && span.from() < TimeSpan.ofHour(hour).to()) {
         parts.add(new RunPart(run, span.from(), span.to(), cost, estimate, row.getQueryId(), cost));
       }
-      if (row.getStatus() == QueryStatus.RUNNING
-          && charge.query().executing().lastHour() == hour
-          && running.size() < RUNNING_QUERIES) {
+      if (rates.isRunning(charge.query()) && running.size() < RUNNING_QUERIES) {
         running.add(row.getQueryId());
       }
     }
@@ -80,7 +109,30 @@ final class HourSummaries {
         to,
         due,
         dearest(parts),
-        running);
+        running,
+        recent(new TimeSpan(to - RECENT_MILLIS, to).within(hour), charges, rates));
+  }
+
+  private static RecentActivity recent(
+      TimeSpan window, List<QueryCharge> charges, RunningRates rates) {
+    List<TimeSpan> spans = new ArrayList<>();
+    long credits = 0;
+    for (QueryCharge charge : charges) {
+      TimeSpan span = charge.query().executing().within(window.firstHour());
+      if (span.to() > window.from() && span.millis() > 0) {
+        spans.add(span.within(window));
+        credits += span.share(charge.estimate(), window);
+      }
+    }
+    spans.sort(Comparator.comparingLong(TimeSpan::from));
+    long first = spans.isEmpty() ? window.to() : spans.get(0).from();
+    long reached = first;
+    long longestPause = 0;
+    for (TimeSpan span : spans) {
+      longestPause = Math.max(longestPause, span.from() - reached);
+      reached = Math.max(reached, span.to());
+    }
+    return new RecentActivity(first, longestPause, credits, rates.of(charges));
   }
 
   /** All that the warehouse burned. Null if nothing is known to have. */
@@ -120,7 +172,8 @@ final class HourSummaries {
         unmetered ? Math.min(hour.to(), meter.getPolledDueMs()) : hour.to(),
         meter.getPolledDueMs(),
         List.of(),
-        List.of());
+        List.of(),
+        null);
   }
 
   private static @Nullable String runOf(SeriesKind kind, QueryRow row) {

@@ -51,7 +51,8 @@ public record SeriesTimeline(Series series, long last, List<SeriesHour> hours) {
 
   static SeriesHour quiet(long hour) {
     long start = hour * EpochHours.MILLIS;
-    return new SeriesHour(hour, 0L, 0L, 0L, 0L, 0, 0, 0L, start, start, 0L, List.of(), List.of());
+    return new SeriesHour(
+        hour, 0L, 0L, 0L, 0L, 0, 0, 0L, start, start, 0L, List.of(), List.of(), null);
   }
 
   public long first() {

@@ -2,18 +2,18 @@ package dev.snowfence.core.history;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Labels;
+import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.MeterHour;
+import dev.snowfence.state.QuerySummary;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesDay;
 import dev.snowfence.state.SeriesHour;
-import dev.snowfence.state.SeriesKind;
-import java.util.ArrayList;
+import dev.snowfence.state.SeriesSummary;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,8 +32,17 @@ public final class SpendHistory {
     days = tables.open("series", SeriesDay.class);
   }
 
-  public Revision revise(WarehouseKey warehouse, long day) {
-    return new Revision(warehouse, day);
+  /** Replaces some hours of one day. */
+  public void revise(WarehouseKey warehouse, List<HourSummary> hours) {
+    Revision revision = new Revision(warehouse, EpochHours.day(hours.get(0).getHour()));
+    for (HourSummary hour : hours) {
+      QuerySummary queries = hour.getQueries();
+      if (queries != null) {
+        revision.queries(hour.getHour(), queries.getSeries());
+      }
+      revision.meter(hour.getHour(), hour.getMeter());
+    }
+    revision.save();
   }
 
   /** A view for reading, which remembers what it has read and so must not outlive a revision. */
@@ -54,7 +63,7 @@ public final class SpendHistory {
   }
 
   /** Replaces some hours of one warehouse-day. */
-  public final class Revision {
+  private final class Revision {
     private final WarehouseKey warehouse;
     private final long day;
     private final Map<Series, MutableSeriesDay> drafts = new LinkedHashMap<>();
@@ -66,38 +75,29 @@ public final class SpendHistory {
           .forEach(known -> drafts.put(known.getSeries(), new MutableSeriesDay(known)));
     }
 
-    public void queries(long hour, List<QueryCharge> charges) {
-      Map<Series, List<QueryCharge>> bySeries = new LinkedHashMap<>();
-      for (QueryCharge charge : charges) {
-        for (Series series : SeriesCatalogue.of(charge.query().row().getLabels())) {
-          bySeries.computeIfAbsent(series, unused -> new ArrayList<>()).add(charge);
-        }
-      }
+    void queries(long hour, List<SeriesSummary> summaries) {
       drafts.forEach(
           (series, draft) -> {
             if (!SeriesCatalogue.isMetered(series)) {
               draft.set(hour, null);
             }
           });
-      bySeries.forEach(
-          (series, own) -> {
-            MutableSeriesDay draft = draft(series);
-            draft.set(hour, HourSummaries.ofQueries(series.getKind(), hour, own));
-            if (series.getKind() == SeriesKind.WORKLOAD) {
-              draft.labels = own.get(0).query().row().getLabels();
-            }
-          });
+      for (SeriesSummary summary : summaries) {
+        MutableSeriesDay draft = draft(summary.getSeries());
+        draft.set(hour, summary.getSpent());
+        draft.labels = summary.getLabels();
+      }
     }
 
     /** After the hour's queries, since idle time is what they leave. */
-    public void meter(long hour, MeterHour meter) {
+    void meter(long hour, MeterHour meter) {
       SeriesHour queries =
           requireNonNullElse(draft(SeriesCatalogue.QUERIES).get(hour), SeriesTimeline.quiet(hour));
       draft(SeriesCatalogue.METER).set(hour, HourSummaries.ofMeter(queries, meter));
       draft(SeriesCatalogue.IDLE).set(hour, HourSummaries.ofIdle(queries, meter));
     }
 
-    public void save() {
+    void save() {
       drafts.forEach(
           (series, draft) -> {
             List<SeriesHour> hours = Arrays.stream(draft.hours).filter(Objects::nonNull).toList();

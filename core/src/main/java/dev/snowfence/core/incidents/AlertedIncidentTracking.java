@@ -9,11 +9,11 @@ import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentHour;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.IncidentState;
-import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Episode;
+import dev.snowfence.state.LastAlert;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.Step;
-import dev.snowfence.state.LastAlert;
+import dev.snowfence.state.StoredIncident;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -23,8 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks an incident that an earlier generation alerted, so that it is followed to its
- * end.
+ * Tracks an incident that an earlier generation alerted, so that it is followed to its end.
  *
  * @param counterparts what today's rules derive in its place, in order; there may be none
  */

@@ -1,12 +1,13 @@
 package dev.snowfence.core.incidents;
 
-import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import dev.snowfence.core.evidence.WarehouseEvidence;
+import dev.snowfence.core.history.HourSummaries;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
-import dev.snowfence.core.ledger.LedgerQuery;
-import dev.snowfence.core.ledger.RecentCosts;
 import dev.snowfence.core.ledger.TimeSpan;
 import dev.snowfence.core.ledger.WarehouseMeters;
 import dev.snowfence.core.store.EpochHours;
@@ -15,32 +16,23 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.state.Episode;
+import dev.snowfence.state.QuerySample;
+import dev.snowfence.state.RecentActivity;
+import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.WarehouseSnapshot;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.LongStream;
 
 /**
  * How fast an open incident's culprit is spending, in nanocredits an hour, as the sources last
  * showed it. Every alert, report and page gives this figure.
  */
-record BurnRate(
-    SpendHistoryReader spending,
-    RecentCosts costs,
-    SourceCoverage coverage,
-    @Nullable WarehouseSnapshot snapshot) {
+record BurnRate(SpendHistoryReader spending, WarehouseEvidence evidence, SourceCoverage coverage) {
   private static final long MINUTE = 60_000;
 
-  /** Long enough to hold several tries of a retry loop. */
-  private static final long LOOP_WINDOW = 10 * MINUTE;
-
-  /** More digits would only show the rounding of the estimates. */
-  private static final MathContext PRECISION = new MathContext(6);
-
   long of(TrackedIncident open, long floor) {
+    WarehouseSnapshot snapshot = evidence.snapshot();
     boolean ofWarehouse =
         open.incident.getKind() == IncidentKind.RESIZED
             || open.lastEpisodes().stream()
@@ -60,7 +52,7 @@ record BurnRate(
       boolean latest = open.lastHour() >= EpochHours.of(coverage.end(SeriesCatalogue.METER)) - 1;
       return latest ? hourlyAverage(open) : 0;
     }
-    // Only new rows can start a burn again, and finding out means reading an hour's queries.
+    // Only new rows can start a burn again.
     return open.stale || open.incident.getBurnNanocreditsPerHour() > 0 ? ofQueries(open, floor) : 0;
   }
 
@@ -72,55 +64,97 @@ record BurnRate(
   }
 
   private long ofQueries(TrackedIncident open, long floor) {
-    // The owner of a runaway goes on with ordinary work after it.
-    long least = open.incident.getKind() == IncidentKind.RUNAWAY_QUERY ? floor / 2 : 0;
-    Predicate<QueryRow> counts =
-        row ->
-            SeriesCatalogue.of(row.getLabels()).contains(open.culprit)
-                && (row.getNanocreditsPerHour() == 0
-                    || row.getNanocreditsPerHour() / EpochHours.MILLIS * row.getExecutionMs()
-                        >= least);
     long evidenceAt = open.incident.getEvidenceAt().toEpochMilli();
-    List<LedgerQuery> recent =
-        costs.queries(new TimeSpan(evidenceAt - LOOP_WINDOW, evidenceAt)).stream()
-            .filter(query -> counts.test(query.row()))
-            .sorted(comparingLong(query -> query.executing().from()))
+    long hour = EpochHours.of(evidenceAt - 1);
+    boolean runaway = open.incident.getKind() == IncidentKind.RUNAWAY_QUERY;
+    // The owner of a runaway goes on with ordinary work after it.
+    List<QuerySample> running =
+        evidence.running(open.culprit, hour).stream()
+            .filter(sample -> open.isRunning(sample.getRow()))
+            .filter(sample -> overlaps(TimeSpan.of(sample.getRow()), recent(evidenceAt)))
+            .filter(sample -> !runaway || mayHaveCost(sample.getRow(), floor / 2))
             .toList();
-    TimeSpan window = window(open, recent);
-    if (window == null) {
-      return 0;
+    if (running.isEmpty()) {
+      return runaway ? 0 : ofPausedLoop(open, evidenceAt);
     }
-    if (recent.stream().allMatch(query -> query.row().getNanocreditsPerHour() == 0)) {
+    List<QueryRow> rows = Lists.transform(running, QuerySample::getRow);
+    if (rows.stream().allMatch(row -> row.getNanocreditsPerHour() == 0)) {
       return hourlyAverage(open); // An adaptive warehouse is priced only by its hourly meter.
     }
-    return perHour(costs.nanocredits(window, counts), window.millis());
+    long now = rows.stream().mapToLong(row -> TimeSpan.of(row).to()).max().orElseThrow();
+    if (runaway) {
+      return running.stream()
+          .filter(sample -> TimeSpan.of(sample.getRow()).to() > now - MINUTE)
+          .mapToLong(QuerySample::getRunningRate)
+          .sum();
+    }
+    RecentActivity latest = spending.at(open.culprit, EpochHours.of(now - 1)).getRecent();
+    return latest != null && rows.stream().anyMatch(row -> row.getExecutionMs() >= MINUTE)
+        ? latest.getRunningRate()
+        : average(activeIn(open.culprit, recent(now)), now);
   }
 
-  /**
-   * The last minute of a long query, or else the last few of a loop, with its pauses. Null once the
-   * queries have stopped: none is running, and the pause is twice any that they made before.
-   */
-  private @Nullable TimeSpan window(TrackedIncident open, List<LedgerQuery> recent) {
-    if (recent.isEmpty()) {
-      return null;
+  private static boolean mayHaveCost(QueryRow row, long nanocredits) {
+    long rate = row.getNanocreditsPerHour();
+    return rate == 0 || rate / EpochHours.MILLIS * row.getExecutionMs() >= nanocredits;
+  }
+
+  /** With nothing running, a loop has stopped once its pause is twice any that it made before. */
+  private long ofPausedLoop(TrackedIncident open, long evidenceAt) {
+    List<SeriesHour> hours = activeIn(open.culprit, recent(evidenceAt));
+    if (hours.isEmpty()) {
+      return 0;
     }
-    long first = recent.get(0).executing().from();
-    long last = first;
+    SeriesHour latest = hours.get(hours.size() - 1);
+    if (open.incident.getKind() == IncidentKind.DEARER_RUN && latest.getToMs() > evidenceAt) {
+      return 0; // A normal run has followed.
+    }
+    long reached = span(hours.get(0)).from();
     long longestPause = 0;
-    boolean running = false;
-    boolean lasting = false;
-    for (LedgerQuery query : recent) {
-      TimeSpan span = query.executing();
-      longestPause = Math.max(longestPause, span.from() - last);
-      last = Math.max(last, span.to());
-      running |= open.isRunning(query.row());
-      lasting |= open.isRunning(query.row()) && span.millis() >= MINUTE;
+    for (SeriesHour hour : hours) {
+      long within = requireNonNull(hour.getRecent()).getLongestPauseMs();
+      longestPause = Math.max(longestPause, Math.max(within, span(hour).from() - reached));
+      reached = hour.getToMs();
     }
-    long now = running ? last : Math.max(last, coverage.end(SeriesCatalogue.QUERIES));
-    if (!running && (open.stopped >= last || now - last >= 2 * longestPause)) {
-      return null;
+    long last = Math.min(reached, evidenceAt);
+    long now = Math.max(last, coverage.end(SeriesCatalogue.QUERIES));
+    if (open.stopped >= last || now - last >= 2 * longestPause) {
+      return 0;
     }
-    return new TimeSpan(Math.max(first, now - (lasting ? MINUTE : LOOP_WINDOW)), now);
+    return latest.getRate() == 0 ? hourlyAverage(open) : average(hours, now);
+  }
+
+  /** Over the last few minutes, with their pauses. */
+  private static long average(List<SeriesHour> hours, long now) {
+    if (hours.isEmpty()) {
+      return 0;
+    }
+    TimeSpan window = new TimeSpan(span(hours.get(0)).from(), now).within(recent(now));
+    return window.perHour(
+        hours.stream()
+            .mapToLong(
+                hour -> span(hour).share(requireNonNull(hour.getRecent()).getNanocredits(), window))
+            .sum());
+  }
+
+  /** The hours whose recent activity reaches into the window, in order. */
+  private List<SeriesHour> activeIn(Series series, TimeSpan window) {
+    return LongStream.rangeClosed(window.firstHour(), window.lastHour())
+        .mapToObj(hour -> spending.at(series, hour))
+        .filter(hour -> hour.getRecent() != null && overlaps(span(hour), window))
+        .toList();
+  }
+
+  private static TimeSpan span(SeriesHour hour) {
+    return new TimeSpan(requireNonNull(hour.getRecent()).getFromMs(), hour.getToMs());
+  }
+
+  private static TimeSpan recent(long end) {
+    return new TimeSpan(end - HourSummaries.RECENT_MILLIS, end);
+  }
+
+  private static boolean overlaps(TimeSpan span, TimeSpan window) {
+    return span.within(window).millis() > 0;
   }
 
   /** The higher of the last two hours, since the meter's latest may be partial. */
@@ -130,16 +164,9 @@ record BurnRate(
       if (episode.getHour() >= open.lastHour() - 1) {
         SeriesHour hour = spending.at(episode.getMeasured(), episode.getHour());
         long millis = Math.max(MINUTE, hour.getToMs() - hour.getFromMs());
-        highest = Math.max(highest, perHour(hour.getNanocredits(), millis));
+        highest = Math.max(highest, new TimeSpan(0, millis).perHour(hour.getNanocredits()));
       }
     }
     return highest;
-  }
-
-  private static long perHour(long nanocredits, long millis) {
-    return BigDecimal.valueOf(nanocredits)
-        .multiply(BigDecimal.valueOf(EpochHours.MILLIS))
-        .divide(BigDecimal.valueOf(millis), PRECISION)
-        .longValue();
   }
 }

@@ -8,7 +8,6 @@ import dev.snowfence.core.incidents.IncidentEvidence.Sample;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
-import dev.snowfence.events.RefreshRow;
 import dev.snowfence.events.WarehouseRow;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,10 +79,11 @@ record CauseText(String sentence, List<String> clues) {
             rounded(burn.observed), hours, rounded(burn.expected));
     return switch (kind) {
       case RUNAWAY_QUERY -> {
-        QueryRow row = Objects.requireNonNull(dearest).query().row();
+        QueryRow row = Objects.requireNonNull(dearest).row();
         // An adaptive warehouse's meter is up to an hour behind.
         boolean partial =
-            row.getStatus() == QueryStatus.RUNNING && !dearest.query().metering().isEmpty();
+            row.getStatus() == QueryStatus.RUNNING
+                && dearest.query().getMeteredNanocredits() != null;
         yield format(
             "one query %s for %s and cost %s%s credits",
             burn.running ? "has been running" : "ran",
@@ -113,8 +113,8 @@ record CauseText(String sentence, List<String> clues) {
   }
 
   private static void ofQuery(Sample sample, @Nullable Sample usual, Map<String, String> clues) {
-    QueryRow row = sample.query().row();
-    QueryRow normal = usual == null ? null : usual.query().row();
+    QueryRow row = sample.row();
+    QueryRow normal = usual == null ? null : usual.row();
     if (isFullRefresh(sample) && (usual == null || !isFullRefresh(usual))) {
       clues.put("full refresh", "is a full refresh");
     }
@@ -158,9 +158,8 @@ record CauseText(String sentence, List<String> clues) {
   }
 
   private static boolean isFullRefresh(Sample sample) {
-    RefreshRow refresh = sample.refresh();
-    String action = refresh == null ? null : refresh.getAction();
-    return Objects.equals(sample.query().row().getNotes().getFullRefresh(), true)
+    String action = sample.query().getRefreshAction();
+    return Objects.equals(sample.row().getNotes().getFullRefresh(), true)
         || "FULL".equals(action)
         || "REINITIALIZE".equals(action);
   }
@@ -168,7 +167,7 @@ record CauseText(String sentence, List<String> clues) {
   private static String size(IncidentEvidence evidence) {
     String name =
         evidence.top().stream()
-            .map(sample -> sample.query().row())
+            .map(sample -> sample.row())
             .filter(row -> row.getNanocreditsPerHour() == evidence.rate() && row.getSize() != null)
             .map(row -> row.getSize() + " at ")
             .findFirst()

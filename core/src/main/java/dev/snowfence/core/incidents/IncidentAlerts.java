@@ -45,7 +45,8 @@ final class IncidentAlerts {
     return event.map(each -> alert(incident, each, now));
   }
 
-  private static Optional<AlertEvent> eventDue(TrackedIncident subject, boolean fresh, Instant now) {
+  private static Optional<AlertEvent> eventDue(
+      TrackedIncident subject, boolean fresh, Instant now) {
     Incident incident = subject.incident;
     LastAlert lastAlert = subject.lastAlert;
     if (lastAlert == null || lastAlert.getState() != IncidentState.OPEN) {
@@ -58,7 +59,8 @@ final class IncidentAlerts {
     boolean worse =
         incident.getSeverity() != lastAlert.getSeverity()
             || !Objects.equals(incident.getSetback(), lastAlert.getSetback());
-    if ((fresh && worse) || !lastAlert.getActiveActions().containsAll(incident.getActiveActions())) {
+    if ((fresh && worse)
+        || !lastAlert.getActiveActions().containsAll(incident.getActiveActions())) {
       return Optional.of(AlertEvent.ESCALATED);
     }
     boolean newEvidence =

@@ -1,19 +1,22 @@
 package dev.snowfence.core.incidents;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.core.detection.RunCostRule;
 import dev.snowfence.core.detection.UsualActivity;
+import dev.snowfence.core.evidence.WarehouseEvidence;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.history.WorkloadRun;
-import dev.snowfence.core.ledger.LedgerQuery;
-import dev.snowfence.core.ledger.QueryLedger;
-import dev.snowfence.core.store.WarehouseKey;
-import dev.snowfence.events.RefreshRow;
+import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.events.Labels;
+import dev.snowfence.events.QueryRow;
 import dev.snowfence.state.Episode;
+import dev.snowfence.state.QuerySample;
 import dev.snowfence.state.RunPart;
+import dev.snowfence.state.SampleKey;
 import dev.snowfence.state.SeriesHour;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -40,11 +43,19 @@ record IncidentEvidence(
   private static final int TOP_QUERIES = 5;
 
   /** A query, with what it cost in the hours in question. */
-  record Sample(LedgerQuery query, long credits, @Nullable RefreshRow refresh) {}
+  record Sample(SampleKey key, QuerySample query, long credits) {
+    QueryRow row() {
+      return query.getRow();
+    }
+
+    /** With those that it inherits. */
+    Labels labels() {
+      return requireNonNullElse(query.getInheritedLabels(), row().getLabels());
+    }
+  }
 
   static IncidentEvidence of(
-      TrackedIncident incident, SpendHistoryReader spending, QueryLedger ledger) {
-    WarehouseKey warehouse = spending.warehouse();
+      TrackedIncident incident, SpendHistoryReader spending, WarehouseEvidence samples) {
     SeriesTimeline timeline = spending.timeline(incident.culprit, incident.lastHour());
     List<SeriesHour> hours =
         incident.episodes.stream()
@@ -53,9 +64,11 @@ record IncidentEvidence(
             .map(hour -> spending.at(incident.culprit, hour))
             .toList();
     Map<String, Long> credits = new HashMap<>();
+    Map<String, RunPart> lastParts = new HashMap<>();
     for (SeriesHour hour : hours) {
       for (RunPart part : hour.getRuns()) {
         credits.merge(part.getTopQuery(), part.getTopNanocredits(), Long::sum);
+        lastParts.put(part.getTopQuery(), part);
       }
     }
     List<Sample> top =
@@ -64,7 +77,9 @@ record IncidentEvidence(
                 Map.Entry.<String, Long>comparingByValue(Comparator.reverseOrder())
                     .thenComparing(Map.Entry.comparingByKey()))
             .limit(TOP_QUERIES)
-            .map(each -> sample(ledger, warehouse, each.getKey(), each.getValue()))
+            .map(
+                each ->
+                    sample(samples, requireNonNull(lastParts.get(each.getKey())), each.getValue()))
             .toList();
     long started = incident.incident.getStartedAt().toEpochMilli();
     RunCostRule.UsualRun usualRun = RunCostRule.usualRun(timeline, started).orElse(null);
@@ -72,18 +87,15 @@ record IncidentEvidence(
     return new IncidentEvidence(
         hours,
         top,
-        usualRun == null
-            ? null
-            : sample(ledger, warehouse, usualRun.example().top().getTopQuery(), usualRun.credits()),
+        usualRun == null ? null : sample(samples, usualRun.example().top(), usualRun.credits()),
         timeline.runs().stream().filter(run -> run.lastHour() >= incident.firstHour()).toList(),
         UsualActivity.usualQueries(timeline, span),
         UsualActivity.usualRate(spending.timeline(SeriesCatalogue.QUERIES, incident.firstHour())));
   }
 
-  private static Sample sample(
-      QueryLedger ledger, WarehouseKey warehouse, String id, long credits) {
-    LedgerQuery query = requireNonNull(ledger.find(warehouse, id));
-    return new Sample(query, credits, ledger.refreshOf(warehouse, query));
+  private static Sample sample(WarehouseEvidence samples, RunPart part, long credits) {
+    SampleKey key = new SampleKey(EpochHours.of(part.getFromMs()), part.getTopQuery());
+    return new Sample(key, requireNonNull(samples.find(key)), credits);
   }
 
   @Nullable Sample dearest() {

@@ -2,11 +2,10 @@ package dev.snowfence.core.incidents;
 
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.DetectionThreshold;
+import dev.snowfence.core.evidence.WarehouseEvidence;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.incidents.IncidentEvidence.Sample;
-import dev.snowfence.core.ledger.QueryLedger;
-import dev.snowfence.core.ledger.RecentCosts;
 import dev.snowfence.core.prices.Prices;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.WarehouseKey;
@@ -20,11 +19,11 @@ import dev.snowfence.events.Settings;
 import dev.snowfence.events.Severity;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.WorkloadKind;
-import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Episode;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
+import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.WarehouseSnapshot;
 import dev.snowfence.topics.RecordKeys;
 import java.math.RoundingMode;
@@ -41,10 +40,9 @@ import org.jspecify.annotations.Nullable;
 /** Builds the incident record that users see. */
 record IncidentRecordBuilder(
     SpendHistoryReader spending,
-    QueryLedger ledger,
+    WarehouseEvidence samples,
     Settings settings,
-    SourceCoverage coverage,
-    @Nullable WarehouseSnapshot snapshot) {
+    SourceCoverage coverage) {
   /** An incident is critical from this many times the credit floor. */
   private static final int CRITICAL_FLOORS = 10;
 
@@ -99,7 +97,8 @@ record IncidentRecordBuilder(
   }
 
   void describe(TrackedIncident subject) {
-    IncidentEvidence evidence = IncidentEvidence.of(subject, spending, ledger);
+    IncidentEvidence evidence = IncidentEvidence.of(subject, spending, samples);
+    WarehouseSnapshot snapshot = samples.snapshot();
     long observed = 0;
     long expected = 0;
     long estimated = 0;
@@ -131,7 +130,7 @@ record IncidentRecordBuilder(
                 observed,
                 expected,
                 !subject.isOfMeterAlone(),
-                dearest != null && subject.isRunning(dearest.query().row()),
+                dearest != null && subject.isRunning(dearest.row()),
                 snapshot == null ? null : snapshot.getRow()));
     Labels labels = labels(subject, dearest);
     String name = labels.getWorkloadName();
@@ -164,10 +163,12 @@ record IncidentRecordBuilder(
                     .orElse(null))
             .setCurrency(price.map(Price::getCurrency).orElse(null))
             .setHours(hours(subject.episodes))
-            .setTopQueryIds(evidence.top().stream().map(sample -> sample.query().id()).toList())
+            .setTopQueryIds(
+                evidence.top().stream().map(sample -> sample.row().getQueryId()).toList())
             .setCause(namedLater ? "traced to " + name + "; " + cause.sentence() : cause.sentence())
             .build();
     subject.clues = cause.clues();
+    subject.topQueries = evidence.top().stream().map(Sample::key).toList();
     updateBurnRate(subject);
     subject.stale = false;
   }
@@ -175,8 +176,8 @@ record IncidentRecordBuilder(
   /** Unlike the other figures, it changes when nothing more is spent. */
   void updateBurnRate(TrackedIncident subject) {
     if (subject.isOpen()) {
-      RecentCosts costs = new RecentCosts(ledger, spending.warehouse());
-      long rate = new BurnRate(spending, costs, coverage, snapshot).of(subject, floor(subject));
+
+      long rate = new BurnRate(spending, samples, coverage).of(subject, floor(subject));
       subject.incident =
           Incident.newBuilder(subject.incident).setBurnNanocreditsPerHour(rate).build();
     }
@@ -184,6 +185,7 @@ record IncidentRecordBuilder(
 
   /** When SHOW WAREHOUSES saw that its queries had ended, or else 0. A loop may only be pausing. */
   long seenStoppedAt(TrackedIncident subject) {
+    WarehouseSnapshot snapshot = samples.snapshot();
     if (snapshot == null || snapshot.getRow().getNanocreditsPerHour() == 0) {
       return 0; // An adaptive warehouse shows neither clusters nor queries.
     }
@@ -223,7 +225,7 @@ record IncidentRecordBuilder(
       return found == IncidentKind.RUNAWAY_QUERY ? IncidentKind.OFF_PATTERN : found;
     }
     boolean oneQuery = dearest.credits() * 2 > evidence.credits();
-    WorkloadKind workload = dearest.query().row().getLabels().getWorkloadKind();
+    WorkloadKind workload = dearest.row().getLabels().getWorkloadKind();
     if (oneQuery && workload.compareTo(WorkloadKind.DASHBOARD) >= 0) {
       return IncidentKind.RUNAWAY_QUERY;
     }
@@ -242,10 +244,7 @@ record IncidentRecordBuilder(
 
   private Labels labels(TrackedIncident subject, @Nullable Sample dearest) {
     Series culprit = subject.culprit;
-    Labels query =
-        dearest == null
-            ? subject.incident.getLabels()
-            : ledger.labelled(spending.warehouse(), dearest.query()).getLabels();
+    Labels query = dearest == null ? subject.incident.getLabels() : dearest.labels();
     return switch (culprit.getKind()) {
       case WORKLOAD -> query;
       case DAG ->

@@ -2,12 +2,12 @@ package dev.snowfence.core.incidents;
 
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.Detector;
+import dev.snowfence.core.evidence.EvidenceStore;
+import dev.snowfence.core.evidence.WarehouseEvidence;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistory;
 import dev.snowfence.core.history.SpendHistoryReader;
-import dev.snowfence.core.ledger.QueryLedger;
-import dev.snowfence.core.ledger.WarehouseMeters;
 import dev.snowfence.core.policy.ActionPolicy;
 import dev.snowfence.core.policy.CommandOutcomes;
 import dev.snowfence.core.policy.IncidentContext;
@@ -43,8 +43,7 @@ public final class IncidentTracker {
   private final StateTable<Settings> commandedUnder;
 
   private final SpendHistory history;
-  private final QueryLedger ledger;
-  private final WarehouseMeters meters;
+  private final EvidenceStore evidenceStore;
   private final CommandOutcomes outcomes;
   private final Publisher publisher;
   private final AnomalyListener anomalyListener;
@@ -63,16 +62,14 @@ public final class IncidentTracker {
   public IncidentTracker(
       StateTables tables,
       SpendHistory history,
-      QueryLedger ledger,
-      WarehouseMeters meters,
+      EvidenceStore evidenceStore,
       CommandOutcomes outcomes,
       Publisher publisher,
       AnomalyListener anomalyListener) {
     store = new IncidentStore(tables, publisher);
     commandedUnder = tables.open("commanded", Settings.class);
     this.history = history;
-    this.ledger = ledger;
-    this.meters = meters;
+    this.evidenceStore = evidenceStore;
     this.outcomes = outcomes;
     this.publisher = publisher;
     this.anomalyListener = anomalyListener;
@@ -104,6 +101,7 @@ public final class IncidentTracker {
     private final Iterator<Long> hours;
     private final IncidentStore.WarehouseIncidentSet stored;
     private final SpendHistoryReader spending;
+    private final WarehouseEvidence evidence;
     private final WarehouseIncidents incidents;
     private final Detector detector;
 
@@ -117,43 +115,43 @@ public final class IncidentTracker {
       stored = store.open(warehouse, first - REACH);
       List<TrackedIncident> known = stored.incidents();
       if (!poll.isRoutine() && !hours.isEmpty()) {
-        // History is judged afresh, so the order of imports leaves no trace. What was alerted stays.
+        // History is judged afresh, so the order of imports leaves no trace. What was alerted
+        // stays.
         known.removeIf(
             old -> old.lastAlert == null && old.startHour() >= first && old.startHour() <= last);
       }
       spending = history.of(warehouse);
+      evidence = evidenceStore.of(warehouse);
       incidents =
           new WarehouseIncidents(
               known,
-              new IncidentRecordBuilder(
-                  spending, ledger, poll.settings, poll.coverage, meters.lastSnapshot(warehouse)),
+              new IncidentRecordBuilder(spending, evidence, poll.settings, poll.coverage),
               new ResolutionRules(spending, poll.coverage));
       detector =
           new Detector(
               spending,
               poll.coverage,
               poll.settings,
-              hour -> seesRunningWork(warehouse, hour, poll));
+              hour -> seesRunningWork(evidence, hour, poll));
     }
 
-    /** Judges the next hour, or else ends the walk and returns false. */
+    /** Judges the next hour. False if none was left. */
     public boolean advance() {
-      if (hours.hasNext()) {
-        judge(hours.next());
-        return true;
+      if (!hours.hasNext()) {
+        return false;
       }
-      end();
-      return false;
+      judge(hours.next());
+      return true;
     }
 
-    private void end() {
+    public void end() {
       boolean live = poll.isRoutine() || poll.origin.getWriter() == Writer.ACTUATOR;
       if (live && !incidents.all().isEmpty()) {
         incidents.follow(new ActiveActions(outcomes.on(spending.warehouse()), poll.now()));
       }
       incidents.describe(poll.now());
       if (poll.isRoutine()) {
-        incidents.all().forEach(each -> respond(each, spending, poll));
+        incidents.all().forEach(each -> respond(each, spending.warehouse(), evidence, poll));
         // Only after that, so that an incident first seen when it is over is still alerted.
         incidents.resolve(poll.now());
       }
@@ -168,7 +166,8 @@ public final class IncidentTracker {
       incidents.revise(spending, hour);
       for (Anomaly anomaly : detector.judge(hour, series -> incidents.notBefore(series, hour))) {
         long due = poll.isRoutine() ? spending.at(anomaly.measured(), hour).getPolledDueMs() : 0;
-        incidents.assign(anomaly, now)
+        incidents
+            .assign(anomaly, now)
             .ifPresent(
                 assigned -> {
                   assigned.polledDue = Math.max(assigned.polledDue, due);
@@ -181,7 +180,8 @@ public final class IncidentTracker {
     }
   }
 
-  private void respond(TrackedIncident subject, SpendHistoryReader spending, Poll poll) {
+  private void respond(
+      TrackedIncident subject, WarehouseKey warehouse, WarehouseEvidence evidence, Poll poll) {
     long allowance = 2 * poll.settings.getViewIntervalMs();
     if (!subject.isOpen() || poll.now().toEpochMilli() > subject.polledDue + allowance) {
       return;
@@ -190,8 +190,8 @@ public final class IncidentTracker {
         ActionPolicy.decide(
             new IncidentContext(
                 subject.stored(),
-                outcomes.of(spending.warehouse(), subject.incident.getId()),
-                new LiveWarehouseView(spending, ledger, meters, poll.coverage),
+                outcomes.of(warehouse, subject.incident.getId()),
+                new LiveWarehouseView(evidence, poll.coverage),
                 poll.settings,
                 poll.now()));
     subject.step = decision.step();
@@ -205,7 +205,7 @@ public final class IncidentTracker {
     alertIfDue(subject, true, poll);
     Command command = decision.command();
     if (command != null) {
-      commandedUnder.put(spending.warehouse().key(), poll.settings);
+      commandedUnder.put(warehouse.key(), poll.settings);
       publisher.publish(Topics.COMMANDS, command.getId(), command);
     }
   }
@@ -227,9 +227,9 @@ public final class IncidentTracker {
   }
 
   /** The views list a query only once it has ended, so until then its hours look idle. */
-  private boolean seesRunningWork(WarehouseKey warehouse, long hour, Poll poll) {
+  private static boolean seesRunningWork(WarehouseEvidence evidence, long hour, Poll poll) {
     if (poll.coverage.has(Source.SHOW_WAREHOUSES, hour)) {
-      return meters.in(warehouse, hour).getObservedNanocredits() > 0;
+      return evidence.wasSeenBilling(hour);
     }
     return poll.isRoutine()
         ? poll.coverage.has(Source.LIVE_QUERIES, hour)

@@ -11,12 +11,13 @@ import dev.snowfence.events.IncidentState;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.Severity;
-import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Episode;
+import dev.snowfence.state.LastAlert;
+import dev.snowfence.state.SampleKey;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesKind;
 import dev.snowfence.state.Step;
-import dev.snowfence.state.LastAlert;
+import dev.snowfence.state.StoredIncident;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,6 +29,7 @@ final class TrackedIncident {
   Incident incident;
   Series culprit;
   List<String> clues;
+  List<SampleKey> topQueries;
   long polledDue;
   @Nullable LastAlert lastAlert;
   final List<Episode> episodes;
@@ -43,6 +45,7 @@ final class TrackedIncident {
     incident = stored.getIncident();
     culprit = stored.getCulprit();
     clues = stored.getClues();
+    topQueries = stored.getTopQueries();
     polledDue = stored.getPolledDueMs();
     lastAlert = stored.getLastAlert();
     episodes = new ArrayList<>(stored.getEpisodes());
@@ -56,6 +59,7 @@ final class TrackedIncident {
         .setCulprit(culprit)
         .setEpisodes(List.copyOf(episodes))
         .setClues(clues)
+        .setTopQueries(topQueries)
         .setPolledDueMs(polledDue)
         .setLastAlert(lastAlert)
         .setStep(step)

@@ -34,14 +34,15 @@ public final class DirtyHours {
   /** Saves reading the store for most rows, whose minutes are marked already. */
   private final Map<Place, Long> remembered = new HashMap<>();
 
-  public DirtyHours(StateTables tables) {
-    warehouses = tables.open("work-warehouses", MarkedWarehouses.class);
-    hours = tables.open("work-hours", MarkedHours.class);
-    minutes = tables.open("work-minutes", MarkedMinutes.class);
+  /** Each stage keeps its own marks, under its own name. */
+  public DirtyHours(StateTables tables, String stage) {
+    warehouses = tables.open("work-" + stage + "-warehouses", MarkedWarehouses.class);
+    hours = tables.open("work-" + stage + "-hours", MarkedHours.class);
+    minutes = tables.open("work-" + stage + "-minutes", MarkedMinutes.class);
   }
 
   /** With no minutes, it says that only the hour's meter changed. */
-  void mark(Writer writer, WarehouseKey warehouse, long hour, long bits) {
+  public void mark(Writer writer, WarehouseKey warehouse, long hour, long bits) {
     Place place = new Place(writer, warehouse.key(), hour);
     Long known = remembered.get(place);
     if (known != null && (known | bits) == known) {

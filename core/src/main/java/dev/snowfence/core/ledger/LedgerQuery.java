@@ -86,8 +86,7 @@ public record LedgerQuery(
   }
 
   public TimeSpan executing() {
-    long end = row.getEndedAt().toEpochMilli();
-    return new TimeSpan(end - row.getExecutionMs(), end);
+    return TimeSpan.of(row);
   }
 
   /** Whether Snowflake has said what it cost. */

@@ -15,7 +15,6 @@ import dev.snowfence.state.WarehouseSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** What warehouses burned: by Snowflake's meter, and sooner by SHOW WAREHOUSES. */
 public final class WarehouseMeters {
@@ -36,10 +35,6 @@ public final class WarehouseMeters {
 
   public MeterHour in(WarehouseKey warehouse, long hour) {
     return requireNonNullElse(hours.get(warehouse.key(hour)), UNREAD);
-  }
-
-  public @Nullable WarehouseSnapshot lastSnapshot(WarehouseKey warehouse) {
-    return snapshots.get(warehouse.key());
   }
 
   public void add(WarehouseKey warehouse, Origin origin, MeterRow row) {
@@ -78,7 +73,7 @@ public final class WarehouseMeters {
   /** The warehouse burned at its last snapshot's rate until this one. */
   public void add(WarehouseKey warehouse, Origin origin, WarehouseRow row) {
     Instant now = origin.getObservedAt();
-    WarehouseSnapshot last = lastSnapshot(warehouse);
+    WarehouseSnapshot last = snapshots.get(warehouse.key());
     if (last != null && !now.isAfter(last.getAt())) {
       return;
     }

@@ -67,7 +67,7 @@ final class ActionEscalation {
     Incident incident = context.incident();
     return incident.getLabels().getWorkloadKind() == WorkloadKind.DYNAMIC_TABLE
         && (isRunBySnowflake(incident)
-            || context.liveView().rows(incident.getTopQueryIds()).stream()
+            || context.topQueries().stream()
                 .map(row -> requireNonNullElse(row.getQueryType(), "UNKNOWN"))
                 .allMatch(
                     type -> type.equals("UNKNOWN") || type.startsWith("REFRESH_DYNAMIC_TABLE")));

@@ -162,8 +162,7 @@ public final class ActionPolicy {
 
   private Command command(Action action, Instant expiry) {
     List<QueryRow> running = context.running();
-    List<QueryRow> queries =
-        running.isEmpty() ? context.liveView().rows(incident.getTopQueryIds()) : running;
+    List<QueryRow> queries = running.isEmpty() ? context.topQueries() : running;
     return new Command(
         incident.getId() + "-" + nextNumber(),
         incident.getId(),

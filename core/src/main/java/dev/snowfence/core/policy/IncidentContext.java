@@ -12,8 +12,8 @@ import dev.snowfence.events.Outcome;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.Source;
-import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Episode;
+import dev.snowfence.state.StoredIncident;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,6 +35,10 @@ public record IncidentContext(
 
   Incident incident() {
     return stored.getIncident();
+  }
+
+  List<QueryRow> topQueries() {
+    return liveView.rows(stored.getTopQueries());
   }
 
   long floor() {
@@ -103,7 +107,7 @@ public record IncidentContext(
    */
   private List<QueryRow> meteredWhileRunning() {
     return liveView.meteredWhileRunning(
-        incident().getTopQueryIds(), Math.max(1, floor() / 2), now.minus(SAME_POLL));
+        stored.getTopQueries(), Math.max(1, floor() / 2), now.minus(SAME_POLL));
   }
 
   /** The culprit's running queries. Of a runaway's owner, only the runaway. */

@@ -1,15 +1,15 @@
 package dev.snowfence.core.policy;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.snowfence.core.evidence.WarehouseEvidence;
 import dev.snowfence.core.history.SourceCoverage;
-import dev.snowfence.core.history.SpendHistoryReader;
-import dev.snowfence.core.ledger.LedgerQuery;
-import dev.snowfence.core.ledger.QueryLedger;
-import dev.snowfence.core.ledger.WarehouseMeters;
 import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.events.QueryMeterRow;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.Source;
+import dev.snowfence.state.QuerySample;
+import dev.snowfence.state.SampleKey;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.WarehouseSnapshot;
 import java.time.Duration;
@@ -20,11 +20,10 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** What the live sources show of a warehouse. */
-public record LiveWarehouseView(
-    SpendHistoryReader spending,
-    QueryLedger ledger,
-    WarehouseMeters meters,
-    SourceCoverage coverage) {
+public record LiveWarehouseView(WarehouseEvidence evidence, SourceCoverage coverage) {
+  /** A command names no more than these, so that it stays small. */
+  private static final int MOST_RUNNING = 100;
+
   /** The live function is called at least hourly. */
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(70);
 
@@ -35,7 +34,7 @@ public record LiveWarehouseView(
 
   /** Whether SHOW WAREHOUSES has since seen the warehouse stop burning. */
   boolean hasStoppedSince(Instant time) {
-    WarehouseSnapshot snapshot = meters.lastSnapshot(spending.warehouse());
+    WarehouseSnapshot snapshot = evidence.snapshot();
     return snapshot != null
         && snapshot.getRow().getStartedClusters() == 0
         && !snapshot.getAt().isBefore(time);
@@ -43,34 +42,37 @@ public record LiveWarehouseView(
 
   /** It may still be billing for the queries that a suspend lets finish. */
   boolean isSuspended() {
-    WarehouseSnapshot snapshot = meters.lastSnapshot(spending.warehouse());
+    WarehouseSnapshot snapshot = evidence.snapshot();
     return snapshot != null && snapshot.getRow().getState().startsWith("SUSPEND");
   }
 
   /** The series' queries that were last seen running between two times, both included. */
   List<QueryRow> running(Series series, Instant since, Instant until) {
     return LongStream.rangeClosed(EpochHours.of(since.minusMillis(1)), EpochHours.of(until))
-        .mapToObj(hour -> spending.at(series, hour).getRunning())
-        .flatMap(ids -> rows(ids).stream())
+        .boxed()
+        .flatMap(hour -> evidence.running(series, hour).stream())
+        .map(QuerySample::getRow)
+        .distinct()
         .filter(row -> !row.getEndedAt().isBefore(since) && !row.getEndedAt().isAfter(until))
+        .limit(MOST_RUNNING)
         .toList();
   }
 
   /** Of these queries, those that Snowflake meters while they run, and has priced this high. */
-  List<QueryRow> meteredWhileRunning(List<String> ids, long least, Instant seenSince) {
-    return queries(ids)
-        .filter(query -> query.row().getStatus() == QueryStatus.RUNNING)
-        .filter(query -> !query.row().getEndedAt().isBefore(seenSince))
-        .filter(q -> q.metering().stream().mapToLong(QueryMeterRow::getNanocredits).sum() >= least)
-        .map(LedgerQuery::row)
+  List<QueryRow> meteredWhileRunning(List<SampleKey> keys, long least, Instant seenSince) {
+    return samples(keys)
+        .filter(sample -> requireNonNullElse(sample.getMeteredNanocredits(), 0L) >= least)
+        .map(QuerySample::getRow)
+        .filter(row -> row.getStatus() == QueryStatus.RUNNING)
+        .filter(row -> !row.getEndedAt().isBefore(seenSince))
         .toList();
   }
 
-  List<QueryRow> rows(List<String> ids) {
-    return queries(ids).map(LedgerQuery::row).toList();
+  List<QueryRow> rows(List<SampleKey> keys) {
+    return samples(keys).map(QuerySample::getRow).toList();
   }
 
-  private Stream<LedgerQuery> queries(List<String> ids) {
-    return ids.stream().map(id -> ledger.find(spending.warehouse(), id)).filter(Objects::nonNull);
+  private Stream<QuerySample> samples(List<SampleKey> keys) {
+    return keys.stream().map(evidence::find).filter(Objects::nonNull);
   }
 }

@@ -1,6 +1,7 @@
 package dev.snowfence.streams.topology;
 
-import dev.snowfence.core.UsageEngine;
+import dev.snowfence.core.AccountEngine;
+import dev.snowfence.core.WarehouseEngine;
 import dev.snowfence.core.incidents.AnomalyListener;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTables;
@@ -15,7 +16,7 @@ public final class PartitionReplayer {
   private final int partition;
   private final Retractions retractions;
   private final GenerationHandover handover;
-  private final UsageEngine core;
+  private final WarehouseEngine core;
 
   public PartitionReplayer(
       StateTables tables,
@@ -27,7 +28,11 @@ public final class PartitionReplayer {
     this.partition = partition;
     retractions = storedProgress.retractions();
     handover = new GenerationHandover(tables, publisher, storedProgress, partition);
-    core = new UsageEngine(tables, handover, totals, anomalyListener);
+    core =
+        new WarehouseEngine(
+            tables,
+            handover,
+            totals.andThen(new AccountEngine(tables, handover, anomalyListener)::apply));
   }
 
   public boolean isRetracted(long offset, UsageEvent event) {

@@ -2,8 +2,10 @@ package dev.snowfence.streams.topology;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.snowfence.core.PollSettlement;
-import dev.snowfence.core.UsageEngine;
+import dev.snowfence.core.AccountEngine;
+import dev.snowfence.core.PollWork;
+import dev.snowfence.core.WarehouseEngine;
+import dev.snowfence.core.incidents.AnomalyListener;
 import dev.snowfence.core.ledger.QueryLedger;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
@@ -13,6 +15,7 @@ import dev.snowfence.events.PollSettled;
 import dev.snowfence.events.Stage;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.state.Change;
+import dev.snowfence.state.DaySummary;
 import dev.snowfence.state.HeldOutput;
 import dev.snowfence.state.Place;
 import dev.snowfence.state.PlacedChange;
@@ -42,7 +45,7 @@ final class UsageRecordHandler {
   /** So that a dead letter, with its key and value, always fits in a Kafka record. */
   private static final int MOST_COPIED_BYTES = 400 * 1024;
 
-  private record PendingSettlement(PollSettlement settlement, PollSettled word) {}
+  private record PendingSettlement(PollWork settlement, PollSettled word) {}
 
   private final ProcessorContext<String, EncodedOutput> context;
   private final TopologyMode mode;
@@ -51,7 +54,7 @@ final class UsageRecordHandler {
   private final Retractions retractions;
   private final long goal;
   private final GenerationHandover handover;
-  private final UsageEngine core;
+  private final WarehouseEngine core;
   private final RecordCounter counter;
   private final ProgressTracker progressTracker;
   private final StateTable<HeldOutput> held;
@@ -74,7 +77,19 @@ final class UsageRecordHandler {
     retractions = storedProgress.retractions();
     goal = storedProgress.goal(partition);
     handover = new GenerationHandover(tables, this::publish, storedProgress, partition);
-    core = new UsageEngine(tables, handover, this::toTotals);
+    AccountEngine accounts = new AccountEngine(tables, handover, AnomalyListener.NONE);
+    core =
+        new WarehouseEngine(
+            tables,
+            handover,
+            change -> {
+              Object item = change.getItems().get(0);
+              if (item instanceof DaySummary || item instanceof UsageEvent) {
+                accounts.apply(change);
+              } else {
+                toTotals(change);
+              }
+            });
     counter = new RecordCounter(tables);
     progressTracker = new ProgressTracker(tables, output, storedProgress, Stage.SETTLE, partition);
     held = tables.open("held", HeldOutput.class);
@@ -154,7 +169,7 @@ final class UsageRecordHandler {
     if (event.getFact() instanceof PollEnd end) {
       ending =
           new PendingSettlement(
-              core.begin(event.getAccount(), event.getOrigin(), end),
+              core.begin(event),
               new PollSettled(
                   event.getAccount(),
                   partition,

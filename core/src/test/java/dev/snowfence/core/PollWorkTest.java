@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.snowfence.core.encoding.ByteStore;
 import dev.snowfence.core.encoding.EncodedTables;
+import dev.snowfence.core.incidents.AnomalyListener;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.events.Incident;
-import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
+import dev.snowfence.state.Change;
 import dev.snowfence.topics.Topic;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class PollSettlementTest {
+class PollWorkTest {
   @ParameterizedTest
   @EnumSource(names = {"IMPORT", "POLLER"})
   void oneThatIsDroppedAndBegunAgainHasTheSameOutputsInTheSameOrder(Writer writer) {
@@ -88,18 +89,27 @@ class PollSettlementTest {
           }
         };
     EncodedTables tables = new EncodedTables(new InMemoryByteStore(), "");
-    Supplier<UsageEngine> restarted = () -> new UsageEngine(tables, publisher, outputs::add);
+    Supplier<AccountEngine> accounts =
+        () -> new AccountEngine(tables, publisher, AnomalyListener.NONE);
+    List<Change> changes = new ArrayList<>();
+    Supplier<WarehouseEngine> warehouses =
+        () -> new WarehouseEngine(tables, publisher, changes::add);
     UsageEvent end = events.get(events.size() - 1);
-    events.subList(0, events.size() - 1).forEach(restarted.get()::accept);
-    Supplier<PollSettlement> begun =
-        () -> restarted.get().begin(end.getAccount(), end.getOrigin(), (PollEnd) end.getFact());
+    events.subList(0, events.size() - 1).forEach(warehouses.get()::accept);
 
-    PollSettlement settlement = begun.get();
-    for (int piece = 0; settlement.advance(); piece++) {
+    finish(() -> warehouses.get().begin(end), dropAfter);
+    outputs.addAll(changes);
+    changes.subList(0, changes.size() - 1).forEach(accounts.get()::apply);
+    finish(() -> accounts.get().begin(end), dropAfter);
+    return outputs;
+  }
+
+  private static void finish(Supplier<PollWork> begun, IntPredicate dropAfter) {
+    PollWork work = begun.get();
+    for (int piece = 0; work.advance(); piece++) {
       if (dropAfter.test(piece)) {
-        settlement = begun.get();
+        work = begun.get();
       }
     }
-    return outputs;
   }
 }

@@ -1,0 +1,100 @@
+package dev.snowfence.core;
+
+import dev.snowfence.core.evidence.EvidenceStore;
+import dev.snowfence.core.history.SourceCoverage;
+import dev.snowfence.core.history.SpendHistory;
+import dev.snowfence.core.incidents.AnomalyListener;
+import dev.snowfence.core.incidents.IncidentTracker;
+import dev.snowfence.core.ledger.DirtyHours;
+import dev.snowfence.core.policy.CommandOutcomes;
+import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.StateTable;
+import dev.snowfence.core.store.StateTables;
+import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.events.ActionRecord;
+import dev.snowfence.events.PollEnd;
+import dev.snowfence.events.UsageEvent;
+import dev.snowfence.events.WarehouseRow;
+import dev.snowfence.state.Change;
+import dev.snowfence.state.DaySummary;
+import dev.snowfence.state.HourSummary;
+import dev.snowfence.state.Stretches;
+import java.util.List;
+
+/**
+ * The second stage: history, detection, incidents and policy. It knows only the changes that each
+ * partition's {@link WarehouseEngine} sends, and has those of every warehouse when it judges a
+ * poll.
+ */
+public final class AccountEngine {
+  private final SpendHistory history;
+  private final EvidenceStore evidence;
+  private final DirtyHours marks;
+  private final StateTable<Stretches> stretches;
+  private final CommandOutcomes outcomes;
+  private final IncidentTracker incidents;
+
+  public AccountEngine(StateTables tables, Publisher publisher, AnomalyListener anomalyListener) {
+    history = new SpendHistory(tables);
+    evidence = new EvidenceStore(tables);
+    marks = new DirtyHours(tables, "judge");
+    stretches = tables.open("coverage", Stretches.class);
+    outcomes = new CommandOutcomes(tables);
+    incidents =
+        new IncidentTracker(tables, history, evidence, outcomes, publisher, anomalyListener);
+  }
+
+  public void apply(Change change) {
+    for (Object item : change.getItems()) {
+      if (item instanceof DaySummary day) {
+        add(day);
+      } else if (item instanceof UsageEvent event) {
+        accept(event);
+      }
+    }
+  }
+
+  private void add(DaySummary day) {
+    WarehouseKey warehouse = new WarehouseKey(day.getAccount(), day.getWarehouse());
+    history.revise(warehouse, day.getHours());
+    for (HourSummary hour : day.getHours()) {
+      evidence.add(warehouse, hour);
+      marks.mark(day.getWriter(), warehouse, hour.getHour(), 0);
+    }
+  }
+
+  /**
+   * Between two polls, other partitions may be half applied. So whatever an event other than a
+   * poll's end leads to must follow from its own warehouse's state alone.
+   */
+  private void accept(UsageEvent event) {
+    WarehouseKey warehouse = new WarehouseKey(event.getAccount(), event.getWarehouse());
+    Object fact = event.getFact();
+    if (fact instanceof WarehouseRow row) {
+      evidence.add(warehouse, event.getOrigin(), row);
+    } else if (fact instanceof ActionRecord outcome) {
+      outcomes.add(warehouse, outcome);
+      incidents.follow(warehouse, event.getOrigin(), outcome, coverage(event.getAccount()));
+    } else if (fact instanceof PollEnd) {
+      begin(event).finish();
+    }
+  }
+
+  /** For a caller that judges a poll's end piece by piece, in place of applying it. */
+  public PollWork begin(UsageEvent event) {
+    PollEnd end = (PollEnd) event.getFact();
+    String account = event.getAccount();
+    SourceCoverage coverage = coverage(account).with(end.getReads());
+    stretches.put(account, new Stretches(coverage.reads()));
+    return new PollJudgement(
+        marks,
+        incidents,
+        account,
+        new IncidentTracker.Poll(event.getOrigin(), end.getSettings(), coverage));
+  }
+
+  private SourceCoverage coverage(String account) {
+    Stretches known = stretches.get(account);
+    return new SourceCoverage(known == null ? List.of() : known.getReads());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.snowfence.core;
+
+import dev.snowfence.core.incidents.IncidentTracker;
+import dev.snowfence.core.ledger.DirtyHours;
+import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.events.Writer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Judges the hours that a poll has changed, one warehouse after another and an hour a piece. */
+final class PollJudgement implements PollWork {
+  private final DirtyHours marks;
+  private final IncidentTracker incidents;
+  private final IncidentTracker.Poll poll;
+  private final Writer writer;
+  private final Deque<WarehouseKey> unjudged;
+  private final Map<WarehouseKey, IncidentTracker.HourScan> scans = new LinkedHashMap<>();
+
+  PollJudgement(
+      DirtyHours marks, IncidentTracker incidents, String account, IncidentTracker.Poll poll) {
+    this.marks = marks;
+    this.incidents = incidents;
+    this.poll = poll;
+    writer = poll.origin().getWriter();
+    unjudged =
+        new ArrayDeque<>(
+            Stream.concat(
+                    marks.warehouses(writer, account).stream(), incidents.watched(account).stream())
+                .distinct()
+                .sorted()
+                .map(name -> new WarehouseKey(account, name))
+                .toList());
+  }
+
+  @Override
+  public boolean advance() {
+    WarehouseKey warehouse = unjudged.peekFirst();
+    if (warehouse != null) {
+      IncidentTracker.HourScan scan =
+          scans.computeIfAbsent(
+              warehouse, key -> incidents.follow(key, marks.hours(writer, key), poll));
+      if (scan.advance()) {
+        return true;
+      }
+      unjudged.removeFirst();
+    }
+    // A routine poll's alerts and commands all follow from its last piece, so none is sent twice.
+    if (unjudged.isEmpty() || !poll.isRoutine()) {
+      scans.forEach(
+          (key, scan) -> {
+            scan.end();
+            marks.clear(writer, key);
+          });
+      scans.clear();
+    }
+    return !unjudged.isEmpty();
+  }
+}

@@ -1,0 +1,129 @@
+package dev.snowfence.core;
+
+import dev.snowfence.core.evidence.QuerySampler;
+import dev.snowfence.core.ledger.BillingLedger;
+import dev.snowfence.core.ledger.DirtyHours;
+import dev.snowfence.core.ledger.QueryCosts;
+import dev.snowfence.core.ledger.QueryLedger;
+import dev.snowfence.core.ledger.WarehouseMeters;
+import dev.snowfence.core.ledger.WarehouseStates;
+import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.StateTables;
+import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.windows.HourlyWindows;
+import dev.snowfence.events.ActionRecord;
+import dev.snowfence.events.AttributionRow;
+import dev.snowfence.events.MeterRow;
+import dev.snowfence.events.Origin;
+import dev.snowfence.events.PollEnd;
+import dev.snowfence.events.ProcedureCall;
+import dev.snowfence.events.QueryMeterRow;
+import dev.snowfence.events.QueryRow;
+import dev.snowfence.events.RateRow;
+import dev.snowfence.events.RefreshRow;
+import dev.snowfence.events.ServiceDayRow;
+import dev.snowfence.events.ServiceHourRow;
+import dev.snowfence.events.UsageEvent;
+import dev.snowfence.events.WarehouseRow;
+import dev.snowfence.events.WarehouseSetup;
+import dev.snowfence.events.Writer;
+import dev.snowfence.state.Change;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The first stage: the costs of one partition's warehouses, and the changes that the {@link
+ * AccountEngine} needs. Rows are only recorded; the end of their poll prices what they touched,
+ * which keeps a backfill linear.
+ */
+public final class WarehouseEngine {
+  private final QueryLedger ledger;
+  private final WarehouseMeters meters;
+  private final BillingLedger billing;
+  private final WarehouseStates states;
+  private final HourPricing pricing;
+  private final DirtyHours marks;
+  private final Consumer<Change> changes;
+
+  public WarehouseEngine(StateTables tables, Publisher publisher, Consumer<Change> changes) {
+    this.changes = changes;
+    marks = new DirtyHours(tables, "price");
+    ledger = new QueryLedger(tables, marks);
+    meters = new WarehouseMeters(tables, marks);
+    billing = new BillingLedger(tables, publisher);
+    states = new WarehouseStates(tables, publisher);
+
+    pricing =
+        new HourPricing(
+            marks,
+            meters,
+            new QueryCosts(tables, ledger, publisher),
+            new HourlyWindows(tables, publisher),
+            new QuerySampler(ledger),
+            changes);
+  }
+
+  /** False if the event is refused, as one row too many under a query id. */
+  public boolean accept(UsageEvent event) {
+    WarehouseKey warehouse = new WarehouseKey(event.getAccount(), event.getWarehouse());
+    Origin origin = event.getOrigin();
+    Object fact = event.getFact();
+    if (fact instanceof QueryRow row) {
+      ledger.add(warehouse, origin, row);
+    } else if (fact instanceof AttributionRow row) {
+      return ledger.add(warehouse, origin, row);
+    } else if (fact instanceof QueryMeterRow row) {
+      return ledger.add(warehouse, origin, row);
+    } else if (fact instanceof RefreshRow row) {
+      ledger.add(event.getAccount(), origin, row);
+    } else if (fact instanceof ProcedureCall call) {
+      ledger.add(event.getAccount(), origin, call);
+    } else if (fact instanceof MeterRow row) {
+      meters.add(warehouse, origin, row);
+    } else if (fact instanceof WarehouseRow row) {
+      meters.add(warehouse, origin, row);
+      states.add(warehouse, origin, row);
+      forward(event);
+    } else if (fact instanceof WarehouseSetup setup) {
+      states.add(warehouse, origin, setup);
+    } else if (fact instanceof ServiceDayRow row) {
+      billing.add(event.getAccount(), origin, row);
+    } else if (fact instanceof ServiceHourRow row) {
+      billing.add(event.getAccount(), origin, row);
+    } else if (fact instanceof RateRow row) {
+      billing.add(event.getAccount(), origin, row);
+    } else if (fact instanceof ActionRecord) {
+      forward(event);
+    } else if (fact instanceof PollEnd) {
+      begin(event).finish();
+    }
+    return true;
+  }
+
+  /** For a caller that prices a poll's end piece by piece, in place of accepting it. */
+  public PollWork begin(UsageEvent end) {
+    Writer writer = end.getOrigin().getWriter();
+    Deque<WarehouseKey> unpriced =
+        new ArrayDeque<>(
+            marks.warehouses(writer, end.getAccount()).stream()
+                .sorted()
+                .map(name -> new WarehouseKey(end.getAccount(), name))
+                .toList());
+    return () -> {
+      for (; !unpriced.isEmpty(); unpriced.removeFirst()) {
+        if (pricing.priceSome(writer, unpriced.getFirst())) {
+          return true;
+        }
+      }
+      forward(end);
+      return false;
+    };
+  }
+
+  /** The account stage gets the event as it is, in order with this partition's other changes. */
+  private void forward(UsageEvent event) {
+    changes.accept(new Change(List.of(event)));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.snowfence.core.evidence;
+
+import com.google.common.collect.Maps;
+import dev.snowfence.core.history.SeriesCatalogue;
+import dev.snowfence.core.ledger.TimeSpan;
+import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.events.QueryRow;
+import dev.snowfence.events.QueryStatus;
+import dev.snowfence.state.QuerySample;
+import dev.snowfence.state.SampleKey;
+import dev.snowfence.state.Series;
+import dev.snowfence.state.WarehouseSnapshot;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what is known of one warehouse beside its spend. */
+public final class WarehouseEvidence {
+  private static final int MOST_HOURS_KEPT = 16;
+
+  private final EvidenceStore store;
+  private final WarehouseKey warehouse;
+  private final Map<Long, Map<String, QuerySample>> read = new HashMap<>();
+
+  WarehouseEvidence(EvidenceStore store, WarehouseKey warehouse) {
+    this.store = store;
+    this.warehouse = warehouse;
+  }
+
+  /** The latest row of SHOW WAREHOUSES. */
+  public @Nullable WarehouseSnapshot snapshot() {
+    return store.snapshot(warehouse);
+  }
+
+  /** Whether SHOW WAREHOUSES saw it burn credits in the hour. */
+  public boolean wasSeenBilling(long hour) {
+    return store.wasSeenBilling(warehouse, hour);
+  }
+
+  /** The latest that is known of a query that an hour's summary names. */
+  public @Nullable QuerySample find(SampleKey key) {
+    QuerySample sample = in(key.getHour()).get(key.getQueryId());
+    return sample == null ? null : latest(sample, key.getHour());
+  }
+
+  /** The series' queries that executed in the hour and have not been seen to end, by id. */
+  public List<QuerySample> running(Series series, long hour) {
+    return in(hour).values().stream()
+        .filter(sample -> sample.getRow().getStatus() == QueryStatus.RUNNING)
+        .filter(sample -> SeriesCatalogue.of(sample.getRow().getLabels()).contains(series))
+        .map(sample -> latest(sample, hour))
+        .toList();
+  }
+
+  /**
+   * While a query runs on, its earlier hours are not summarised again. Its end revises them all.
+   */
+  private QuerySample latest(QuerySample sample, long hour) {
+    QueryRow row = sample.getRow();
+    if (row.getStatus() != QueryStatus.RUNNING) {
+      return sample;
+    }
+    long next = Math.max(TimeSpan.of(row).lastHour(), hour + 1);
+    QuerySample later = in(next).get(row.getQueryId());
+    return later == null ? sample : latest(later, next);
+  }
+
+  private Map<String, QuerySample> in(long hour) {
+    if (read.size() > MOST_HOURS_KEPT) {
+      read.clear();
+    }
+    return read.computeIfAbsent(
+        hour,
+        unused ->
+            Maps.uniqueIndex(
+                store.samples(warehouse, hour), sample -> sample.getRow().getQueryId()));
+  }
+}
