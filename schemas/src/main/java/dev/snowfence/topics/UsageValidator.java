@@ -1,5 +1,6 @@
 package dev.snowfence.topics;
 
+import dev.snowfence.events.WarehouseEventRow;
 import com.google.common.collect.Range;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.ActionRecord;
@@ -88,6 +89,8 @@ public final class UsageValidator {
     } else if (fact instanceof WarehouseRow row) {
       check("nanocredits_per_hour", row.getNanocreditsPerHour(), RATES);
       check("started_clusters", row.getStartedClusters(), CLUSTERS);
+    } else if (fact instanceof WarehouseEventRow row) {
+      check("at", row.getAt(), past);
     } else if (fact instanceof RateRow row) {
       checkPrice(row.getPerCredit());
     }

@@ -32,6 +32,9 @@ final class ExportCoverage {
   }
 
   void add(UsageView view, UsageFact fact, ViewRow row) {
+    if (view == UsageView.WAREHOUSE_EVENTS_HISTORY) {
+      return; // Changes are too rare for their times to show what a file covers.
+    }
     Source source = view.source();
     view.definition().timesOf(fact.value()).forEach(time -> add(source, time));
     if (view == UsageView.DYNAMIC_TABLE_REFRESH_HISTORY) {

@@ -128,7 +128,9 @@ final class ResultPage {
   }
 
   private String subject(ResultRow row) {
-    return isMeter() ? warehouse(List.of(row)) : Strings.nullToEmpty(row.text(ViewColumn.QUERY_ID));
+    return isMeter() || view.view() == UsageView.WAREHOUSE_EVENTS_HISTORY
+        ? warehouse(List.of(row))
+        : Strings.nullToEmpty(row.text(ViewColumn.QUERY_ID));
   }
 
   private long content(ResultRow row) {

@@ -297,7 +297,7 @@ class LiveSourcesTest extends PollerFixture {
 
     assertThat(account.statementsWith("SHOW")).isEmpty();
     assertThat(account.statementsWith("INFORMATION_SCHEMA")).isEmpty();
-    assertThat(lastEnd().getReads()).hasSize(5);
+    assertThat(lastEnd().getReads()).hasSize(6);
   }
 
   @Test

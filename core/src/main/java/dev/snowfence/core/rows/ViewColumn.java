@@ -51,6 +51,8 @@ public final class ViewColumn {
   public static final ViewColumn DATE = day("DATE");
   public static final ViewColumn ACCOUNT_NAME = text("ACCOUNT_NAME");
   public static final ViewColumn ACCOUNT_LOCATOR = text("ACCOUNT_LOCATOR");
+  public static final ViewColumn EVENT_NAME = text("EVENT_NAME");
+  public static final ViewColumn TIMESTAMP = time("TIMESTAMP");
 
   /** How the column is read: as text, as an instant, or as a whole or a decimal number. */
   public enum Type {

@@ -18,7 +18,8 @@ public enum UsageView {
   DYNAMIC_TABLE_REFRESH_HISTORY(DynamicTableRefreshView.DEFINITION),
   METERING_DAILY_HISTORY(MeteringDailyView.DEFINITION),
   METERING_HISTORY(MeteringHourlyView.DEFINITION),
-  RATE_SHEET_DAILY(RateSheetView.DEFINITION);
+  RATE_SHEET_DAILY(RateSheetView.DEFINITION),
+  WAREHOUSE_EVENTS_HISTORY(WarehouseEventsView.DEFINITION);
 
   private static final ImmutableList<UsageView> ALL = ImmutableList.copyOf(values());
   private static final ImmutableMap<Source, UsageView> BY_SOURCE =

@@ -1,5 +1,6 @@
 package dev.snowfence.sandbox.scenario;
 
+import dev.snowfence.sandbox.account.WarehouseEvents;
 import dev.snowfence.sandbox.account.SimulatedWarehouse;
 import dev.snowfence.sandbox.account.SubmittedStatement;
 import dev.snowfence.sandbox.account.WarehouseSize;
@@ -23,7 +24,13 @@ final class IdleWarehouseScenario {
             .tagged("sales_report")
             .text("select * from analytics.marts.sales_report")
             .scanning(600, 4000));
-    stage.at(stage.soon(), () -> warehouse.set(Map.of("AUTO_SUSPEND", "0")).resume());
+    stage.at(
+        stage.soon(),
+        () -> {
+          new WarehouseEvents(stage.account(), "REPORTS_ADMIN", "SYSADMIN")
+              .alter(warehouse, Map.of("AUTO_SUSPEND", "0"));
+          warehouse.resume();
+        });
     return new ScenarioDescription(
         "The X-Large warehouse REPORTING_XL wakes twice a day for a report, and costs about 11 credits a day.",
         WAREHOUSE,

@@ -1,5 +1,6 @@
 package dev.snowfence.sandbox.sql;
 
+import dev.snowfence.sandbox.account.WarehouseEvents;
 import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.account.SimulatedWarehouse;
@@ -34,6 +35,7 @@ final class WarehouseStatements {
         name -> {
           SimulatedWarehouse warehouse =
               session.account().createWarehouse(name, type).set(properties);
+          events(session).created(warehouse);
           if (!suspended) {
             warehouse.resume();
           }
@@ -108,8 +110,12 @@ final class WarehouseStatements {
                   .anyMatch(name -> name.matches("AUTO_.*|WAREHOUSE_SIZE"))) {
             throw unsupported("SET", warehouse);
           }
-          warehouse.set(properties);
+          events(session).alter(warehouse, properties);
         });
+  }
+
+  private static WarehouseEvents events(SimulatedSession session) {
+    return new WarehouseEvents(session.account(), session.user(), session.role());
   }
 
   static void check(SimulatedSession session, Map<String, String> properties) {

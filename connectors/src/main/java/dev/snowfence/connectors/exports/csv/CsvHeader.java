@@ -1,5 +1,7 @@
 package dev.snowfence.connectors.exports.csv;
 
+import static dev.snowfence.core.rows.ViewColumn.TIMESTAMP;
+import static dev.snowfence.core.rows.ViewColumn.EVENT_NAME;
 import static com.google.common.collect.ImmutableSetMultimap.toImmutableSetMultimap;
 import static dev.snowfence.core.rows.ViewColumn.DATE;
 import static dev.snowfence.core.rows.ViewColumn.END_TIME;
@@ -38,7 +40,7 @@ public final class CsvHeader implements ViewHeader {
   /** These mark usage views that are not read, and that share columns with those that are. */
   private static final ImmutableSet<String> OF_OTHER_VIEWS =
       ImmutableSet.of(
-          "EVENTNAME", "SCHEDULEDTIME", "NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
+          "SCHEDULEDTIME", "NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
 
   private final CsvLine line;
   private final int width;
@@ -66,7 +68,7 @@ public final class CsvHeader implements ViewHeader {
       }
     }
     keyPosition =
-        Stream.of(START_TIME, END_TIME, QUERY_METERING_HOUR, USAGE_DATE, DATE, QUERY_ID)
+        Stream.of(START_TIME, END_TIME, QUERY_METERING_HOUR, USAGE_DATE, DATE, TIMESTAMP, QUERY_ID)
             .mapToInt(this::position)
             .filter(position -> position >= 0)
             .findFirst()
@@ -120,7 +122,12 @@ public final class CsvHeader implements ViewHeader {
 
   /** The view that these columns plainly come from, even if some that are needed are missing. */
   Optional<UsageView> view() {
-    return ofOtherView || !namesColumns() ? Optional.empty() : UsageView.ofHeader(this);
+    if (ofOtherView || !namesColumns()) {
+      return Optional.empty();
+    }
+    // Events have a query id and a warehouse too, but are never query history.
+    return UsageView.ofHeader(this)
+        .filter(view -> !has(EVENT_NAME) || view == UsageView.WAREHOUSE_EVENTS_HISTORY);
   }
 
   /**
