@@ -1,6 +1,5 @@
 package dev.snowfence.topics;
 
-import dev.snowfence.events.WarehouseEventRow;
 import com.google.common.collect.Range;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.ActionRecord;
@@ -14,6 +13,7 @@ import dev.snowfence.events.Settings;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.events.Tuning;
 import dev.snowfence.events.UsageEvent;
+import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.events.WarehouseRow;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -23,7 +23,9 @@ public record PollerSettings(
     int pageSize,
     Settings decisions) {
 
-  public static final int DEFAULT_BACKFILL_DAYS = 35;
+  /** Three month ends, and a week more for work that comes a little early or late. */
+  public static final int DEFAULT_BACKFILL_DAYS = 100;
+
   public static final int MOST_BACKFILL_DAYS = 365;
   public static final int DEFAULT_PAGE_SIZE = 25_000;
 

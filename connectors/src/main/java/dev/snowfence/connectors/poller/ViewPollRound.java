@@ -24,8 +24,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One visit to the views, as of one time on Snowflake's clock: what is missing of the weeks that
- * detection compares with, then the routine poll, then older history. A view that fails sits it
- * out.
+ * detection compares with, then the routine poll, then older history, newest first. A view that
+ * fails sits it out.
  */
 final class ViewPollRound {
   private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
@@ -92,9 +92,9 @@ final class ViewPollRound {
   /** Reads one piece of history, or the routine poll. False once the round is over. */
   boolean advance(PollFactory polls) {
     if (recentIsRead) {
-      readHistory(oldest, polls.history());
+      readHistory(newestMissingDays(), polls.history());
     } else if (firstGap(baselineFrom).isPresent()) {
-      readHistory(baselineFrom, polls.history());
+      readHistory(oldestMissingBaselineDays(), polls.history());
     } else if (memory.lacksBaseline() && working.isEmpty() && worthRetrying) {
       // An outage has cut the baseline short. One view that fails does not hold detection up.
       end(polls.history());
@@ -113,14 +113,31 @@ final class ViewPollRound {
     readRecent(poll);
   }
 
-  /** Reads the oldest missing days of all the views together, so that detection sees whole days. */
-  private void readHistory(Instant from, Poll poll) {
+  /** The baseline comes oldest first, so that each of its days is judged against those before. */
+  private Range<Instant> oldestMissingBaselineDays() {
+    Instant day = firstGap(baselineFrom).orElseThrow().truncatedTo(ChronoUnit.DAYS);
+    return Range.closedOpen(baselineFrom, day.plus(Duration.ofDays(pieceDays)));
+  }
+
+  /** Older history comes newest first, so that what reports read has no hole while it loads. */
+  private Range<Instant> newestMissingDays() {
     Instant end =
-        firstGap(from).orElseThrow().truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(pieceDays));
+        working.stream()
+            .flatMap(view -> gaps(view, oldest, now).stream())
+            .map(Range::upperEndpoint)
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    Instant lastDay = end.minusNanos(1).truncatedTo(ChronoUnit.DAYS);
+    return Range.closedOpen(
+        Comparators.max(oldest, lastDay.minus(Duration.ofDays(pieceDays - 1))), end);
+  }
+
+  /** Reads what is missing of all the views together, so that detection sees whole days. */
+  private void readHistory(Range<Instant> days, Poll poll) {
     long mostRows = 1;
     for (ViewQuery view : working) {
       try {
-        for (Range<Instant> gap : gaps(view, from, end)) {
+        for (Range<Instant> gap : gaps(view, days.lowerEndpoint(), days.upperEndpoint())) {
           mostRows = Math.max(mostRows, read(view, gap, poll));
         }
       } catch (SnowflakeException e) {

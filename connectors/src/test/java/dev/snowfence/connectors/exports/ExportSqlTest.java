@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import de.siegmar.fastcsv.writer.CsvWriter;
+import dev.snowfence.connectors.poller.PollerSettings;
 import dev.snowfence.connectors.snowflake.SimulatedAccount;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.SourceRead;
@@ -34,9 +35,12 @@ class ExportSqlTest {
   @Test
   void theManualsSqlExportsEveryViewFromMidnightUtc(@TempDir Path path) throws Exception {
     account.sandbox.createWarehouse("ETL", WarehouseSize.SMALL);
+    account.sandbox.admin("ALTER WAREHOUSE ETL SET AUTO_SUSPEND = 60");
     account.run("ETL", "22h", "10m");
     account.run("ETL", "24h5m", "10m");
-    account.moveTo(at(36 * 24 + 12 + "h"));
+    account.moveTo(at("30h"));
+    account.sandbox.admin("ALTER WAREHOUSE ETL SET WAREHOUSE_SIZE = LARGE");
+    account.moveTo(at((PollerSettings.DEFAULT_BACKFILL_DAYS + 1) * 24 + 12 + "h"));
     String manual = Files.readString(Path.of("../docs/exporting.md"));
     Properties reader = account.sandbox.createReader().properties();
     account.sandbox.admin(
@@ -58,6 +62,7 @@ class ExportSqlTest {
 
     assertThat(summary.rejections()).isEmpty();
     assertThat(summary.rows()).containsOnlyKeys(UsageView.values());
+    assertThat(summary.rows()).containsEntry(UsageView.WAREHOUSE_EVENTS_HISTORY, 2L);
     assertThat(summary.reads())
         .extracting(SourceRead::getFrom)
         .filteredOn(from -> from.isBefore(at("48h")))

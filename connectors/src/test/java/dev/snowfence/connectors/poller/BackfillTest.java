@@ -77,6 +77,25 @@ class BackfillTest extends PollerFixture {
   }
 
   @Test
+  void theDefaultsOlderMonthsTakeFewStatementsAndLeaveNoHoleWhileTheyLoad() {
+    backfillDays = PollerSettings.DEFAULT_BACKFILL_DAYS;
+    List<String> queries = nightly(100);
+
+    pollAt("0s");
+
+    assertThat(queryIds()).containsExactlyInAnyOrderElementsOf(queries);
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(56);
+    RangeSet<Instant> stored = TreeRangeSet.create();
+    for (PollEnd end : facts(PollEnd.class)) {
+      end.getReads().stream()
+          .filter(read -> read.getSource() == Source.QUERY_HISTORY)
+          .forEach(read -> stored.add(Range.closed(read.getFrom(), read.getTo())));
+      assertThat(stored.asRanges()).hasSize(1);
+    }
+    assertThat(stored.span().lowerEndpoint()).isEqualTo(at("-2400h"));
+  }
+
+  @Test
   void aPageOfAttributionNamesItsViewOnce() {
     pollAt("0s");
 

@@ -79,7 +79,7 @@ class ViewPollingTest extends PollerFixture {
             tuple(Source.DYNAMIC_TABLE_REFRESH_HISTORY, at("-3h")),
             tuple(Source.METERING_DAILY_HISTORY, at("-3h")),
             tuple(Source.METERING_HISTORY, at("-3h")),
- tuple(Source.WAREHOUSE_EVENTS_HISTORY, at("-3h")));
+            tuple(Source.WAREHOUSE_EVENTS_HISTORY, at("-3h")));
 
     watchUntil("10h");
 

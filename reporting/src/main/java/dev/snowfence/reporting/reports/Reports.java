@@ -7,6 +7,7 @@ import dev.snowfence.reporting.database.Database;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.BadRequestException;
+import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.Ownership;
 import dev.snowfence.reporting.filter.SpendFilter;
 import dev.snowfence.reporting.filter.UtcDays;
@@ -14,18 +15,24 @@ import dev.snowfence.reporting.findings.FindingSettings;
 import dev.snowfence.reporting.findings.Findings;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.spend.PricesAndOwners;
+import dev.snowfence.reporting.spend.StoredHourRange;
 import dev.snowfence.reporting.tables.ReportNotices;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.Set;
 
 /** Answers from the database alone, each from one snapshot of it. */
 public final class Reports {
   private static final String HOW_TO_START =
       " Load exports with `snowfence import PATH`, connect an account with `snowfence run`, or try"
           + " `snowfence demo`.";
+
+  /** These do not rest on the stored hours, or say themselves where their data starts. */
+  private static final Set<ReportName> HAVE_OWN_PERIOD =
+      Set.of(ReportName.ACTIONS, ReportName.BILL, ReportName.FORECAST);
 
   private final Database database;
   private final PricesAndOwners terms;
@@ -58,10 +65,28 @@ public final class Reports {
           for (String notice : ReportNotices.read(session)) {
             report = report.withNote(notice);
           }
-          return report.rows().isEmpty() && report.notes().isEmpty()
-              ? report.withNote(hint(session, name, options))
-              : report;
+          if (report.rows().isEmpty() && report.notes().isEmpty()) {
+            return report.withNote(hint(session, name, options));
+          }
+          return HAVE_OWN_PERIOD.contains(name)
+              ? report
+              : noteLateStarts(session, report, options.filter());
         });
+  }
+
+  /** A period may begin before an export does, or before the days that a backfill has reached. */
+  private static Report noteLateStarts(DatabaseSession session, Report report, SpendFilter filter) {
+    for (StoredHourRange stored : StoredHourRange.read(session)) {
+      LocalDate first = UtcDays.of(stored.firstMs());
+      if (filter.accepts(Dimension.ACCOUNT, stored.account())
+          && filter.startsBefore(UtcDays.start(first))) {
+        report =
+            report.withNote(
+                "The data of account %s starts on %s, so earlier days are left out."
+                    .formatted(stored.account(), first));
+      }
+    }
+    return report;
   }
 
   /** The advice report as a gate, which judges every row, whatever {@code --top} shows. */

@@ -66,6 +66,24 @@ class ReportsTest {
   }
 
   @Test
+  void aPeriodThatBeginsBeforeTheDataIsSaidToBePartial() {
+    fixture.query("ETL", "2026-02-20T02:00Z", model("orders"), 9);
+    fixture.query("ETL", "2026-03-02T02:00Z", model("orders"), 9);
+    String note = "starts on 2026-02-20, so earlier days are left out";
+
+    assertThat(fixture.report(ReportName.COSTS, DatabaseFixture.where("month=2026-02")).notes())
+        .anyMatch(each -> each.contains(note));
+    for (ReportRequest whole :
+        List.of(
+            EVERYTHING,
+            DatabaseFixture.where("month=2026-03"),
+            DatabaseFixture.where("day=2026-02-20"))) {
+      assertThat(fixture.report(ReportName.COSTS, whole).notes())
+          .noneMatch(each -> each.contains(note));
+    }
+  }
+
+  @Test
   void aRunIsADagRunElseAnInvocationElseStatementsSentBackToBack() {
     Labels retried = model("retried").setDagRun("one").build();
     fixture.query("ETL", at("2026-03-01T02:00Z"), retried, "first", nano(15));

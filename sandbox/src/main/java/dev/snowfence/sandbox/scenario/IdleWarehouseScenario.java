@@ -1,8 +1,8 @@
 package dev.snowfence.sandbox.scenario;
 
-import dev.snowfence.sandbox.account.WarehouseEvents;
 import dev.snowfence.sandbox.account.SimulatedWarehouse;
 import dev.snowfence.sandbox.account.SubmittedStatement;
+import dev.snowfence.sandbox.account.WarehouseEvents;
 import dev.snowfence.sandbox.account.WarehouseSize;
 import java.time.Duration;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.snowfence.sandbox.sql;
 
-import dev.snowfence.sandbox.account.WarehouseEvents;
 import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.account.SimulatedWarehouse;
+import dev.snowfence.sandbox.account.WarehouseEvents;
 import dev.snowfence.sandbox.account.WarehouseSettings;
 import dev.snowfence.sandbox.account.WarehouseType;
 import dev.snowfence.sandbox.parser.Tokens;

@@ -37,7 +37,7 @@ class ConfigurationTest {
     assertThat(configuration.kafka().isEmbedded()).isTrue();
     assertThat(configuration.account(null).name()).isEqualTo("default");
     assertThat(configuration.account(null).actuator().arming().armed()).isEmpty();
-    assertThat(configuration.polling().backfillDays()).isEqualTo(35);
+    assertThat(configuration.polling().backfillDays()).isEqualTo(100);
     assertThat(configuration.settings())
         .isEqualTo(new Settings(1.0, 5 * Credits.ONE, List.of(), List.of(), 3_600_000L, List.of()));
   }

@@ -1,14 +1,14 @@
 package dev.snowfence.connectors.exports.csv;
 
-import static dev.snowfence.core.rows.ViewColumn.TIMESTAMP;
-import static dev.snowfence.core.rows.ViewColumn.EVENT_NAME;
 import static com.google.common.collect.ImmutableSetMultimap.toImmutableSetMultimap;
 import static dev.snowfence.core.rows.ViewColumn.DATE;
 import static dev.snowfence.core.rows.ViewColumn.END_TIME;
+import static dev.snowfence.core.rows.ViewColumn.EVENT_NAME;
 import static dev.snowfence.core.rows.ViewColumn.EXECUTION_TIME;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_ID;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_METERING_HOUR;
 import static dev.snowfence.core.rows.ViewColumn.START_TIME;
+import static dev.snowfence.core.rows.ViewColumn.TIMESTAMP;
 import static dev.snowfence.core.rows.ViewColumn.USAGE_DATE;
 import static dev.snowfence.core.rows.ViewColumn.WAREHOUSE_SIZE;
 
@@ -39,8 +39,7 @@ public final class CsvHeader implements ViewHeader {
 
   /** These mark usage views that are not read, and that share columns with those that are. */
   private static final ImmutableSet<String> OF_OTHER_VIEWS =
-      ImmutableSet.of(
-          "SCHEDULEDTIME", "NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
+      ImmutableSet.of("SCHEDULEDTIME", "NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
 
   private final CsvLine line;
   private final int width;
