@@ -7,6 +7,7 @@ import dev.snowfence.core.incidents.AnomalyListener;
 import dev.snowfence.core.incidents.IncidentTracker;
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.policy.CommandOutcomes;
+import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
@@ -14,6 +15,7 @@ import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.UsageEvent;
+import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.state.Change;
 import dev.snowfence.state.DaySummary;
@@ -72,6 +74,9 @@ public final class AccountEngine {
     Object fact = event.getFact();
     if (fact instanceof WarehouseRow row) {
       evidence.add(warehouse, event.getOrigin(), row);
+    } else if (fact instanceof WarehouseEventRow row) {
+      evidence.add(warehouse, row);
+      marks.mark(event.getOrigin().getWriter(), warehouse, EpochHours.of(row.getAt()), 0);
     } else if (fact instanceof ActionRecord outcome) {
       outcomes.add(warehouse, outcome);
       incidents.follow(warehouse, event.getOrigin(), outcome, coverage(event.getAccount()));

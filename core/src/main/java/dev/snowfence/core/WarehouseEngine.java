@@ -24,6 +24,7 @@ import dev.snowfence.events.RefreshRow;
 import dev.snowfence.events.ServiceDayRow;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.UsageEvent;
+import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.WarehouseSetup;
 import dev.snowfence.events.Writer;
@@ -94,7 +95,7 @@ public final class WarehouseEngine {
       billing.add(event.getAccount(), origin, row);
     } else if (fact instanceof RateRow row) {
       billing.add(event.getAccount(), origin, row);
-    } else if (fact instanceof ActionRecord) {
+    } else if (fact instanceof ActionRecord || fact instanceof WarehouseEventRow) {
       forward(event);
     } else if (fact instanceof PollEnd) {
       begin(event).finish();

@@ -11,6 +11,7 @@ import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.RefreshRow;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.UsageEvent;
+import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.Writer;
 import java.time.Duration;
@@ -71,6 +72,7 @@ final class RecordedHistory {
         rows.values().stream()
             .map(events -> events.get(0))
             .filter(event -> !(event.getFact() instanceof RefreshRow))
+            .filter(event -> !(event.getFact() instanceof WarehouseEventRow))
             .mapToLong(event -> endOf(event).toEpochMilli())
             .summaryStatistics();
     return Duration.ofMillis(ends.getCount() == 0 ? 0 : ends.getMax() - ends.getMin());

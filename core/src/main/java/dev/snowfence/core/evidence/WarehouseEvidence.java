@@ -6,6 +6,7 @@ import dev.snowfence.core.ledger.TimeSpan;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
+import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.state.QuerySample;
 import dev.snowfence.state.SampleKey;
 import dev.snowfence.state.Series;
@@ -36,6 +37,11 @@ public final class WarehouseEvidence {
   /** Whether SHOW WAREHOUSES saw it burn credits in the hour. */
   public boolean wasSeenBilling(long hour) {
     return store.wasSeenBilling(warehouse, hour);
+  }
+
+  /** Who changed it from one hour up to, but not including, another. In time order. */
+  public List<WarehouseEventRow> events(long fromHour, long toHour) {
+    return store.events(warehouse, fromHour, toHour);
   }
 
   /** The latest that is known of a query that an hour's summary names. */

@@ -69,6 +69,13 @@ record CauseText(String sentence, List<String> clues) {
     return new CauseText(clues.isEmpty() ? lead : lead + ": " + listed(clues), kinds);
   }
 
+  /** Adds who changed the warehouse. */
+  CauseText withChange(String change) {
+    List<String> kinds = new ArrayList<>(clues);
+    kinds.add("change");
+    return new CauseText(sentence + "; " + change, kinds);
+  }
+
   private static String lead(IncidentKind kind, IncidentEvidence evidence, IncidentSpend burn) {
     Sample dearest = evidence.dearest();
     Sample usual = evidence.usual();

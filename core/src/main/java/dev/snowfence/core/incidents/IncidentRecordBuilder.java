@@ -2,6 +2,7 @@ package dev.snowfence.core.incidents;
 
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.DetectionThreshold;
+import dev.snowfence.core.evidence.WarehouseChangeText;
 import dev.snowfence.core.evidence.WarehouseEvidence;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
@@ -132,6 +133,10 @@ record IncidentRecordBuilder(
                 !subject.isOfMeterAlone(),
                 dearest != null && subject.isRunning(dearest.row()),
                 snapshot == null ? null : snapshot.getRow()));
+    cause =
+        WarehouseChangeText.of(kind, subject.startHour(), samples, coverage)
+            .map(cause::withChange)
+            .orElse(cause);
     Labels labels = labels(subject, dearest);
     String name = labels.getWorkloadName();
     boolean namedLater = name != null && !name.equals(subject.incident.getCulprit());
