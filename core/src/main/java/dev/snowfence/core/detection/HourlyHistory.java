@@ -1,0 +1,115 @@
+package dev.snowfence.core.detection;
+
+import dev.snowfence.core.history.SeriesTimeline;
+import dev.snowfence.core.store.EpochHours;
+import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** The five whole weeks that a forecast learns from. Hours and days count from their start. */
+final class HourlyHistory {
+  static final int DAY = EpochHours.A_DAY;
+  static final int WEEK = 7 * DAY;
+  static final int HOURS = SeriesTimeline.DAYS * DAY;
+
+  /** Of four weeks, the second-highest is moved by neither one incident nor two quiet weeks. */
+  private static final int WEEKS_COMPARED = 4;
+
+  /** NaN for an hour that says nothing. */
+  private final double[] spent;
+
+  /** Those of which at least half is known, in order. */
+  private final int[] days;
+
+  HourlyHistory(IntToDoubleFunction spentIn) {
+    spent = new double[HOURS];
+    Arrays.setAll(spent, spentIn);
+    days =
+        IntStream.range(0, SeriesTimeline.DAYS)
+            .filter(day -> sum(day, hour -> 1) * 2 >= DAY)
+            .toArray();
+  }
+
+  double spent(int hour) {
+    return spent[hour];
+  }
+
+  IntStream days() {
+    return Arrays.stream(days);
+  }
+
+  int dayCount() {
+    return days.length;
+  }
+
+  /** Over the known hours of a day. */
+  double sum(int day, IntToDoubleFunction figure) {
+    double sum = 0;
+    for (int hour = day * DAY; hour < (day + 1) * DAY; hour++) {
+      sum += Double.isNaN(spent[hour]) ? 0 : figure.applyAsDouble(hour);
+    }
+    return sum;
+  }
+
+  /** With each week divided by its own level, so that growth does not distort the weekly shape. */
+  HourlyHistory levelled() {
+    double[] shape = shape(HOURS);
+    double[] levels = new double[HOURS / WEEK];
+    Arrays.setAll(
+        levels, week -> median(ratios(days().filter(day -> day * DAY / WEEK == week), shape)));
+    return new HourlyHistory(
+        hour -> levels[hour / WEEK] > 0 ? spent[hour] / levels[hour / WEEK] : spent[hour]);
+  }
+
+  /** What each of the days spent, as a multiple of the shape, unless that expects nothing. */
+  double[] ratios(IntStream ofDays, double[] shape) {
+    return ofDays
+        .mapToDouble(day -> sum(day, this::spent) / sum(day, hour -> shape[hour]))
+        .filter(Double::isFinite)
+        .toArray();
+  }
+
+  /**
+   * For each hour, the median of the same hour in other weeks. No hour takes part in its own
+   * figure, so the past's errors are as large as the future's will be.
+   */
+  double[] shape(int hours) {
+    double[] shape = new double[hours];
+    for (int hour = 0; hour < hours; hour++) {
+      double[] weeks = others(hour, WEEK, WEEKS_COMPARED);
+      // A single week may have been a quiet one, so the same hour of other days has a say.
+      double daily = weeks.length < 2 ? median(others(hour, DAY, SeriesTimeline.DAYS)) : 0;
+      shape[hour] = Math.max(median(weeks), daily);
+    }
+    return shape;
+  }
+
+  /** What an hour of the day has reached on every one of the last seven days. */
+  double dailyHabit(int hourOfDay) {
+    return Arrays.stream(others(HOURS + hourOfDay, DAY, WEEK / DAY)).min().orElse(0);
+  }
+
+  /** The latest known figures that lie a whole number of periods from an hour. */
+  private double[] others(int hour, int period, int most) {
+    double[] found = new double[most];
+    int count = 0;
+    for (int other = HOURS - period + hour % period; other >= 0 && count < most; other -= period) {
+      if (other != hour && !Double.isNaN(spent[other])) {
+        found[count++] = spent[other];
+      }
+    }
+    return count == most ? found : Arrays.copyOf(found, count);
+  }
+
+  /** The higher of the middle two, or 0 of none. It sorts the values. */
+  static double median(double[] values) {
+    Arrays.sort(values);
+    return values.length == 0 ? 0 : values[values.length / 2];
+  }
+
+  /** What a third of the values reach, or 0 of none. It sorts the values. */
+  static double upperThird(double[] values) {
+    Arrays.sort(values);
+    return values.length == 0 ? 0 : values[values.length * 2 / 3];
+  }
+}
