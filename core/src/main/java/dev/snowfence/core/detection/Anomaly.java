@@ -1,12 +1,16 @@
 package dev.snowfence.core.detection;
 
+import com.google.common.math.LongMath;
+import dev.snowfence.core.allowances.Allowance;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.state.Episode;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -48,6 +52,28 @@ public record Anomaly(
     return new Anomaly(as, other, from, episodes, measure);
   }
 
+  /** What is left of it once some credits are accounted for. Those are its first. */
+  Optional<Anomaly> beyond(Allowance allowance) {
+    long limit = LongMath.saturatedAdd(limit(), allowance.most());
+    if (measure.observed() <= limit) {
+      return Optional.empty();
+    }
+    List<Episode> rest = new ArrayList<>();
+    long left = allowance.expected();
+    for (Episode episode : episodes) {
+      long more = Math.min(left, Math.max(0, episode.getObserved() - episode.getExpected()));
+      rest.add(Episode.newBuilder(episode).setExpected(episode.getExpected() + more).build());
+      left -= more;
+    }
+    return Optional.of(
+        new Anomaly(
+            kind,
+            culprit,
+            from,
+            rest,
+            new AnomalyMeasure(measure.hours(), measure.observed(), limit, measure.baseline())));
+  }
+
   long limit() {
     return measure.limit();
   }
@@ -73,6 +99,10 @@ public record Anomaly(
   }
 
   public long excess() {
-    return observed() - episodes.stream().mapToLong(Episode::getExpected).sum();
+    return observed() - expected();
+  }
+
+  public long expected() {
+    return episodes.stream().mapToLong(Episode::getExpected).sum();
   }
 }

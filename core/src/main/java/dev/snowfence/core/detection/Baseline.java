@@ -4,9 +4,13 @@ import com.google.common.primitives.ImmutableLongArray;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.credits.Credits;
 import java.util.Arrays;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * What one figure has been on each of the last 35 days. Only ranks and medians are used, so a few
@@ -44,31 +48,39 @@ public record Baseline(
 
   /**
    * @param daysAgo the figure from 1 to 35 days ago
-   * @param byWeekday whether a weekday that is always quiet is held to its own level
    */
-  static Optional<Baseline> of(IntToLongFunction daysAgo, boolean byWeekday) {
+  static Optional<Baseline> of(IntToLongFunction daysAgo) {
+    return of(daysAgo, TreeMap::new);
+  }
+
+  /**
+   * @param older the figure on the days before those, for work that seldom runs or has paused
+   */
+  static Optional<Baseline> of(
+      IntToLongFunction daysAgo, Supplier<NavigableMap<Long, Long>> older) {
     long[] byDay = IntStream.rangeClosed(1, SeriesTimeline.DAYS).mapToLong(daysAgo).toArray();
-    long[] all = sorted(byDay, IntStream.range(0, byDay.length));
+    long[] recent = sorted(byDay, IntStream.range(0, byDay.length));
+    long[] all =
+        recent.length >= HABIT_DAYS
+            ? recent
+            : LongStream.concat(
+                    Arrays.stream(recent),
+                    older.get().descendingMap().values().stream().mapToLong(Long::longValue))
+                .limit(SeriesTimeline.DAYS)
+                .sorted()
+                .toArray();
     if (all.length == 0) {
       return Optional.empty();
     }
     long[] weekday = weekday(byDay, WEEK - 1);
-    long habit = habit(byDay, median(all));
+    long habit = all.length > recent.length ? highest(all, 2) : habit(byDay, median(all));
     long weekly = weekday.length == 0 ? 0 : highest(weekday, 2);
     boolean weeklyPeak = weekly > habit * LEAST_MULTIPLE;
-    long typical = weeklyPeak ? median(weekday) : median(all);
-    if (byWeekday && weekday.length >= 3) {
-      typical = median(weekday);
-      if (highest(weekday, 1) * 2 < habit) {
-        long[] lastWeek = sorted(byDay, IntStream.range(0, WEEK));
-        habit = Math.max(highest(weekday, 1), lastWeek.length == 0 ? 0 : lastWeek[0]);
-      }
-    }
     // The fewer the days behind a level, the less it is trusted.
     double doubt = weeklyPeak ? 1 / Math.sqrt(weekday.length) : 2 / Math.sqrt(all.length);
     return Optional.of(
         new Baseline(
-            typical,
+            weeklyPeak ? median(weekday) : median(all),
             Math.max(habit, weekly),
             Math.max(LEAST_MULTIPLE, 1 + doubt),
             StrictMath.exp(DEVIATIONS * noise(byDay, all)),

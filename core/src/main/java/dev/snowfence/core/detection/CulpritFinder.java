@@ -6,31 +6,29 @@ import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.history.SpendHistoryReader.Share;
 import dev.snowfence.events.IncidentKind;
-import dev.snowfence.events.Labels;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
-import java.util.Comparator;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 
 /** Finds who is at fault, which need not be the series that showed the anomaly. */
-record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage) {
-  /** Only the largest members of a group can account for half of its excess. */
-  private static final int SUSPECTS = 10;
-
+record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage, long floor) {
   /** At this rate, queries keep awake a warehouse with the default auto-suspend. */
   private static final int WAKING_QUERIES_AN_HOUR = 6;
 
-  /** Empty when one workload accounts for most of a group's excess: its own rules judge it. */
+  /** Empty when most of a group's excess is down to members that their own rules can judge. */
   Optional<Anomaly> assign(Anomaly anomaly) {
+    Series series = anomaly.culprit();
+    if (!SeriesCatalogue.isMetered(series) && isDownToMembers(anomaly)) {
+      return Optional.empty();
+    }
     if (isDownToSize(anomaly)) {
       return Optional.of(anomaly.blaming(SeriesCatalogue.QUERIES, IncidentKind.RESIZED));
     }
-    return switch (anomaly.culprit().getKind()) {
-      case WORKLOAD -> Optional.of(anomaly);
-      case DAG, TAG, QUERIES -> hasOneSource(anomaly) ? Optional.empty() : Optional.of(anomaly);
+    return switch (series.getKind()) {
+      case PATTERN ->
+          Optional.of(anomaly.blaming(SeriesCatalogue.workloadOf(series), anomaly.kind()));
+      case WORKLOAD, DAG, TAG, QUERIES -> Optional.of(anomaly);
       case IDLE ->
           Optional.of(
               waker(anomaly)
@@ -40,33 +38,52 @@ record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage) {
     };
   }
 
-  /** The warehouse is larger than usual, and at its usual size this spend would be normal. */
+  /** The warehouse is larger than this work is used to, and would else have cost the usual. */
   private boolean isDownToSize(Anomaly anomaly) {
     long rate = spending.at(anomaly.measured(), anomaly.lastHour()).getRate();
     long usual =
-        UsualActivity.usualRate(spending.timeline(SeriesCatalogue.QUERIES, anomaly.lastHour()));
+        Math.max(
+            usualRate(SeriesCatalogue.QUERIES, anomaly), usualRate(anomaly.measured(), anomaly));
     // A new generation raises the rate by a third, and the next size doubles it.
     return usual > 0
         && rate * 2 > usual * 3
         && (double) anomaly.observed() * usual / rate <= anomaly.limit();
   }
 
-  private boolean hasOneSource(Anomaly anomaly) {
-    return suspects(anomaly, anomaly.culprit(), Share::credits)
-        .anyMatch(timeline -> excess(timeline, anomaly.hours()) * 2 >= anomaly.excess());
+  private long usualRate(Series series, Anomaly anomaly) {
+    return UsualActivity.usualRate(spending.timeline(series, anomaly.lastHour()));
   }
 
-  private long excess(SeriesTimeline workload, int hours) {
-    return NewWorkRule.isNew(workload, false)
-        ? workload.credits().over(hours, workload.last())
-        : new RecentSpendRule(workload, workload, coverage).excess(hours);
+  /** One member has half of the excess, or known workloads that each pass the floor have. */
+  private boolean isDownToMembers(Anomaly anomaly) {
+    int hours = anomaly.hours();
+    long known = 0;
+    for (Share share : spending.parts(anomaly.culprit(), anomaly.firstHour(), anomaly.lastHour())) {
+      if (share.credits() < Math.min(floor, anomaly.excess() / 2)) {
+        break;
+      }
+      SeriesPast member =
+          new SeriesPast(spending.account(), coverage, share.series(), anomaly.lastHour());
+      boolean workload = share.series().getKind() == SeriesKind.WORKLOAD;
+      boolean isNew = member.isNew(share.isOfPerson());
+      long excess = isNew ? share.credits() : member.excess(hours);
+      known += workload && !isNew && excess >= floor ? excess : 0;
+      if ((workload || !isNew) && Math.max(known, excess) * 2 >= anomaly.excess()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A workload that runs so much more often that the warehouse cannot sleep between its runs. */
   private Optional<Series> waker(Anomaly anomaly) {
     int hours = anomaly.hours();
     long all = queries(spending.timeline(SeriesCatalogue.QUERIES, anomaly.lastHour()), hours);
-    return suspects(anomaly, SeriesCatalogue.QUERIES, Share::queries)
+    return spending
+        .workloads(SeriesCatalogue.QUERIES, anomaly.firstHour(), anomaly.lastHour())
+        .stream()
+        .filter(share -> share.queries() * 2 >= all)
+        .map(share -> spending.account().timeline(share.series(), anomaly.lastHour()))
         .filter(
             timeline -> {
               long queries = queries(timeline, hours);
@@ -81,21 +98,5 @@ record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage) {
 
   private static long queries(SeriesTimeline timeline, int hours) {
     return timeline.sums(SeriesHour::getQueries).over(hours, timeline.last());
-  }
-
-  private Stream<SeriesTimeline> suspects(
-      Anomaly anomaly, Series group, ToLongFunction<Share> size) {
-    return spending.shares(anomaly.firstHour(), anomaly.lastHour()).stream()
-        .filter(share -> isMember(share, group))
-        .sorted(Comparator.comparingLong(size).reversed())
-        .limit(SUSPECTS)
-        .map(share -> spending.timeline(share.series(), anomaly.lastHour()));
-  }
-
-  private static boolean isMember(Share share, Series group) {
-    Labels labels = share.labels();
-    return share.series().getKind() == SeriesKind.WORKLOAD
-        && labels != null
-        && SeriesCatalogue.of(labels).contains(group);
   }
 }

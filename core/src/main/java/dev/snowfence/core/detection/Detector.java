@@ -1,14 +1,13 @@
 package dev.snowfence.core.detection;
 
+import dev.snowfence.core.allowances.Allowances;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.history.SpendHistoryReader.Share;
 import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.events.Labels;
 import dev.snowfence.events.Settings;
-import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.state.RunPart;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesKind;
@@ -16,7 +15,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Judges one hour of a warehouse from that hour and the weeks before it, never from what came
@@ -36,51 +38,78 @@ public record Detector(
    * @param notBefore for a series, the first hour after its earlier incidents
    */
   public List<Anomaly> judge(long hour, ToLongFunction<Series> notBefore) {
-    CulpritFinder blame = new CulpritFinder(spending, coverage);
     return spending.shares(hour - EpochHours.A_DAY + 1, hour).stream()
-        .filter(share -> share.credits() > threshold(share).floor())
         .filter(share -> spending.at(share.series(), hour).getNanocredits() > 0)
+        .filter(share -> mayReachFloor(share, hour))
         .filter(share -> applies(share.series(), hour))
         .sorted(Comparator.comparing(share -> share.series().getKind()))
         .flatMap(share -> judge(share, hour, notBefore.applyAsLong(share.series())).stream())
-        .flatMap(anomaly -> blame.assign(anomaly).stream())
         .toList();
   }
 
+  /** Most series are too small to matter, unless they have risen for days. This reads little. */
+  private boolean mayReachFloor(Share share, long hour) {
+    long floor = threshold(share).floor();
+    int days = LastingRiseRule.MOST_DAYS;
+    if (share.credits() > floor || share.credits() * days <= floor) {
+      return share.credits() > floor;
+    }
+    long then = hour - (long) days * EpochHours.A_DAY;
+    long before =
+        LongStream.range(then - SeriesPast.WINDOW, then + SeriesPast.WINDOW)
+            .map(each -> spending.at(share.series(), each).getNanocredits())
+            .sum();
+    return (share.credits() - before) * days > floor;
+  }
+
   private Optional<Anomaly> judge(Share share, long hour, long notBefore) {
-    Series series = share.series();
     DetectionThreshold threshold = threshold(share);
-    SeriesTimeline timeline = spending.timeline(series, hour);
-    SeriesTimeline activity =
-        series.getKind() == SeriesKind.IDLE
-            ? spending.timeline(SeriesCatalogue.METER, hour)
-            : timeline;
-    Labels labels = share.labels();
-    if (NewWorkRule.isNew(
-        activity, labels != null && labels.getWorkloadKind() == WorkloadKind.USER)) {
-      // A new DAG or tag may only regroup known work, so its workloads answer for it.
+    SeriesPast past = past(share.series(), hour);
+    Allowances allowances = new Allowances(spending, coverage);
+    return rules(share, past, threshold, notBefore)
+        .flatMap(rule -> rule.get().stream())
+        .flatMap(
+            anomaly -> anomaly.beyond(allowances.of(past.timeline(), anomaly.firstHour())).stream())
+        .findFirst()
+        .flatMap(new CulpritFinder(spending, coverage, threshold.floor())::assign);
+  }
+
+  /** The rules for this kind of work, in the order in which they are tried. */
+  private Stream<Supplier<Optional<Anomaly>>> rules(
+      Share share, SeriesPast past, DetectionThreshold threshold, long notBefore) {
+    SeriesTimeline timeline = past.timeline();
+    Series series = share.series();
+    if (past.isNew(share.isOfPerson())) {
+      // A new DAG, tag or statement may only regroup known work, so its workloads answer for it.
       boolean judged =
           series.getKind() == SeriesKind.WORKLOAD
               || (SeriesCatalogue.isMetered(series) && timeline.latest().getQueries() == 0);
-      int hours = RecentSpendRule.clipped(RecentSpendRule.LONGEST_WINDOW, hour, notBefore);
-      return judged
-          ? NewWorkRule.judge(
-              timeline,
-              hours,
-              spending.timeline(SeriesCatalogue.QUERIES, hour),
-              coverage,
-              threshold)
-          : Optional.empty();
+      return judged && share.credits() > threshold.floor()
+          ? Stream.of(
+              () ->
+                  NewWorkRule.judge(
+                      past, past(SeriesCatalogue.QUERIES, timeline.last()), threshold, notBefore))
+          : Stream.empty();
     }
-    return RunCostRule.judge(timeline, threshold)
-        .filter(run -> !isOneQueryOfAWorkload(timeline))
-        .or(() -> new RecentSpendRule(timeline, activity, coverage).judge(threshold, notBefore));
+    Supplier<Optional<Anomaly>> byRun =
+        () -> RunCostRule.judge(past, threshold).filter(run -> !isOneQueryOfAWorkload(timeline));
+    HourlyForecast forecast = past.forecast().orElse(null);
+    return forecast != null
+        ? Stream.of(byRun, () -> ForecastRule.judge(timeline, forecast, threshold, notBefore))
+        : Stream.of(
+            byRun,
+            () -> DailySpendRule.judge(past, threshold, notBefore),
+            () -> LastingRiseRule.judge(past, threshold, notBefore));
+  }
+
+  private SeriesPast past(Series series, long hour) {
+    return new SeriesPast(spending.account(), coverage, series, hour);
   }
 
   /** A group's dearest query may be one statement of a workload's run, which is judged whole. */
   private boolean isOneQueryOfAWorkload(SeriesTimeline group) {
     RunPart dearest = group.latest().getRuns().get(0);
-    return group.series().getKind() != SeriesKind.WORKLOAD
+    return group.series().getKind().compareTo(SeriesKind.WORKLOAD) > 0
         && dearest.getRun().equals(dearest.getTopQuery())
         && spending.shares(group.last(), group.last()).stream()
             .filter(share -> share.series().getKind() == SeriesKind.WORKLOAD)

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntToLongFunction;
 
 /** A run, finished or not, is compared with the dearest run of each earlier day. */
 public final class RunCostRule {
@@ -20,13 +21,14 @@ public final class RunCostRule {
 
   private RunCostRule() {}
 
-  static Optional<Anomaly> judge(SeriesTimeline timeline, DetectionThreshold threshold) {
+  static Optional<Anomaly> judge(SeriesPast past, DetectionThreshold threshold) {
+    SeriesTimeline timeline = past.timeline();
     return timeline.latestRuns().stream()
         .filter(run -> run.credits() > threshold.floor())
         .max(Comparator.comparingLong(WorkloadRun::credits))
         .flatMap(
             run ->
-                baseline(timeline.runs(), run.from(), timeline.isEstimated())
+                baseline(past, run.from(), timeline.isEstimated())
                     .filter(baseline -> run.credits() > baseline.limit(threshold))
                     .map(baseline -> anomaly(timeline, run, baseline, threshold)));
   }
@@ -36,7 +38,7 @@ public final class RunCostRule {
 
   public static Optional<UsualRun> usualRun(SeriesTimeline timeline, long before) {
     List<WorkloadRun> runs = timeline.runs();
-    return baseline(runs, before, false)
+    return Baseline.of(byDay(runs, before, false))
         .map(Baseline::typical)
         .flatMap(
             typical ->
@@ -46,14 +48,17 @@ public final class RunCostRule {
                     .map(run -> new UsualRun(typical, run)));
   }
 
-  static Optional<Baseline> baseline(List<WorkloadRun> runs, long start, boolean withEstimate) {
-    Map<Integer, WorkloadRun> dearest = dearestByDay(runs, start);
+  static Optional<Baseline> baseline(SeriesPast past, long start, boolean withEstimate) {
     return Baseline.of(
-        daysAgo -> {
-          WorkloadRun run = dearest.get(daysAgo);
-          return run == null ? Baseline.NO_SAMPLE : run.comparable(withEstimate);
-        },
-        false);
+        byDay(past.timeline().runs(), start, withEstimate), () -> past.older().peaks());
+  }
+
+  private static IntToLongFunction byDay(List<WorkloadRun> runs, long start, boolean withEstimate) {
+    Map<Integer, WorkloadRun> dearest = dearestByDay(runs, start);
+    return daysAgo -> {
+      WorkloadRun run = dearest.get(daysAgo);
+      return run == null ? Baseline.NO_SAMPLE : run.comparable(withEstimate);
+    };
   }
 
   /** Days are counted back from the start and rounded, so a late start keeps its weekday. */

@@ -16,7 +16,7 @@ public final class UsualActivity {
           (int) ((timeline.last() - hour.getHour() + EpochHours.A_DAY / 2) / EpochHours.A_DAY);
       byDay[daysAgo] = Math.max(byDay[daysAgo], hour.getRate());
     }
-    return Baseline.of(daysAgo -> byDay[daysAgo] == 0 ? Baseline.NO_SAMPLE : byDay[daysAgo], false)
+    return Baseline.of(daysAgo -> byDay[daysAgo] == 0 ? Baseline.NO_SAMPLE : byDay[daysAgo])
         .map(Baseline::usual)
         .orElse(0L);
   }
@@ -31,8 +31,7 @@ public final class UsualActivity {
               long end = last - (long) daysAgo * EpochHours.A_DAY;
               long count = end > timeline.last() - hours ? 0 : queries.over(reach, end);
               return count == 0 ? Baseline.NO_SAMPLE : count;
-            },
-            false)
+            })
         .map(Baseline::typical)
         .orElse(0L);
   }

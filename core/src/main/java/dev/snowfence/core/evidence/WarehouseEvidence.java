@@ -54,7 +54,7 @@ public final class WarehouseEvidence {
   public List<QuerySample> running(Series series, long hour) {
     return in(hour).values().stream()
         .filter(sample -> sample.getRow().getStatus() == QueryStatus.RUNNING)
-        .filter(sample -> SeriesCatalogue.of(sample.getRow().getLabels()).contains(series))
+        .filter(sample -> SeriesCatalogue.of(sample.getRow()).contains(series))
         .map(sample -> latest(sample, hour))
         .toList();
   }

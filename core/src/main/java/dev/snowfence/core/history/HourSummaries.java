@@ -7,6 +7,7 @@ import dev.snowfence.core.ledger.RunningRates;
 import dev.snowfence.core.ledger.TimeSpan;
 import dev.snowfence.core.runs.RunId;
 import dev.snowfence.core.spend.SpendSoFar;
+import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.QueryRow;
@@ -30,6 +31,9 @@ public final class HourSummaries {
   /** How far back a {@link RecentActivity} reaches: several tries of a retry loop. */
   public static final long RECENT_MILLIS = 10 * 60_000;
 
+  /** Most statements cost less in an hour, and are left to their user's series. */
+  private static final long LEAST_PATTERN = Credits.ONE / 20;
+
   private static final int DEAREST_RUNS = 8;
   private static final int RUNNING_QUERIES = 100;
 
@@ -42,20 +46,23 @@ public final class HourSummaries {
   public static List<SeriesSummary> of(long hour, List<QueryCharge> charges, RunningRates rates) {
     Map<Series, List<QueryCharge>> bySeries = new LinkedHashMap<>();
     for (QueryCharge charge : charges) {
-      for (Series series : SeriesCatalogue.of(charge.query().row().getLabels())) {
+      for (Series series : SeriesCatalogue.of(charge.query().row())) {
         bySeries.computeIfAbsent(series, unused -> new ArrayList<>()).add(charge);
       }
     }
     List<SeriesSummary> summaries = new ArrayList<>();
     bySeries.forEach(
-        (series, own) ->
-            summaries.add(
-                new SeriesSummary(
-                    series,
-                    series.getKind() == SeriesKind.WORKLOAD
-                        ? own.get(0).query().row().getLabels()
-                        : null,
-                    ofQueries(series.getKind(), hour, own, rates))));
+        (series, own) -> {
+          SeriesKind kind = series.getKind();
+          boolean pattern = kind == SeriesKind.PATTERN;
+          if (!pattern
+              || own.stream().mapToLong(each -> each.amount().getNanocredits()).sum()
+                  >= LEAST_PATTERN) {
+            boolean labelled = pattern || kind == SeriesKind.WORKLOAD;
+            Labels labels = labelled ? own.get(0).query().row().getLabels() : null;
+            summaries.add(new SeriesSummary(series, labels, ofQueries(kind, hour, own, rates)));
+          }
+        });
     return summaries;
   }
 
@@ -184,7 +191,7 @@ public final class HourSummaries {
         yield id.isSingleQuery(labels.getWorkloadKind()) ? row.getQueryId() : id.name();
       }
       case DAG -> requireNonNullElse(labels.getDagRun(), row.getQueryId());
-      case TAG, QUERIES -> row.getQueryId();
+      case PATTERN, TAG, QUERIES -> row.getQueryId();
       case IDLE, METER -> null;
     };
   }

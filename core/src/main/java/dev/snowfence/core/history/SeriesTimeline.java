@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A series over the five weeks up to an hour.
@@ -88,7 +89,7 @@ public record SeriesTimeline(Series series, long last, List<SeriesHour> hours) {
   }
 
   public List<WorkloadRun> runs() {
-    return WorkloadRun.of(hours.stream().flatMap(hour -> hour.getRuns().stream()).toList());
+    return WorkloadRun.in(hours);
   }
 
   /** The runs that reach into the last hour. */
@@ -118,6 +119,15 @@ public record SeriesTimeline(Series series, long last, List<SeriesHour> hours) {
       }
     }
     return Arrays.copyOf(active, count);
+  }
+
+  /** The hours in which it began to spend after a pause. */
+  public long[] starts() {
+    long[] active = activeHours();
+    return IntStream.range(0, active.length)
+        .filter(i -> i == 0 || active[i] > active[i - 1] + 1)
+        .mapToLong(i -> active[i])
+        .toArray();
   }
 
   /** Whether dbt nodes and DAG tasks make up a quarter of it or more. */

@@ -7,6 +7,7 @@ import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Labels;
+import dev.snowfence.events.MeterRow;
 import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.MeterHour;
 import dev.snowfence.state.QuerySummary;
@@ -14,6 +15,9 @@ import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesDay;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesSummary;
+import dev.snowfence.state.WarehouseName;
+import dev.snowfence.topics.RecordKeys;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,9 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpendHistory {
   private final StateTable<SeriesDay> days;
+  private final StateTable<WarehouseName> names;
+  final DailySpendStore daily;
 
   public SpendHistory(StateTables tables) {
     days = tables.open("series", SeriesDay.class);
+    names = tables.open("names", WarehouseName.class);
+    daily = new DailySpendStore(tables);
   }
 
   /** Replaces some hours of one day. */
@@ -58,6 +66,11 @@ public final class SpendHistory {
     return days.under(warehouse.key(day)).stream().map(StateTable.Row::value).toList();
   }
 
+  /** Every name under which the account has spent. */
+  List<WarehouseName> warehouses(String account) {
+    return names.under(RecordKeys.of(account)).stream().map(StateTable.Row::value).toList();
+  }
+
   private static String key(WarehouseKey warehouse, long day, Series series) {
     return warehouse.key(day, series.getKind() + ":" + series.getName());
   }
@@ -67,12 +80,14 @@ public final class SpendHistory {
     private final WarehouseKey warehouse;
     private final long day;
     private final Map<Series, MutableSeriesDay> drafts = new LinkedHashMap<>();
+    private final List<SeriesDay> before;
+    private @Nullable String warehouseId;
 
     private Revision(WarehouseKey warehouse, long day) {
       this.warehouse = warehouse;
       this.day = day;
-      all(warehouse, day)
-          .forEach(known -> drafts.put(known.getSeries(), new MutableSeriesDay(known)));
+      before = all(warehouse, day);
+      before.forEach(known -> drafts.put(known.getSeries(), new MutableSeriesDay(known)));
     }
 
     void queries(long hour, List<SeriesSummary> summaries) {
@@ -93,15 +108,21 @@ public final class SpendHistory {
     void meter(long hour, MeterHour meter) {
       SeriesHour queries =
           requireNonNullElse(draft(SeriesCatalogue.QUERIES).get(hour), SeriesTimeline.quiet(hour));
+      MeterRow row = meter.getRow();
+      warehouseId = row == null ? warehouseId : row.getWarehouseId();
       draft(SeriesCatalogue.METER).set(hour, HourSummaries.ofMeter(queries, meter));
       draft(SeriesCatalogue.IDLE).set(hour, HourSummaries.ofIdle(queries, meter));
     }
 
     void save() {
+      List<SeriesDay> after = new ArrayList<>();
       drafts.forEach(
           (series, draft) -> {
             List<SeriesHour> hours = Arrays.stream(draft.hours).filter(Objects::nonNull).toList();
             SeriesDay revised = hours.isEmpty() ? null : new SeriesDay(series, draft.labels, hours);
+            if (revised != null) {
+              after.add(revised);
+            }
             if (Objects.equals(revised, draft.stored)) {
               return;
             }
@@ -111,6 +132,22 @@ public final class SpendHistory {
               days.put(key(warehouse, day, series), revised);
             }
           });
+      daily.replace(warehouse, day, before, after);
+      if (!after.isEmpty()) {
+        saveName();
+      }
+    }
+
+    private void saveName() {
+      WarehouseName known = names.get(warehouse.key());
+      WarehouseName name =
+          new WarehouseName(
+              warehouse.name(),
+              warehouseId == null && known != null ? known.getId() : warehouseId,
+              known == null ? day : Math.min(day, known.getFirstDay()));
+      if (!name.equals(known)) {
+        names.put(warehouse.key(), name);
+      }
     }
 
     private MutableSeriesDay draft(Series series) {

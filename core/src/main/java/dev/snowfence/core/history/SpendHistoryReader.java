@@ -3,10 +3,13 @@ package dev.snowfence.core.history;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Labels;
+import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesDay;
 import dev.snowfence.state.SeriesHour;
+import dev.snowfence.state.SeriesKind;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,21 +17,33 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one warehouse's history, each stored day once, for a walk forward through time. */
 public final class SpendHistoryReader {
   /** A series' spend over some hours. The labels are a workload's, and null for any other. */
-  public record Share(Series series, @Nullable Labels labels, long credits, long queries) {}
+  public record Share(Series series, @Nullable Labels labels, long credits, long queries) {
+    public boolean isOfPerson() {
+      return labels != null && labels.getWorkloadKind() == WorkloadKind.USER;
+    }
+  }
 
   private final SpendHistory history;
   private final WarehouseKey warehouse;
+  private final AccountHistory account;
   private final NavigableMap<Long, Map<Series, Optional<SeriesDay>>> read = new TreeMap<>();
   private final NavigableMap<Long, List<SeriesDay>> listed = new TreeMap<>();
 
   SpendHistoryReader(SpendHistory history, WarehouseKey warehouse) {
     this.history = history;
     this.warehouse = warehouse;
+    account = new AccountHistory(history, this);
+  }
+
+  /** The same warehouse's work, as it has been on the account's others too. */
+  public AccountHistory account() {
+    return account;
   }
 
   public WarehouseKey warehouse() {
@@ -51,10 +66,12 @@ public final class SpendHistoryReader {
   }
 
   public SeriesHour at(Series series, long hour) {
-    return hoursOn(EpochHours.day(hour), series).stream()
-        .filter(known -> known.getHour() == hour)
-        .findFirst()
-        .orElseGet(() -> SeriesTimeline.quiet(hour));
+    for (SeriesHour known : hoursOn(EpochHours.day(hour), series)) {
+      if (known.getHour() == hour) {
+        return known;
+      }
+    }
+    return SeriesTimeline.quiet(hour);
   }
 
   /** Every series in which anything ran from one hour to another, both included. */
@@ -81,6 +98,24 @@ public final class SpendHistoryReader {
       }
     }
     return List.copyOf(shares.values());
+  }
+
+  /** The narrower series that made up a series from one hour to another, the dearest first. */
+  public List<Share> parts(Series whole, long first, long last) {
+    return within(whole, first, last).filter(share -> !share.series().equals(whole)).toList();
+  }
+
+  /** The workloads among those. A workload is its own. */
+  public List<Share> workloads(Series whole, long first, long last) {
+    return within(whole, first, last)
+        .filter(share -> share.series().getKind() == SeriesKind.WORKLOAD)
+        .toList();
+  }
+
+  private Stream<Share> within(Series whole, long first, long last) {
+    return shares(first, last).stream()
+        .filter(share -> SeriesCatalogue.isWithin(share.series(), share.labels(), whole))
+        .sorted(Comparator.comparingLong(Share::credits).reversed());
   }
 
   private List<SeriesHour> hoursOn(long day, Series series) {

@@ -3,6 +3,7 @@ package dev.snowfence.core.history;
 import dev.snowfence.core.runs.Runs;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.state.RunPart;
+import dev.snowfence.state.SeriesHour;
 import java.util.Comparator;
 import java.util.List;
 
@@ -13,6 +14,10 @@ public record WorkloadRun(List<RunPart> parts) {
     return Runs.group(parts, RunPart::getRun, RunPart::getFromMs, RunPart::getToMs).stream()
         .map(WorkloadRun::new)
         .toList();
+  }
+
+  static List<WorkloadRun> in(List<SeriesHour> hours) {
+    return of(hours.stream().flatMap(hour -> hour.getRuns().stream()).toList());
   }
 
   public long from() {

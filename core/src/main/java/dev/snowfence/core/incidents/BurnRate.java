@@ -69,7 +69,7 @@ record BurnRate(SpendHistoryReader spending, WarehouseEvidence evidence, SourceC
     boolean runaway = open.incident.getKind() == IncidentKind.RUNAWAY_QUERY;
     // The owner of a runaway goes on with ordinary work after it.
     List<QuerySample> running =
-        evidence.running(open.culprit, hour).stream()
+        evidence.running(open.work(), hour).stream()
             .filter(sample -> open.isRunning(sample.getRow()))
             .filter(sample -> overlaps(TimeSpan.of(sample.getRow()), recent(evidenceAt)))
             .filter(sample -> !runaway || mayHaveCost(sample.getRow(), floor / 2))
@@ -88,10 +88,10 @@ record BurnRate(SpendHistoryReader spending, WarehouseEvidence evidence, SourceC
           .mapToLong(QuerySample::getRunningRate)
           .sum();
     }
-    RecentActivity latest = spending.at(open.culprit, EpochHours.of(now - 1)).getRecent();
+    RecentActivity latest = spending.at(open.work(), EpochHours.of(now - 1)).getRecent();
     return latest != null && rows.stream().anyMatch(row -> row.getExecutionMs() >= MINUTE)
         ? latest.getRunningRate()
-        : average(activeIn(open.culprit, recent(now)), now);
+        : average(activeIn(open.work(), recent(now)), now);
   }
 
   private static boolean mayHaveCost(QueryRow row, long nanocredits) {
@@ -101,7 +101,7 @@ record BurnRate(SpendHistoryReader spending, WarehouseEvidence evidence, SourceC
 
   /** With nothing running, a loop has stopped once its pause is twice any that it made before. */
   private long ofPausedLoop(TrackedIncident open, long evidenceAt) {
-    List<SeriesHour> hours = activeIn(open.culprit, recent(evidenceAt));
+    List<SeriesHour> hours = activeIn(open.work(), recent(evidenceAt));
     if (hours.isEmpty()) {
       return 0;
     }

@@ -78,8 +78,7 @@ record CauseText(String sentence, List<String> clues) {
 
   private static String lead(IncidentKind kind, IncidentEvidence evidence, IncidentSpend burn) {
     Sample dearest = evidence.dearest();
-    Sample usual = evidence.usual();
-    String hours = duration(Duration.ofHours(evidence.hours().size()));
+    String hours = duration(evidence.span());
     String spent =
         format(
             "%s credits within %s, usually %s",
@@ -99,8 +98,13 @@ record CauseText(String sentence, List<String> clues) {
             rounded(dearest.credits()));
       }
       case DEARER_RUN ->
-          format("a run has cost %s credits", rounded(evidence.dearestRun()))
-              + (usual == null ? "" : ", usually " + rounded(usual.credits()));
+          (evidence.dearRuns().size() == 1
+                  ? format("a run has cost %s credits", rounded(evidence.dearestRun()))
+                  : format(
+                      "%,d runs have cost up to %s credits each",
+                      evidence.dearRuns().size(), rounded(evidence.dearestRun())))
+              + ", usually "
+              + rounded(evidence.usualRun());
       case MORE_RUNS ->
           format(
               "ran %,d queries within %s, usually %,d",

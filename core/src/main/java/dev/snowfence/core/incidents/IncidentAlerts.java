@@ -109,6 +109,7 @@ final class IncidentAlerts {
         ? "%s is resolved, %s: %s".formatted(who, excess, incident.getResolution())
         : "%s is %s; %s".formatted(who, excess, incident.getCause())
             + (incident.getSetback() == null ? "" : "; " + incident.getSetback())
+            + (incident.getNextAction() == null ? "" : "; " + incident.getNextAction())
             + incident.getActiveActions().stream().map(action -> "; " + action).collect(joining());
   }
 }

@@ -2,6 +2,7 @@ package dev.snowfence.core.incidents;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.snowfence.core.detection.RunCostRule;
 import dev.snowfence.core.detection.UsualActivity;
@@ -11,36 +12,43 @@ import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.history.WorkloadRun;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.state.Episode;
 import dev.snowfence.state.QuerySample;
 import dev.snowfence.state.RunPart;
 import dev.snowfence.state.SampleKey;
+import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the culprit did in an incident's hours, beside what it usually does.
  *
  * @param hours the culprit's abnormal hours
- * @param top its dearest queries in them, the dearest first
- * @param usual the dearest query of a normal run, with what such a run costs
- * @param runs those that reach into the incident
+ * @param top the queries that make up the excess, the dearest first
+ * @param usual the dearest query of a normal run on this warehouse
+ * @param usualRun what a normal run costs, or 0 if that is not known
+ * @param dearRuns those that reach into the incident, and cost clearly more
  */
 record IncidentEvidence(
     List<SeriesHour> hours,
     List<Sample> top,
     @Nullable Sample usual,
-    List<WorkloadRun> runs,
+    long usualRun,
+    List<WorkloadRun> dearRuns,
     long usualQueries,
     long usualRate) {
   private static final int TOP_QUERIES = 5;
+  private static final double DEAR = 1.2;
 
   /** A query, with what it cost in the hours in question. */
   record Sample(SampleKey key, QuerySample query, long credits) {
@@ -56,41 +64,59 @@ record IncidentEvidence(
 
   static IncidentEvidence of(
       TrackedIncident incident, SpendHistoryReader spending, WarehouseEvidence samples) {
-    SeriesTimeline timeline = spending.timeline(incident.culprit, incident.lastHour());
+    Series work = incident.work();
+    SeriesTimeline timeline = spending.timeline(work, incident.lastHour());
     List<SeriesHour> hours =
         incident.episodes.stream()
             .map(Episode::getHour)
             .distinct()
-            .map(hour -> spending.at(incident.culprit, hour))
-            .toList();
-    Map<String, Long> credits = new HashMap<>();
-    Map<String, RunPart> lastParts = new HashMap<>();
-    for (SeriesHour hour : hours) {
-      for (RunPart part : hour.getRuns()) {
-        credits.merge(part.getTopQuery(), part.getTopNanocredits(), Long::sum);
-        lastParts.put(part.getTopQuery(), part);
-      }
-    }
-    List<Sample> top =
-        credits.entrySet().stream()
-            .sorted(
-                Map.Entry.<String, Long>comparingByValue(Comparator.reverseOrder())
-                    .thenComparing(Map.Entry.comparingByKey()))
-            .limit(TOP_QUERIES)
-            .map(
-                each ->
-                    sample(samples, requireNonNull(lastParts.get(each.getKey())), each.getValue()))
+            .map(hour -> spending.at(work, hour))
             .toList();
     long started = incident.incident.getStartedAt().toEpochMilli();
-    RunCostRule.UsualRun usualRun = RunCostRule.usualRun(timeline, started).orElse(null);
+    RunCostRule.UsualRun example = RunCostRule.usualRun(timeline, started).orElse(null);
+    long usualRun =
+        incident.usualRun > 0 || example == null ? incident.usualRun : example.credits();
+    List<WorkloadRun> runs =
+        timeline.runs().stream().filter(run -> run.lastHour() >= incident.firstHour()).toList();
+    List<WorkloadRun> dearRuns =
+        runs.stream().filter(run -> usualRun > 0 && run.credits() > usualRun * DEAR).toList();
+    List<RunPart> parts = hours.stream().flatMap(hour -> hour.getRuns().stream()).toList();
+    // Ordinary runs in the same hours are no part of the excess.
+    long dearExcess = dearRuns.stream().mapToLong(run -> run.credits() - usualRun).sum();
+    if (dearExcess * 2 >= incident.excess()) {
+      Set<RunPart> dear = dearRuns.stream().flatMap(run -> run.parts().stream()).collect(toSet());
+      parts = parts.stream().filter(dear::contains).toList();
+    }
     int span = (int) (incident.lastHour() - incident.firstHour()) + 1;
     return new IncidentEvidence(
         hours,
-        top,
-        usualRun == null ? null : sample(samples, usualRun.example().top(), usualRun.credits()),
-        timeline.runs().stream().filter(run -> run.lastHour() >= incident.firstHour()).toList(),
+        top(parts, samples),
+        example == null ? null : sample(samples, example.example().top(), example.credits()),
+        usualRun,
+        dearRuns,
         UsualActivity.usualQueries(timeline, span),
-        UsualActivity.usualRate(spending.timeline(SeriesCatalogue.QUERIES, incident.firstHour())));
+        UsualActivity.usualRate(
+            spending.timeline(
+                incident.incident.getKind() == IncidentKind.RESIZED
+                    ? SeriesCatalogue.QUERIES
+                    : work,
+                incident.firstHour())));
+  }
+
+  private static List<Sample> top(List<RunPart> parts, WarehouseEvidence samples) {
+    Map<String, Long> credits = new HashMap<>();
+    Map<String, RunPart> lastParts = new HashMap<>();
+    for (RunPart part : parts) {
+      credits.merge(part.getTopQuery(), part.getTopNanocredits(), Long::sum);
+      lastParts.put(part.getTopQuery(), part);
+    }
+    return credits.entrySet().stream()
+        .sorted(
+            Map.Entry.<String, Long>comparingByValue(Comparator.reverseOrder())
+                .thenComparing(Map.Entry.comparingByKey()))
+        .limit(TOP_QUERIES)
+        .map(each -> sample(samples, requireNonNull(lastParts.get(each.getKey())), each.getValue()))
+        .toList();
   }
 
   private static Sample sample(WarehouseEvidence samples, RunPart part, long credits) {
@@ -103,15 +129,17 @@ record IncidentEvidence(
   }
 
   long dearestRun() {
-    return runs.stream().mapToLong(WorkloadRun::credits).max().orElse(0);
+    return dearRuns.stream().mapToLong(WorkloadRun::credits).max().orElse(0);
   }
 
-  /** When a run that costs half as much again as usual was last seen, if there is one. */
+  /** When a dear run was last seen, if there is one. */
   OptionalLong dearUntil() {
-    return runs.stream()
-        .filter(run -> usual != null && run.credits() * 2 > usual.credits() * 3)
-        .mapToLong(WorkloadRun::to)
-        .max();
+    return dearRuns.stream().mapToLong(WorkloadRun::to).max();
+  }
+
+  /** From the first abnormal hour to the last. */
+  Duration span() {
+    return Duration.ofHours(hours.get(hours.size() - 1).getHour() - hours.get(0).getHour() + 1);
   }
 
   long queries() {

@@ -16,6 +16,7 @@ import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.IncidentState;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.Price;
+import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.Severity;
 import dev.snowfence.events.WarehouseRow;
@@ -92,9 +93,12 @@ record IncidentRecordBuilder(
   }
 
   long floor(TrackedIncident incident) {
+    return threshold(incident).floor();
+  }
+
+  DetectionThreshold threshold(TrackedIncident incident) {
     return DetectionThreshold.of(
-            settings, spending.warehouse().name(), incident.culprit, incident.incident.getLabels())
-        .floor();
+        settings, spending.warehouse().name(), incident.culprit, incident.incident.getLabels());
   }
 
   void describe(TrackedIncident subject) {
@@ -139,6 +143,7 @@ record IncidentRecordBuilder(
             .orElse(cause);
     Labels labels = labels(subject, dearest);
     String name = labels.getWorkloadName();
+    String pattern = pattern(labels, evidence);
     boolean namedLater = name != null && !name.equals(subject.incident.getCulprit());
     long excess = Math.max(0, observed - expected);
     Optional<Price> price =
@@ -170,7 +175,17 @@ record IncidentRecordBuilder(
             .setHours(hours(subject.episodes))
             .setTopQueryIds(
                 evidence.top().stream().map(sample -> sample.row().getQueryId()).toList())
-            .setCause(namedLater ? "traced to " + name + "; " + cause.sentence() : cause.sentence())
+            .setRunningQueryIds(
+                evidence.top().stream()
+                    .map(Sample::row)
+                    .filter(row -> subject.isOpen() && subject.isRunning(row))
+                    .map(QueryRow::getQueryId)
+                    .toList())
+            .setPattern(pattern)
+            .setCause(
+                (namedLater ? "traced to " + name + "; " : "")
+                    + cause.sentence()
+                    + (pattern == null ? "" : "; its statement has the pattern " + pattern))
             .build();
     subject.clues = cause.clues();
     subject.topQueries = evidence.top().stream().map(Sample::key).toList();
@@ -231,7 +246,8 @@ record IncidentRecordBuilder(
     }
     boolean oneQuery = dearest.credits() * 2 > evidence.credits();
     WorkloadKind workload = dearest.row().getLabels().getWorkloadKind();
-    if (oneQuery && workload.compareTo(WorkloadKind.DASHBOARD) >= 0) {
+    boolean known = subject.pattern != null && evidence.dearUntil().isPresent();
+    if (oneQuery && !known && workload.compareTo(WorkloadKind.DASHBOARD) >= 0) {
       return IncidentKind.RUNAWAY_QUERY;
     }
     if (found == IncidentKind.NEW_WORKLOAD) {
@@ -247,11 +263,20 @@ record IncidentRecordBuilder(
         : IncidentKind.OFF_PATTERN;
   }
 
+  /** The hash that an untagged user's top queries share, if they do. */
+  private static @Nullable String pattern(Labels labels, IncidentEvidence evidence) {
+    List<@Nullable String> hashes =
+        evidence.top().stream().map(sample -> sample.row().getQueryHash()).distinct().toList();
+    return labels.getWorkloadKind() == WorkloadKind.USER && hashes.size() == 1
+        ? hashes.get(0)
+        : null;
+  }
+
   private Labels labels(TrackedIncident subject, @Nullable Sample dearest) {
     Series culprit = subject.culprit;
     Labels query = dearest == null ? subject.incident.getLabels() : dearest.labels();
     return switch (culprit.getKind()) {
-      case WORKLOAD -> query;
+      case PATTERN, WORKLOAD -> query;
       case DAG ->
           Labels.newBuilder().setDag(culprit.getName()).setDagRun(query.getDagRun()).build();
       case TAG -> Labels.newBuilder().setTag(culprit.getName()).build();

@@ -2,6 +2,7 @@ package dev.snowfence.core.incidents;
 
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.Detector;
+import dev.snowfence.core.detection.ProofRule;
 import dev.snowfence.core.evidence.EvidenceStore;
 import dev.snowfence.core.evidence.WarehouseEvidence;
 import dev.snowfence.core.history.SeriesTimeline;
@@ -101,7 +102,7 @@ public final class IncidentTracker {
     private final Iterator<Long> hours;
     private final IncidentStore.WarehouseIncidentSet stored;
     private final SpendHistoryReader spending;
-    private final WarehouseEvidence evidence;
+    private final IncidentRecordBuilder builder;
     private final WarehouseIncidents incidents;
     private final Detector detector;
 
@@ -121,12 +122,10 @@ public final class IncidentTracker {
             old -> old.lastAlert == null && old.startHour() >= first && old.startHour() <= last);
       }
       spending = history.of(warehouse);
-      evidence = evidenceStore.of(warehouse);
+      WarehouseEvidence evidence = evidenceStore.of(warehouse);
+      builder = new IncidentRecordBuilder(spending, evidence, poll.settings, poll.coverage);
       incidents =
-          new WarehouseIncidents(
-              known,
-              new IncidentRecordBuilder(spending, evidence, poll.settings, poll.coverage),
-              new ResolutionRules(spending, poll.coverage));
+          new WarehouseIncidents(known, builder, new ResolutionRules(spending, poll.coverage));
       detector =
           new Detector(
               spending,
@@ -151,7 +150,7 @@ public final class IncidentTracker {
       }
       incidents.describe(poll.now());
       if (poll.isRoutine()) {
-        incidents.all().forEach(each -> respond(each, spending.warehouse(), evidence, poll));
+        incidents.all().forEach(each -> respond(each, builder, poll));
         // Only after that, so that an incident first seen when it is over is still alerted.
         incidents.resolve(poll.now());
       }
@@ -180,8 +179,8 @@ public final class IncidentTracker {
     }
   }
 
-  private void respond(
-      TrackedIncident subject, WarehouseKey warehouse, WarehouseEvidence evidence, Poll poll) {
+  private void respond(TrackedIncident subject, IncidentRecordBuilder builder, Poll poll) {
+    WarehouseKey warehouse = builder.spending().warehouse();
     long allowance = 2 * poll.settings.getViewIntervalMs();
     if (!subject.isOpen() || poll.now().toEpochMilli() > subject.polledDue + allowance) {
       return;
@@ -190,11 +189,20 @@ public final class IncidentTracker {
         ActionPolicy.decide(
             new IncidentContext(
                 subject.stored(),
+                ProofRule.of(
+                    builder.spending(),
+                    poll.coverage,
+                    subject.incident,
+                    subject.provingSeries(),
+                    subject.lastHour(),
+                    builder.threshold(subject)),
                 outcomes.of(warehouse, subject.incident.getId()),
-                new LiveWarehouseView(evidence, poll.coverage),
+                new LiveWarehouseView(builder.samples(), poll.coverage),
                 poll.settings,
                 poll.now()));
     subject.step = decision.step();
+    subject.incident =
+        Incident.newBuilder(subject.incident).setNextAction(decision.nextAction()).build();
     if (decision.setback() != null) {
       subject.incident =
           Incident.newBuilder(subject.incident)

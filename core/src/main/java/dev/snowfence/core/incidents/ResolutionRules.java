@@ -42,7 +42,7 @@ record ResolutionRules(SpendHistoryReader spending, SourceCoverage coverage) {
     if (quiet == 0 || (quiet < LONGEST_QUERY_HOURS && wasLastSeenRunning(open))) {
       return Optional.empty();
     }
-    SeriesTimeline timeline = spending.timeline(open.culprit, lastWhole);
+    SeriesTimeline timeline = spending.timeline(open.work(), lastWhole);
     OptionalLong period =
         open.culprit.getKind() == SeriesKind.QUERIES ? OptionalLong.empty() : period(timeline);
     // The very next hour may hold the last minutes of the same run.
@@ -60,7 +60,7 @@ record ResolutionRules(SpendHistoryReader spending, SourceCoverage coverage) {
           ? Optional.of(normal != null ? normal : "its next run was normal")
           : Optional.empty();
     }
-    return hasMissedTwoRuns(starts(timeline), period.getAsLong(), open.lastHour(), quiet)
+    return hasMissedTwoRuns(timeline.starts(), period.getAsLong(), open.lastHour(), quiet)
         ? Optional.of("it has missed two runs")
         : Optional.empty();
   }
@@ -76,15 +76,6 @@ record ResolutionRules(SpendHistoryReader spending, SourceCoverage coverage) {
     return overdue >= 2 * period && (dueLastWeek || young || overdue >= WEEK);
   }
 
-  /** The hours in which it began to spend after a pause. */
-  private static long[] starts(SeriesTimeline timeline) {
-    long[] active = timeline.activeHours();
-    return IntStream.range(0, active.length)
-        .filter(i -> i == 0 || active[i] > active[i - 1] + 1)
-        .mapToLong(i -> active[i])
-        .toArray();
-  }
-
   /** After an outage the views come first, and they do not list a query that is still running. */
   private boolean wasLastSeenRunning(TrackedIncident open) {
     return !spending.at(open.culprit, open.lastHour()).getRunning().isEmpty();
@@ -93,7 +84,7 @@ record ResolutionRules(SpendHistoryReader spending, SourceCoverage coverage) {
   /** The hours between a scheduled workload's runs. Empty for continuous or irregular work. */
   private static OptionalLong period(SeriesTimeline timeline) {
     long[] active = timeline.activeHours();
-    long[] starts = starts(timeline);
+    long[] starts = timeline.starts();
     long[] gaps =
         IntStream.range(1, starts.length)
             .mapToLong(i -> starts[i] - starts[i - 1])

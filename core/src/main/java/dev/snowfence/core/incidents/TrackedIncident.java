@@ -30,6 +30,8 @@ final class TrackedIncident {
   Series culprit;
   List<String> clues;
   List<SampleKey> topQueries;
+  @Nullable Series pattern;
+  long usualRun;
   long polledDue;
   @Nullable LastAlert lastAlert;
   final List<Episode> episodes;
@@ -46,6 +48,8 @@ final class TrackedIncident {
     culprit = stored.getCulprit();
     clues = stored.getClues();
     topQueries = stored.getTopQueries();
+    pattern = stored.getPattern();
+    usualRun = stored.getUsualRun();
     polledDue = stored.getPolledDueMs();
     lastAlert = stored.getLastAlert();
     episodes = new ArrayList<>(stored.getEpisodes());
@@ -60,11 +64,27 @@ final class TrackedIncident {
         .setEpisodes(List.copyOf(episodes))
         .setClues(clues)
         .setTopQueries(topQueries)
+        .setPattern(pattern)
+        .setUsualRun(usualRun)
         .setPolledDueMs(polledDue)
         .setLastAlert(lastAlert)
         .setStep(step)
         .setStoppedMs(stopped)
         .build();
+  }
+
+  /** The narrowest series that makes up the excess. */
+  Series work() {
+    return pattern == null ? culprit : pattern;
+  }
+
+  /**
+   * The series whose spend must prove the waste: the work, unless it only keeps the meter running.
+   */
+  Series provingSeries() {
+    return episodes.stream().map(Episode::getMeasured).allMatch(SeriesCatalogue::isMetered)
+        ? lastEpisodes().get(0).getMeasured()
+        : work();
   }
 
   boolean isOpen() {
@@ -176,6 +196,13 @@ final class TrackedIncident {
       incident = Incident.newBuilder(incident).setKind(IncidentKind.RESIZED).build();
     }
     boolean wholeRun = anomaly.kind() == IncidentKind.DEARER_RUN;
+    Series measured = anomaly.measured();
+    if (anomaly.culprit().getKind() == SeriesKind.WORKLOAD && anomaly.lastHour() >= lastHour()) {
+      pattern = measured.getKind() == SeriesKind.PATTERN ? measured : null;
+    }
+    if (wholeRun && anomaly.culprit().equals(SeriesCatalogue.workloadOf(measured))) {
+      usualRun = anomaly.expected();
+    }
     for (Episode episode : anomaly.episodes()) {
       boolean judged = wholeRun || episode.getHour() == anomaly.lastHour();
       // A long window reaches back over normal hours, which are no part of the incident.
@@ -222,6 +249,8 @@ final class TrackedIncident {
             .setResolvedAt(at)
             .setResolution(resolution)
             .setBurnNanocreditsPerHour(0)
+            .setRunningQueryIds(List.of())
+            .setNextAction(null)
             .build();
   }
 

@@ -15,24 +15,17 @@ import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.state.SeriesKind;
 import dev.snowfence.topics.NamePatterns;
 import java.util.List;
-import java.util.Optional;
 
 /** The actions that an incident calls for now, the narrowest first. */
 final class ActionEscalation {
   private ActionEscalation() {}
 
   static List<Action> of(IncidentContext context) {
-    Optional<List<Action>> chosen =
-        context.settings().getPolicy().stream()
-            .filter(rule -> matches(rule, context.incident()))
-            .findFirst()
-            .map(PolicyRule::getActions);
-    if (!context.isWatchedLive()) {
-      // The views cannot tell what is running now, so they warrant only what harms no query.
-      boolean wanted = chosen.map(actions -> actions.contains(SUSPEND_WAREHOUSE)).orElse(true);
-      return wanted ? List.of(SUSPEND_WAREHOUSE) : List.of();
-    }
-    return chosen.orElseGet(() -> byCulprit(context));
+    return context.settings().getPolicy().stream()
+        .filter(rule -> matches(rule, context.incident()))
+        .findFirst()
+        .map(PolicyRule::getActions)
+        .orElseGet(() -> byCulprit(context));
   }
 
   static boolean applies(Action action, IncidentContext context) {
@@ -40,22 +33,25 @@ final class ActionEscalation {
       case CANCEL_QUERIES -> !context.running().isEmpty();
       case RAISE_TARGET_LAG -> isDynamicTable(context) && isOfManyRuns(context.incident());
       case SUSPEND_DYNAMIC_TABLE -> isDynamicTable(context);
-      case SUSPEND_WAREHOUSE -> !context.isWatchedLive() || !context.liveView().isSuspended();
+      // A suspend lets running queries finish, and the next one resumes the warehouse.
+      case SUSPEND_WAREHOUSE ->
+          context.incident().getKind() == IncidentKind.IDLE && context.liveView().isIdle();
       case HOLD_WAREHOUSE -> true;
       case UNDO, RELEASE, APPROVE, STOP, RESUME, UNKNOWN -> false;
     };
   }
 
-  /** A plain suspend stops no query, so it is a step only where the warehouse is at fault. */
+  /** Where no one workload is at fault, nothing stops the waste that does not stop other work. */
   private static List<Action> byCulprit(IncidentContext context) {
-    Incident incident = context.incident();
+    IncidentKind kind = context.incident().getKind();
     if (isDynamicTable(context)) {
       return List.of(RAISE_TARGET_LAG, SUSPEND_DYNAMIC_TABLE, CANCEL_QUERIES, HOLD_WAREHOUSE);
     }
-    boolean ofWarehouse =
-        context.stored().getCulprit().getKind() == SeriesKind.QUERIES
-            && incident.getKind() != IncidentKind.RUNAWAY_QUERY;
-    return List.of(ofWarehouse ? SUSPEND_WAREHOUSE : CANCEL_QUERIES, HOLD_WAREHOUSE);
+    if (context.stored().getCulprit().getKind() != SeriesKind.QUERIES
+        || kind == IncidentKind.RUNAWAY_QUERY) {
+      return List.of(CANCEL_QUERIES, HOLD_WAREHOUSE);
+    }
+    return kind == IncidentKind.IDLE ? List.of(SUSPEND_WAREHOUSE) : List.of();
   }
 
   /**

@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * escalate, only to ask again later.
  */
 public final class ActionPolicy {
-  private static final Duration LIVE_EXPIRY = Duration.ofMinutes(30);
-  private static final Duration VIEW_EXPIRY = Duration.ofHours(2);
+  private static final Duration EXPIRY = Duration.ofMinutes(30);
 
   private static final Duration FIRST_WAIT = Duration.ofMinutes(10);
 
@@ -37,9 +36,13 @@ public final class ActionPolicy {
    *
    * @param step the incident's last command, which may be the new one
    * @param setback says that the last action failed, or did not stop the burn
+   * @param nextAction says what would bring the first command
    */
   public record Decision(
-      @Nullable Step step, @Nullable Command command, @Nullable String setback) {}
+      @Nullable Step step,
+      @Nullable Command command,
+      @Nullable String setback,
+      @Nullable String nextAction) {}
 
   private final IncidentContext context;
   private final Incident incident;
@@ -138,12 +141,10 @@ public final class ActionPolicy {
     return due ? ladder : List.of();
   }
 
-  /** Commands the first of the actions that applies, if the waste is going on. */
+  /** Commands the first of the actions that applies, if the waste is proven and going on. */
   private Decision ask(List<Action> actions, @Nullable String setback) {
-    boolean live = context.isWatchedLive();
-    Instant expiry = context.evidenceAt().plus(live ? LIVE_EXPIRY : VIEW_EXPIRY);
-    boolean warranted =
-        live ? context.isGoingOn() : context.isOfQueries() && context.now().isBefore(expiry);
+    Instant expiry = context.evidenceAt().plus(EXPIRY);
+    boolean warranted = context.isWatchedLive() && context.proof().isMet() && context.isGoingOn();
     Command command =
         actions.stream()
             .filter(action -> warranted && ActionEscalation.applies(action, context))
@@ -153,7 +154,8 @@ public final class ActionPolicy {
     if (command != null) {
       last = new Step(command, nextNumber(), 0L, 0L);
     }
-    return new Decision(last, command, setback);
+    return new Decision(
+        last, command, setback, last == null ? NextActionText.of(context, ladder) : null);
   }
 
   private int nextNumber() {

@@ -1,7 +1,10 @@
 package dev.snowfence.core.policy;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Comparators;
 import dev.snowfence.core.detection.DetectionThreshold;
+import dev.snowfence.core.detection.Proof;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
@@ -13,6 +16,7 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.Source;
 import dev.snowfence.state.Episode;
+import dev.snowfence.state.Series;
 import dev.snowfence.state.StoredIncident;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +26,7 @@ import java.util.Optional;
 /** An open incident with fresh evidence, and all that is known of it at this moment. */
 public record IncidentContext(
     StoredIncident stored,
+    Proof proof,
     List<ActionRecord> outcomes,
     LiveWarehouseView liveView,
     Settings settings,
@@ -110,21 +115,18 @@ public record IncidentContext(
         stored.getTopQueries(), Math.max(1, floor() / 2), now.minus(SAME_POLL));
   }
 
-  /** The culprit's running queries. Of a runaway's owner, only the runaway. */
+  /**
+   * The running queries of the work that makes up the excess. Of a runaway's owner, only the
+   * runaway.
+   */
   List<QueryRow> running() {
-    List<QueryRow> metered = meteredWhileRunning();
-    if (!metered.isEmpty()) {
-      return metered;
+    List<QueryRow> running = meteredWhileRunning();
+    if (running.isEmpty()) {
+      Series work = requireNonNullElse(stored.getPattern(), stored.getCulprit());
+      running = liveView.running(work, now.minus(SAME_POLL), incident().getEvidenceAt());
     }
-    List<QueryRow> running =
-        liveView.running(stored.getCulprit(), now.minus(SAME_POLL), incident().getEvidenceAt());
-    if (incident().getKind() != IncidentKind.RUNAWAY_QUERY) {
-      return running;
-    }
-    return running.stream()
-        .filter(
-            row ->
-                row.getNanocreditsPerHour() / 3600 * (row.getExecutionMs() / 1000) * 2 >= floor())
-        .toList();
+    return incident().getKind() == IncidentKind.RUNAWAY_QUERY
+        ? running.stream().filter(row -> proof.queryIds().contains(row.getQueryId())).toList()
+        : running;
   }
 }

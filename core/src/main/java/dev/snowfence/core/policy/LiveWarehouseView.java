@@ -40,10 +40,12 @@ public record LiveWarehouseView(WarehouseEvidence evidence, SourceCoverage cover
         && !snapshot.getAt().isBefore(time);
   }
 
-  /** It may still be billing for the queries that a suspend lets finish. */
-  boolean isSuspended() {
+  /** Whether SHOW WAREHOUSES last saw it started, with nothing to do. */
+  boolean isIdle() {
     WarehouseSnapshot snapshot = evidence.snapshot();
-    return snapshot != null && snapshot.getRow().getState().startsWith("SUSPEND");
+    return snapshot != null
+        && !snapshot.getRow().getState().startsWith("SUSPEND")
+        && snapshot.getRow().getRunning() + snapshot.getRow().getQueued() == 0;
   }
 
   /** The series' queries that were last seen running between two times, both included. */

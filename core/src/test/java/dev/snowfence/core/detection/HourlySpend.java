@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 /** One series, given as its credits in each hour from hour 0. */
 final class HourlySpend {
   static final int DAY = EpochHours.A_DAY;
-  static final DetectionThreshold DEFAULTS = new DetectionThreshold(1, credits(5));
+  static final DetectionThreshold DEFAULTS = new DetectionThreshold(1, credits(5), 2);
 
   private static final int DAYS = 60;
   private static final int QUIET_HOURS = 3;

@@ -208,8 +208,8 @@ class SpikesTest {
         Settings.newBuilder()
             .setTunings(
                 List.of(
-                    new Tuning("etl", "ord*", null, credits(30)),
-                    new Tuning(null, "parcels", 2.0, null)))
+                    new Tuning("etl", "ord*", null, credits(30), null),
+                    new Tuning(null, "parcels", 2.0, null, null)))
             .build();
     assertThat(weeks.watched()).extracting(Incident::getCulprit).containsExactly("parcels");
   }

@@ -10,9 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.TestRows;
 import dev.snowfence.core.UsualWeeks;
-import dev.snowfence.events.Action;
 import dev.snowfence.events.Alert;
-import dev.snowfence.events.Command;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentState;
 import dev.snowfence.events.MeterRow;
@@ -115,14 +113,13 @@ class IncidentTrackerTest {
   }
 
   @Test
-  void theViewsAloneWarrantOneSuspendWithinTwoHours() {
+  void theViewsAloneWarrantNoCommandAndTheAlertSaysSo() {
     pipeline.poll(Writer.POLLER, at(21, 7), spike);
     pipeline.poll(Writer.POLLER, at(21, 7.5));
 
-    assertThat(pipeline.commands)
-        .extracting(Command::getAction)
-        .containsExactly(Action.SUSPEND_WAREHOUSE);
-    assertThat(pipeline.commands.get(0).getExpiresAt()).isEqualTo(at(21, 8));
+    assertThat(pipeline.commands).isEmpty();
+    assertThat(pipeline.alerts.get(0).getSummary())
+        .endsWith("; no command is sent while it cannot be seen running");
   }
 
   @Test

@@ -15,6 +15,7 @@ import dev.snowfence.events.Labels;
 import dev.snowfence.events.Outcome;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
+import dev.snowfence.events.Settings;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.Writer;
@@ -32,7 +33,9 @@ abstract class WatchedWarehouse {
     for (int day = 0; day < 21; day++) {
       weeks.add(query("q" + day, ANA, day * 1440 - 21 * 1440, 0.25).build());
     }
-    return weeks.meter(hour -> hour % 24 == 10 ? 2.5 : 0).imported();
+    CoreFixture pipeline = weeks.meter(hour -> hour % 24 == 10 ? 2.5 : 0).imported();
+    pipeline.settings = Settings.newBuilder().setProofMultiple(1).build();
+    return pipeline;
   }
 
   static Instant minute(double minutes) {

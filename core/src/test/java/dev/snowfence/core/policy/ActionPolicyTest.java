@@ -28,6 +28,7 @@ import dev.snowfence.events.Source;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.Writer;
 import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -40,6 +41,12 @@ class ActionPolicyTest {
           .nightly("orders", 2, day -> 1)
           .meter(hour -> hour % 24 == 2 ? 1.1 : 0)
           .imported();
+
+  /** So that the first alert is proof enough. ProofTest has the default. */
+  @BeforeEach
+  void actEarly() {
+    pipeline.settings = Settings.newBuilder().setProofMultiple(1).build();
+  }
 
   @Test
   void onlyTheRunawayIsCancelledAndNotItsOwnersOtherQuery() {

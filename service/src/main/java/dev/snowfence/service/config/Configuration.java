@@ -105,7 +105,8 @@ public record Configuration(
         detection.tunings(),
         prices,
         polling.viewInterval().toMillis(),
-        policy);
+        policy,
+        detection.proofMultiple());
   }
 
   public PricesAndOwners terms() {

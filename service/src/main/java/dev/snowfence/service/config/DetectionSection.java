@@ -11,14 +11,18 @@ import java.util.Optional;
 
 /** The {@code detection} section. */
 public record DetectionSection(
-    double sensitivity, long floorNanocredits, long creepFloorNanocredits, List<Tuning> tunings) {
-  private static final ValueType<Double> SENSITIVITY =
-      ValueType.POSITIVE.map(BigDecimal::doubleValue);
+    double sensitivity,
+    long floorNanocredits,
+    double proofMultiple,
+    long creepFloorNanocredits,
+    List<Tuning> tunings) {
+  private static final ValueType<Double> MULTIPLE = ValueType.POSITIVE.map(BigDecimal::doubleValue);
 
   static DetectionSection read(YamlSetting detection) {
     return new DetectionSection(
-        detection.get("sensitivity").as(SENSITIVITY).orElse(1.0),
+        detection.get("sensitivity").as(MULTIPLE).orElse(1.0),
         detection.get("floor_credits").as(ValueType.NANOCREDITS).orElse(5 * Credits.ONE),
+        detection.get("proof_multiple").as(MULTIPLE).orElse(2.0),
         detection
             .get("creep_floor_credits")
             .as(ValueType.NANOCREDITS)
@@ -31,17 +35,19 @@ public record DetectionSection(
     YamlSetting workload = override.get("workload");
     YamlSetting sensitivity = override.get("sensitivity");
     YamlSetting floor = override.get("floor_credits");
+    YamlSetting proof = override.get("proof_multiple");
     if (!warehouse.isPresent() && !workload.isPresent()) {
       override.reject("applies to nothing. Give it a warehouse, a workload or both.");
     }
-    if (!sensitivity.isPresent() && !floor.isPresent()) {
-      override.reject("changes nothing. Give it sensitivity, floor_credits or both.");
+    if (!sensitivity.isPresent() && !floor.isPresent() && !proof.isPresent()) {
+      override.reject("changes nothing. Give it sensitivity, floor_credits or proof_multiple.");
     }
     return Optional.of(
         new Tuning(
             warehouse.as(ValueType.TEXT).orElse(null),
             workload.as(ValueType.TEXT).orElse(null),
-            sensitivity.as(SENSITIVITY).orElse(null),
-            floor.as(ValueType.NANOCREDITS).orElse(null)));
+            sensitivity.as(MULTIPLE).orElse(null),
+            floor.as(ValueType.NANOCREDITS).orElse(null),
+            proof.as(MULTIPLE).orElse(null)));
   }
 }

@@ -14,6 +14,7 @@ import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.Delivery;
+import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.Settings;
 import dev.snowfence.state.Series;
 import dev.snowfence.streams.audit.TimelineEntry.Kind;
@@ -42,9 +43,13 @@ final class TimelineText {
         at,
         Kind.JUDGED,
         text,
-        baseline == null
-            ? List.of("It has no history, so the limit is the floor")
-            : lines(baseline));
+        baseline != null
+            ? lines(baseline)
+            : anomaly.kind() == IncidentKind.NEW_WORKLOAD
+                ? List.of("It has no history, so the limit is the floor")
+                : List.of(
+                    "Expected %s, from the same hours of earlier weeks"
+                        .formatted(rounded(anomaly.expected()))));
   }
 
   private static List<String> lines(Baseline baseline) {
@@ -69,7 +74,7 @@ final class TimelineText {
 
   private static String name(Series series) {
     return switch (series.getKind()) {
-      case WORKLOAD -> series.getName();
+      case PATTERN, WORKLOAD -> series.getName();
       case DAG -> "DAG " + series.getName();
       case TAG -> "tag " + series.getName();
       case QUERIES -> "the warehouse's queries";

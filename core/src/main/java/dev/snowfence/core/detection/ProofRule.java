@@ -1,0 +1,153 @@
+package dev.snowfence.core.detection;
+
+import com.google.common.primitives.Longs;
+import dev.snowfence.core.allowances.Allowances;
+import dev.snowfence.core.history.AccountHistory;
+import dev.snowfence.core.history.DailyHistory;
+import dev.snowfence.core.history.Ranks;
+import dev.snowfence.core.history.SeriesTimeline;
+import dev.snowfence.core.history.SourceCoverage;
+import dev.snowfence.core.history.SpendHistoryReader;
+import dev.snowfence.core.history.WorkloadRun;
+import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.events.Incident;
+import dev.snowfence.events.IncidentKind;
+import dev.snowfence.events.WorkloadKind;
+import dev.snowfence.state.Series;
+import dev.snowfence.state.SeriesKind;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/**
+ * An alert rests on what is usual. A command rests on the most that the work has ever cost before
+ * the incident, since one such day may be the first of a rhythm.
+ */
+public final class ProofRule {
+  private static final long SAME_POLL_MS = 50_000;
+
+  private final AccountHistory account;
+  private final Incident incident;
+  private final DetectionThreshold threshold;
+  private final SeriesPast past;
+  private final SeriesTimeline timeline;
+  private final Allowances allowances;
+  private final long startHour;
+
+  private ProofRule(
+      SpendHistoryReader spending,
+      SourceCoverage coverage,
+      Incident incident,
+      Series series,
+      long last,
+      DetectionThreshold threshold) {
+    this.incident = incident;
+    this.threshold = threshold;
+    account = spending.account();
+    past = new SeriesPast(account, coverage, series, last);
+    timeline = past.timeline();
+    allowances = new Allowances(spending, coverage);
+    startHour = EpochHours.of(incident.getStartedAt());
+  }
+
+  /**
+   * @param series the work that a command would stop
+   * @param last the incident's last abnormal hour
+   */
+  public static Proof of(
+      SpendHistoryReader spending,
+      SourceCoverage coverage,
+      Incident incident,
+      Series series,
+      long last,
+      DetectionThreshold threshold) {
+    ProofRule rule = new ProofRule(spending, coverage, incident, series, last, threshold);
+    return switch (incident.getKind()) {
+      case RUNAWAY_QUERY, DEARER_RUN -> rule.ofRun();
+      case NEW_WORKLOAD, MORE_RUNS, OFF_PATTERN, IDLE, RESIZED -> rule.ofHours();
+    };
+  }
+
+  private Proof ofRun() {
+    long start = incident.getStartedAt().toEpochMilli();
+    // A run that has ended proves nothing about the next.
+    long seen = incident.getEvidenceAt().toEpochMilli() - SAME_POLL_MS;
+    List<WorkloadRun> runs = timeline.runs();
+    List<WorkloadRun> latest = runs.stream().filter(run -> run.to() >= seen).toList();
+    long from = latest.stream().mapToLong(WorkloadRun::from).min().orElse(start);
+    List<WorkloadRun> earlier = runs.stream().filter(run -> run.to() <= start).toList();
+    long usual = Ranks.lowerMedian(earlier.stream().mapToLong(WorkloadRun::credits));
+    long explained =
+        Longs.max(
+            earlier.stream()
+                .mapToLong(run -> run.comparable(timeline.isEstimated()))
+                .max()
+                .orElse(0),
+            highest(history().peaks().values()),
+            usual + allowances.of(timeline, EpochHours.of(from)).expected(),
+            ofItsKind(DailyHistory::peaks));
+    long least = threshold.proof(explained);
+    return new Proof(
+        AnomalyMeasure.ONE_RUN,
+        latest.stream().mapToLong(WorkloadRun::credits).max().orElse(0),
+        explained,
+        least,
+        latest.stream()
+            .filter(run -> run.credits() >= least)
+            .map(run -> run.top().getTopQuery())
+            .toList());
+  }
+
+  /** Over the hours since the incident began, or the last day of them. */
+  private Proof ofHours() {
+    long last = timeline.last();
+    int hours = (int) Math.max(1, Math.min(EpochHours.A_DAY, last - startHour + 1));
+    long spent = timeline.credits().over(hours, last);
+    long usual = spent - past.excess(hours) + allowances.of(timeline, last - hours + 1).expected();
+    // A suspend of an idle warehouse harms nobody, so an earlier night left running excuses
+    // nothing.
+    long explained =
+        incident.getKind() == IncidentKind.IDLE
+            ? usual
+            : Longs.max(usual, dearestStretch(hours), ofItsKind(DailyHistory::credits));
+    return new Proof(hours, spent, explained, threshold.proof(explained), List.of());
+  }
+
+  /** Of older days only the totals are known, and all of a day's excess may have come at once. */
+  private long dearestStretch(int hours) {
+    SeriesTimeline.Sums credits = timeline.comparable();
+    long recent =
+        LongStream.range(timeline.first(), startHour)
+            .map(end -> credits.over(hours, end))
+            .max()
+            .orElse(0);
+    Collection<Long> days = history().credits().values();
+    long ordinary = recent == 0 ? 0 : Ranks.lowerMedian(days.stream().mapToLong(Long::longValue));
+    return Math.max(recent, highest(days) - ordinary);
+  }
+
+  /**
+   * Work with no record is held against its kind. So is whatever a person runs for the first time.
+   */
+  private long ofItsKind(Function<DailyHistory, NavigableMap<Long, Long>> figure) {
+    WorkloadKind kind = incident.getLabels().getWorkloadKind();
+    boolean person = kind == WorkloadKind.USER;
+    boolean adHoc = person && timeline.series().getKind() != SeriesKind.PATTERN;
+    if (!adHoc && !past.isNew(person)) {
+      return 0;
+    }
+    long day = EpochHours.day(startHour);
+    long alike = account.dearest(List.of(kind), figure, day);
+    return alike > 0 ? alike : account.dearest(List.of(WorkloadKind.values()), figure, day);
+  }
+
+  private DailyHistory history() {
+    return account.before(timeline.series(), EpochHours.day(startHour));
+  }
+
+  private static long highest(Collection<Long> values) {
+    return values.stream().reduce(0L, Math::max);
+  }
+}

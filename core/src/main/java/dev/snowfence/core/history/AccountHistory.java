@@ -1,0 +1,150 @@
+package dev.snowfence.core.history;
+
+import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.events.WorkloadKind;
+import dev.snowfence.state.DailySpend;
+import dev.snowfence.state.Series;
+import dev.snowfence.state.SeriesHour;
+import dev.snowfence.state.WarehouseName;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Follows one warehouse's series to where else they have run, and through its renames. */
+public final class AccountHistory {
+  private final SpendHistory history;
+  private final SpendHistoryReader here;
+  private final Map<String, SpendHistoryReader> readers = new HashMap<>();
+  private final Map<Series, List<DailySpend>> days = new HashMap<>();
+
+  AccountHistory(SpendHistory history, SpendHistoryReader here) {
+    this.history = history;
+    this.here = here;
+  }
+
+  /** The series up to an hour. If it came here from another warehouse, it begins there. */
+  public SeriesTimeline timeline(Series series, long last) {
+    SeriesTimeline local = here.timeline(series, last);
+    long arrival = local.hours().isEmpty() ? last : local.hours().get(0).getHour();
+    if (arrival < local.first() + EpochHours.A_DAY || ranHereBefore(series, arrival)) {
+      return local;
+    }
+    // Where it ran on two warehouses in one hour, the dearer stands for both.
+    Map<Long, SeriesHour> hours = new TreeMap<>();
+    elsewhere(series, last).stream()
+        .filter(other -> !isCopied(other, arrival))
+        .flatMap(other -> other.hours().stream())
+        .filter(hour -> hour.getHour() < arrival)
+        .sorted(Comparator.comparingLong(SeriesHour::getNanocredits))
+        .forEachOrdered(hour -> hours.put(hour.getHour(), hour));
+    local.hours().forEach(hour -> hours.put(hour.getHour(), hour));
+    return new SeriesTimeline(series, last, List.copyOf(hours.values()));
+  }
+
+  private boolean ranHereBefore(Series series, long hour) {
+    long day = EpochHours.day(hour);
+    return days(series).stream()
+        .filter(row -> row.getDay() < day && row.getDay() >= day - SeriesTimeline.DAYS)
+        .anyMatch(row -> row.getWarehouse().equals(here.warehouse().name()));
+  }
+
+  /** A scheduled job that goes on in its old place has not moved, and now costs twice. */
+  private static boolean isCopied(SeriesTimeline other, long arrival) {
+    int hours = (int) (other.last() - arrival);
+    SeriesTimeline.Sums credits = other.credits();
+    return !SeriesCatalogue.isOfWarehouse(other.series())
+        && other.isScheduled()
+        && hours >= 2 * EpochHours.A_DAY
+        && credits.over(hours, other.last()) * 2 > credits.over(hours, arrival);
+  }
+
+  /** The series on each other warehouse that it has used in the five weeks up to an hour. */
+  public List<SeriesTimeline> elsewhere(Series series, long last) {
+    long today = EpochHours.day(last);
+    return days(series).stream()
+        .filter(row -> row.getDay() <= today && row.getDay() >= today - SeriesTimeline.DAYS)
+        .map(DailySpend::getWarehouse)
+        .filter(name -> !name.equals(here.warehouse().name()))
+        .distinct()
+        .map(name -> reader(name).timeline(series, last))
+        .toList();
+  }
+
+  /** A warehouse's own series, such as its meter, on each of the account's other warehouses. */
+  public List<SeriesTimeline> ofOtherWarehouses(Series series, long last) {
+    return history.warehouses(here.warehouse().account()).stream()
+        .map(WarehouseName::getName)
+        .filter(name -> !name.equals(here.warehouse().name()))
+        .map(name -> reader(name).timeline(series, last))
+        .toList();
+  }
+
+  public DailyHistory before(Series series, long day) {
+    return DailyHistory.before(day, days(series));
+  }
+
+  /**
+   * The most that any workload of these kinds has reached on two days before this one. One day
+   * would not do, or each runaway would excuse the next.
+   */
+  public long dearest(
+      List<WorkloadKind> kinds, Function<DailyHistory, NavigableMap<Long, Long>> figure, long day) {
+    return kinds.stream()
+        .flatMap(kind -> history.daily.dearestOf(here.warehouse().account(), kind).stream())
+        .collect(Collectors.groupingBy(DailySpend::getName))
+        .values()
+        .stream()
+        .flatMap(
+            rows ->
+                figure.apply(DailyHistory.before(day, rows)).values().stream()
+                    .sorted(Comparator.reverseOrder())
+                    .skip(1))
+        .reduce(0L, Math::max);
+  }
+
+  /** Whether the account had spent anything by this hour's day. */
+  public boolean hadSpentBy(long hour) {
+    return history.warehouses(here.warehouse().account()).stream()
+        .anyMatch(each -> each.getFirstDay() <= EpochHours.day(hour));
+  }
+
+  private List<DailySpend> days(Series series) {
+    return days.computeIfAbsent(
+        series,
+        unused ->
+            (SeriesCatalogue.isOfWarehouse(series) ? names() : Stream.of(here.warehouse()))
+                .flatMap(name -> history.daily.of(name, series).stream())
+                .toList());
+  }
+
+  /** This warehouse under each name that it has had. */
+  private Stream<WarehouseKey> names() {
+    WarehouseKey self = here.warehouse();
+    List<WarehouseName> all = history.warehouses(self.account());
+    List<String> ids =
+        all.stream()
+            .filter(each -> each.getName().equals(self.name()))
+            .map(WarehouseName::getId)
+            .filter(Objects::nonNull)
+            .toList();
+    return all.stream()
+        .filter(
+            each ->
+                each.getName().equals(self.name())
+                    || ids.stream().anyMatch(id -> id.equals(each.getId())))
+        .map(each -> new WarehouseKey(self.account(), each.getName()));
+  }
+
+  private SpendHistoryReader reader(String name) {
+    return readers.computeIfAbsent(
+        name, unused -> history.of(new WarehouseKey(here.warehouse().account(), name)));
+  }
+}
