@@ -3,7 +3,7 @@ package dev.snowfence.cli.backtest;
 import dev.snowfence.connectors.exports.Exports;
 import dev.snowfence.connectors.exports.ImportSummary;
 import dev.snowfence.connectors.exports.WarehouseRenames;
-import dev.snowfence.connectors.views.RowReader;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.service.config.AccountSection;

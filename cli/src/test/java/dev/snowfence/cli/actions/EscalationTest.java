@@ -15,9 +15,9 @@ import dev.snowfence.connectors.poller.Poller;
 import dev.snowfence.connectors.poller.PollerSettings;
 import dev.snowfence.connectors.snowflake.Credential;
 import dev.snowfence.connectors.snowflake.SignIn;
-import dev.snowfence.connectors.views.RowReader;
 import dev.snowfence.core.UsageEngine;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.store.InMemoryStateTables;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.events.Action;
@@ -80,7 +80,7 @@ class EscalationTest {
     poller =
         new Poller(
             new PollerSettings("acme", signIn(story.reader()), 15, true, settings),
-            new RowReader(new LabelReader(LabelKeys.DEFAULT), WarehouseRates.LIST),
+            new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST),
             log,
             () -> now);
     ArmingSettings arming =

@@ -2,7 +2,7 @@ package dev.snowfence.connectors.exports;
 
 import dev.snowfence.connectors.exports.csv.CsvLayout;
 import dev.snowfence.connectors.exports.csv.ExportException;
-import dev.snowfence.connectors.views.RowReader;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.UsageEvent;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.snowfence.connectors.exports;
 
-import dev.snowfence.connectors.views.RowReader;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.events.ImportState;
 import dev.snowfence.events.ImportStatus;
 import dev.snowfence.events.Settings;

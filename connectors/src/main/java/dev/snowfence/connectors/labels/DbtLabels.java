@@ -5,6 +5,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.snowfence.connectors.labels.DbtEnvironments.Environment;
 import dev.snowfence.connectors.labels.ParsedLabels.Hint;
+import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.topics.NodeTypes;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -2,6 +2,7 @@ package dev.snowfence.connectors.labels;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.core.snowflake.Identifiers;
 import java.util.List;
 import java.util.function.Predicate;

@@ -3,6 +3,7 @@ package dev.snowfence.connectors.labels;
 import com.google.common.base.Strings;
 import dev.snowfence.connectors.labels.ParsedLabels.Hint;
 import dev.snowfence.connectors.labels.SqlComments.Comment;
+import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.core.rows.StatementLabels;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.Labels;

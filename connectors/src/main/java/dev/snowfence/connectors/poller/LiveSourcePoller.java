@@ -6,7 +6,7 @@ import dev.snowfence.connectors.snowflake.BackgroundSession;
 import dev.snowfence.connectors.snowflake.RowSource;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
-import dev.snowfence.connectors.views.RowReader;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.errors.Backoff;
 import dev.snowfence.events.Source;
 import java.time.Duration;

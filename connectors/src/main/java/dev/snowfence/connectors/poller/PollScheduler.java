@@ -5,7 +5,7 @@ import dev.snowfence.connectors.poller.position.PollerPosition;
 import dev.snowfence.connectors.snowflake.BackgroundSession;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
-import dev.snowfence.connectors.views.RowReader;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.errors.Backoff;

@@ -3,7 +3,7 @@ package dev.snowfence.connectors.poller;
 import dev.snowfence.connectors.poller.position.PollerPosition;
 import dev.snowfence.connectors.poller.position.StoredWarehouseHours;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
-import dev.snowfence.connectors.views.RowReader;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.kafka.FencedException;
 import dev.snowfence.kafka.FencingWriter;
 import dev.snowfence.kafka.TopicClients;

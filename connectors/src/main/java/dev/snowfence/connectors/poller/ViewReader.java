@@ -4,7 +4,7 @@ import com.google.common.collect.Range;
 import dev.snowfence.connectors.poller.position.PollerPosition;
 import dev.snowfence.connectors.snowflake.RowSource;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
-import dev.snowfence.connectors.views.RowReader;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.SourceTimings;
 import java.time.Instant;
 import java.util.function.Supplier;

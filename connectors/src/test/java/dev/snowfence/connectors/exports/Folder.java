@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.snowfence.connectors.exports.csv.RejectedRow;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
-import dev.snowfence.connectors.views.RowReader;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.events.UsageEvent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import java.util.zip.GZIPOutputStream;
 record Folder(Path path) {
   static final Instant NOW = Instant.parse("2026-12-01T00:00:00Z");
   static final RowReader READER =
-      new RowReader(new LabelReader(LabelKeys.DEFAULT), WarehouseRates.LIST);
+      new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST);
   static final String METER = "WAREHOUSE_NAME,START_TIME,CREDITS_USED_COMPUTE\n";
 
   record Result(List<UsageEvent> events, ImportSummary summary) {

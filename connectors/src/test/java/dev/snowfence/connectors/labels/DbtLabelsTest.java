@@ -2,6 +2,7 @@ package dev.snowfence.connectors.labels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.events.Labels;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +101,11 @@ class DbtLabelsTest {
         """
         {"node_id": "model.depot.vans", "target_name": "default", "target_database": "lake", "target_schema": "dbt_ana"}""";
 
-    assertThat(reader.read(new QueryMetadata(tag, null, null, "APP", null)).labels().getWorkload())
+    assertThat(
+            reader
+                .read(new QueryMetadata(tag, null, null, "APP", null, null, null))
+                .labels()
+                .getWorkload())
         .isEqualTo(labels("default", "LAKE.DBT_ANA", "commit").getWorkload())
         .isEqualTo(VANS + "/LAKE.DBT_ANA@dev");
   }
@@ -135,7 +140,7 @@ class DbtLabelsTest {
           DBT_ANA | | insert into lake.marts.notes values (1) |
           """)
   void aBuildThatNamesNoModelIsMarked(String user, String tag, String sql, String type) {
-    Labels labels = reader.read(new QueryMetadata(tag, sql, null, user, null)).labels();
+    Labels labels = reader.read(new QueryMetadata(tag, sql, null, user, null, null, null)).labels();
 
     assertThat(labels.getNodeType()).isEqualTo(type);
     assertThat(labels.getApp()).isEqualTo(type == null ? null : "dbt");
@@ -144,7 +149,8 @@ class DbtLabelsTest {
   @Test
   void anOrchestratorsTagHidesNoUnlabelledBuild() {
     QueryMetadata merge =
-        new QueryMetadata("app=airflow", "merge into vans using vans__dbt_tmp", null, "APP", null);
+        new QueryMetadata(
+            "app=airflow", "merge into vans using vans__dbt_tmp", null, "APP", null, null, null);
 
     assertThat(reader.read(merge).labels())
         .extracting(Labels::getApp, Labels::getNodeType)

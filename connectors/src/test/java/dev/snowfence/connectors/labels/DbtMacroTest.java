@@ -14,6 +14,7 @@ import com.hubspot.jinjava.lib.fn.ELFunctionDefinition;
 import dev.snowfence.connectors.snowflake.SimulatedAccount;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
+import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.core.rows.StatementLabels;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.Labels;
@@ -143,7 +144,7 @@ public class DbtMacroTest {
 
   private static StatementLabels read(String tag) {
     return new LabelReader(LabelKeys.DEFAULT)
-        .read(new QueryMetadata(tag, "select 42", null, "DBT", null));
+        .read(new QueryMetadata(tag, "select 42", null, "DBT", null, null, null));
   }
 
   @Test

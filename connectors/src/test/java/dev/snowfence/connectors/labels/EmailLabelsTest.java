@@ -2,6 +2,7 @@ package dev.snowfence.connectors.labels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.core.rows.StatementLabels;
 import dev.snowfence.events.Labels;
 import java.util.List;
@@ -15,7 +16,7 @@ class EmailLabelsTest {
   private LabelReader reader = new LabelReader(LabelKeys.DEFAULT);
 
   private StatementLabels read(String tag, String text) {
-    return reader.read(new QueryMetadata(tag, text, "SELECT", "BO@DEPOT.ORG", null));
+    return reader.read(new QueryMetadata(tag, text, "SELECT", "BO@DEPOT.ORG", null, null, null));
   }
 
   @ParameterizedTest

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.snowfence.connectors.labels.SqlComments.Comment;
+import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.core.rows.StatementLabels;
 import dev.snowfence.events.Labels;
 import java.util.ArrayList;
@@ -54,7 +55,8 @@ class LabelFuzzTest {
       String tag = damaged();
       String text = "alter dynamic table /* " + damaged() + " */ -- " + damaged();
 
-      StatementLabels labelled = reader.read(new QueryMetadata(tag, text, null, "ANA", null));
+      StatementLabels labelled =
+          reader.read(new QueryMetadata(tag, text, null, "ANA", null, null, null));
 
       Labels labels = labelled.labels();
       for (int field = 0; field < labels.getSchema().getFields().size(); field++) {
@@ -71,7 +73,8 @@ class LabelFuzzTest {
       String padding = "{\"pad\": \"" + "x".repeat(600) + "\", ";
       String comment = padding + "\"dag\": \"" + random.nextInt(50) + "\"}";
       QueryMetadata statement =
-          new QueryMetadata(damaged(), damaged() + "\n/* " + comment + " */", null, "ANA", null);
+          new QueryMetadata(
+              damaged(), damaged() + "\n/* " + comment + " */", null, "ANA", null, null, null);
 
       assertThat(reader.read(statement))
           .isEqualTo(new LabelReader(LabelKeys.DEFAULT).read(statement));
@@ -109,7 +112,7 @@ class LabelFuzzTest {
       fill(stable, written, 2);
       var writer = i % 2 == 0 ? JSON.writer() : JSON.writerWithDefaultPrettyPrinter();
       QueryMetadata statement =
-          new QueryMetadata(writer.writeValueAsString(written), "", null, null, null);
+          new QueryMetadata(writer.writeValueAsString(written), "", null, null, null, null, null);
 
       assertThat(reader.read(statement).labels().getTag())
           .isEqualTo(writer.writeValueAsString(stable));

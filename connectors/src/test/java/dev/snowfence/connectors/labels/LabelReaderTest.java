@@ -2,6 +2,7 @@ package dev.snowfence.connectors.labels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.core.rows.StatementLabels;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.RunNotes;
@@ -22,7 +23,7 @@ class LabelReaderTest {
   private LabelReader reader = new LabelReader(LabelKeys.DEFAULT);
 
   private StatementLabels read(String tag, String text) {
-    return reader.read(new QueryMetadata(tag, text, "SELECT", "ANA", "ANALYST"));
+    return reader.read(new QueryMetadata(tag, text, "SELECT", "ANA", "ANALYST", null, null));
   }
 
   private Labels labels(String tag, String text) {

@@ -6,8 +6,8 @@ import com.google.common.collect.Iterables;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.snowflake.SimulatedAccount;
-import dev.snowfence.connectors.views.RowReader;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
@@ -68,7 +68,7 @@ abstract class PollerFixture {
           new Poller(
               new PollerSettings(
                   "acme", account.signIn(reader), backfillDays, live, pageSize, decisions),
-              new RowReader(new LabelReader(LabelKeys.DEFAULT), WarehouseRates.LIST),
+              new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST),
               log,
               name -> storedHours,
               () -> account.instant().plus(localClockAhead));

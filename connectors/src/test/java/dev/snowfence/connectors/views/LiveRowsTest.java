@@ -7,6 +7,7 @@ import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.rows.ViewRow;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
@@ -48,7 +49,7 @@ class LiveRowsTest {
                 ViewColumn.END_TIME, end,
                 ViewColumn.EXECUTION_TIME, BigDecimal.valueOf(executionMs),
                 ViewColumn.QUEUED_OVERLOAD_TIME, BigDecimal.valueOf(20_000)));
-    RowReader reader = new RowReader(new LabelReader(LabelKeys.DEFAULT), WarehouseRates.LIST);
+    RowReader reader = new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST);
     return (QueryRow) reader.read(UsageView.QUERY_HISTORY, row, SEEN).orElseThrow().value();
   }
 

@@ -6,6 +6,7 @@ import dev.snowfence.core.rows.BadRowException;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.rows.ViewRow;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.UsageView;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -17,7 +18,7 @@ import org.apache.avro.specific.SpecificRecord;
 final class TextRow implements ViewRow {
   private static final Instant SEEN = Instant.parse("2026-11-10T00:00:00Z");
   private static final RowReader READER =
-      new RowReader(new LabelReader(LabelKeys.DEFAULT), WarehouseRates.LIST);
+      new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST);
 
   private final UsageView view;
   private final Map<String, String> cells = new HashMap<>();

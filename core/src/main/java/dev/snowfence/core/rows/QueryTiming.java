@@ -4,6 +4,7 @@ import static dev.snowfence.core.rows.RowValues.needed;
 import static dev.snowfence.core.rows.RowValues.orZero;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import dev.snowfence.events.QueryStatus;
@@ -42,7 +43,7 @@ public record QueryTiming(
   /** Six digits, whether the code came as a number or as padded text. */
   public static @Nullable String errorCode(RowValues values) {
     String code = values.name(ViewColumn.ERROR_CODE);
-    return code == null ? null : "0".repeat(Math.max(0, 6 - code.length())) + code;
+    return code == null ? null : Strings.padStart(code, 6, '0');
   }
 
   private static QueryStatus status(RowValues values) {

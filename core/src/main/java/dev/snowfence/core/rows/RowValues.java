@@ -1,6 +1,7 @@
 package dev.snowfence.core.rows;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.credits.Credits;
 import java.math.BigDecimal;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lenient a number that is out of range is missing, and does not reject the row
  */
-public record RowValues(ViewRow row, Instant observedAt, Context context, boolean lenient) {
+public record RowValues(
+    ViewRow row,
+    Instant observedAt,
+    Function<QueryMetadata, StatementLabels> labelReader,
+    WarehouseRates rates,
+    boolean lenient) {
   /** Snowflake ends a statement after seven days at most. The eighth is a margin. */
   static final Duration LONGEST_QUERY = Duration.ofDays(8);
 
@@ -29,24 +36,21 @@ public record RowValues(ViewRow row, Instant observedAt, Context context, boolea
   private static final int MOST_DECIMALS = 400;
   private static final int MOST_PRICE_DECIMALS = 40;
 
-  /** What an account's configuration adds to a row. */
-  public interface Context {
-    StatementLabels labelsOf(RowValues values);
-
-    WarehouseRates rates();
-  }
-
-  public RowValues(ViewRow row, Instant observedAt, Context context) {
-    this(row, observedAt, context, false);
-  }
-
   /** Snowflake does not say what a running query's counters hold, and none may hide a runaway. */
   public RowValues ofUnfinishedQuery() {
-    return new RowValues(row, observedAt, context, true);
+    return new RowValues(row, observedAt, labelReader, rates, true);
   }
 
   public StatementLabels labels() {
-    return context.labelsOf(this);
+    return labelReader.apply(
+        new QueryMetadata(
+            row.text(ViewColumn.QUERY_TAG),
+            row.text(ViewColumn.QUERY_TEXT),
+            name(ViewColumn.QUERY_TYPE),
+            name(ViewColumn.USER_NAME),
+            name(ViewColumn.ROLE_NAME),
+            name(ViewColumn.DATABASE_NAME),
+            name(ViewColumn.SCHEMA_NAME)));
   }
 
   /** An identifier or a code. */
@@ -85,8 +89,7 @@ public record RowValues(ViewRow row, Instant observedAt, Context context, boolea
   }
 
   public String warehouse() {
-    String name = name(ViewColumn.WAREHOUSE_NAME);
-    return name == null ? "" : name;
+    return Strings.nullToEmpty(name(ViewColumn.WAREHOUSE_NAME));
   }
 
   public @Nullable Instant time(ViewColumn column) {

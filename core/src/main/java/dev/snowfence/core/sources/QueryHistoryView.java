@@ -115,7 +115,7 @@ final class QueryHistoryView {
     QueryTiming run = QueryTiming.of(given);
     RowValues values = run.isUnfinished() ? given.ofUnfinishedQuery() : given;
     String size = WarehouseRates.size(values.name(WAREHOUSE_SIZE));
-    WarehouseRates rates = values.context().rates();
+
     StatementLabels labelled = values.labels();
     return new QueryRow(
         queryId,
@@ -127,7 +127,7 @@ final class QueryHistoryView {
         run.executionMs(),
         run.queuedMs(),
         size,
-        rates.nanocreditsPerHour(values.warehouse(), size, values.name(WAREHOUSE_TYPE)),
+        values.rates().nanocreditsPerHour(values.warehouse(), size, values.name(WAREHOUSE_TYPE)),
         cluster(values),
         QueryTypes.of(values),
         values.name(QUERY_PARAMETERIZED_HASH),

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.notifier.NotifierSettings;
-import dev.snowfence.connectors.views.RowReader;
 import dev.snowfence.core.budgets.Budget;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.PolicyRule;
 import dev.snowfence.events.Price;
@@ -131,7 +131,7 @@ public record Configuration(
   }
 
   public RowReader rowReader(AccountSection account) {
-    return new RowReader(new LabelReader(labels), account.rates());
+    return new RowReader(new LabelReader(labels)::read, account.rates());
   }
 
   /**

@@ -9,8 +9,8 @@ import dev.snowfence.connectors.poller.Poller;
 import dev.snowfence.connectors.poller.PollerSettings;
 import dev.snowfence.connectors.snowflake.Credential;
 import dev.snowfence.connectors.snowflake.SignIn;
-import dev.snowfence.connectors.views.RowReader;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.kafka.FencedException;
@@ -65,7 +65,7 @@ class TakeoverTest {
     SignIn signIn = signIn(reader, Sandbox.POLLING_WAREHOUSE);
     return new Poller(
         new PollerSettings("acme", signIn, 10, false, Settings.newBuilder().build()),
-        new RowReader(new LabelReader(LabelKeys.DEFAULT), WarehouseRates.LIST),
+        new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST),
         TopicClients.on(cluster),
         () -> now);
   }

@@ -1,4 +1,4 @@
-package dev.snowfence.connectors.labels;
+package dev.snowfence.core.rows;
 
 import org.jspecify.annotations.Nullable;
 
@@ -14,14 +14,4 @@ public record QueryMetadata(
     @Nullable String user,
     @Nullable String role,
     @Nullable String database,
-    @Nullable String schema) {
-
-  public QueryMetadata(
-      @Nullable String tag,
-      @Nullable String text,
-      @Nullable String queryType,
-      @Nullable String user,
-      @Nullable String role) {
-    this(tag, text, queryType, user, role, null, null);
-  }
-}
+    @Nullable String schema) {}
