@@ -4,7 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.snowfence.core.owners.Owners;
-import dev.snowfence.core.windows.HourActivity;
+import dev.snowfence.core.windows.HourlyIdleTime;
 import dev.snowfence.credits.Amounts;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Amount;
@@ -209,24 +209,24 @@ public final class DatabaseFixture {
   }
 
   private void addIdleStretches() {
-    ListMultimap<String, HourActivity.Execution> executions = ArrayListMultimap.create();
+    ListMultimap<String, HourlyIdleTime.Execution> executions = ArrayListMultimap.create();
     for (QueryCost cost : queries.values()) {
       for (QueryHour part : cost.getHours()) {
         executions.put(
             RecordKeys.of(cost.getAccount(), cost.getWarehouse(), part.getHour()),
-            new HourActivity.Execution(
+            new HourlyIdleTime.Execution(
                 cost.getQuery(), cost.getQuery().getLabels(), part.getAmount().getNanocredits()));
       }
     }
-    Map<String, HourActivity> activity = new HashMap<>();
+    Map<String, HourlyIdleTime> activity = new HashMap<>();
     hours.forEach(
-        (key, hour) -> activity.put(key, HourActivity.of(hour.getHour(), executions.get(key))));
+        (key, hour) -> activity.put(key, HourlyIdleTime.of(hour.getHour(), executions.get(key))));
     hours.replaceAll(
         (key, hour) ->
             WarehouseHour.newBuilder(hour).setComputeUse(activity.get(key).use()).build());
     costs.replaceAll(
         (key, cost) -> {
-          HourActivity inHour =
+          HourlyIdleTime inHour =
               activity.get(RecordKeys.of(cost.getAccount(), cost.getWarehouse(), cost.getHour()));
           return HourlyCost.newBuilder(cost)
               .setIdleStretches(inHour.after(cost.getLabels()))

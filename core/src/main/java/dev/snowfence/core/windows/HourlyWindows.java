@@ -50,17 +50,18 @@ public final class HourlyWindows {
       WarehouseKey warehouse, long hour, List<QueryCharge> charges, TotalsDelta changes) {
     Map<Labels, Amount> sums = new LinkedHashMap<>();
     charges.forEach(charge -> sums.merge(charge.labels(), charge.amount(), Amounts::plus));
-    HourActivity activity =
-        HourActivity.of(EpochHours.start(hour), Lists.transform(charges, HourlyWindows::execution));
+    HourlyIdleTime idleTime =
+        HourlyIdleTime.of(
+            EpochHours.start(hour), Lists.transform(charges, HourlyWindows::execution));
     Queries total =
         new Queries(
             sums.values().stream().reduce(Amounts.ZERO, Amounts::plus),
-            activity.use(),
+            idleTime.use(),
             warehouseId(charges));
     Map<Labels, LabelledAmount> unpublished = new LinkedHashMap<>();
     sums.forEach(
         (labels, amount) ->
-            unpublished.put(labels, new LabelledAmount(labels, amount, activity.after(labels))));
+            unpublished.put(labels, new LabelledAmount(labels, amount, idleTime.after(labels))));
     List<LabelledAmount> now = new ArrayList<>(unpublished.values());
 
     HourCosts known = costs.get(warehouse.key(hour));
@@ -108,8 +109,8 @@ public final class HourlyWindows {
     return ids.size() == 1 ? ids.get(0) : null;
   }
 
-  private static HourActivity.Execution execution(QueryCharge charge) {
-    return new HourActivity.Execution(
+  private static HourlyIdleTime.Execution execution(QueryCharge charge) {
+    return new HourlyIdleTime.Execution(
         charge.query().row(), charge.labels(), charge.amount().getNanocredits());
   }
 

@@ -94,7 +94,7 @@ public final class Comparison {
 
   private static Comparison of(
       DatabaseSession session, PricesAndOwners terms, ComparisonRequest question) {
-    ModelBuilds builds = new ModelBuilds(session, question.model());
+    ModelBuildReader builds = new ModelBuildReader(session, question.model());
     PriceList prices = terms.priceList(session);
     List<ModelBuild> history =
         builds.matching(question.filter().under(new Ownership(session, terms.owners())));

@@ -20,14 +20,14 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the runs of the models that have one name. Each list is in order of start. */
-final class ModelBuilds {
+final class ModelBuildReader {
   private final DatabaseSession session;
   private final String name;
 
   /** A test can have its model's name, and so can a source's freshness check. */
   private final Sql ownLabels;
 
-  ModelBuilds(DatabaseSession session, String name) {
+  ModelBuildReader(DatabaseSession session, String name) {
     this.session = session;
     this.name = name;
     ownLabels =

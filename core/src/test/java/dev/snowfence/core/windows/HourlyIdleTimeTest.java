@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class HourActivityTest {
+class HourlyIdleTimeTest {
   private static final Labels ANA = Labels.newBuilder().setUser("ANA").build();
   private static final Labels BOB = Labels.newBuilder().setUser("BOB").build();
 
   @Test
   void aStretchFollowsTheQueryThatEndedLastAndStopsAtTheHoursEnd() {
-    HourActivity activity =
-        HourActivity.of(
+    HourlyIdleTime activity =
+        HourlyIdleTime.of(
             Instant.EPOCH,
             List.of(
                 run(BOB, 3_000_000, 4_000_000), run(BOB, 6_000, 7_000), run(ANA, 5_000, 9_000)));
@@ -33,8 +33,8 @@ class HourActivityTest {
 
   @Test
   void aBusyHourHasAtMostAStretchASecondAndLosesNoTime() {
-    HourActivity activity =
-        HourActivity.of(
+    HourlyIdleTime activity =
+        HourlyIdleTime.of(
             Instant.EPOCH,
             IntStream.range(0, 36_000).mapToObj(i -> run(ANA, i * 100L, i * 100L + 10)).toList());
 
@@ -43,7 +43,7 @@ class HourActivityTest {
         .isBetween(3_239_000L, 3_240_000L);
   }
 
-  private static HourActivity.Execution run(Labels labels, long fromMs, long toMs) {
+  private static HourlyIdleTime.Execution run(Labels labels, long fromMs, long toMs) {
     QueryRow row =
         QueryRow.newBuilder()
             .setQueryId("q" + fromMs)
@@ -56,6 +56,6 @@ class HourActivityTest {
             .setSize("X-Small")
             .setNanocreditsPerHour(Credits.ONE)
             .build();
-    return new HourActivity.Execution(row, labels, 0);
+    return new HourlyIdleTime.Execution(row, labels, 0);
   }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param use null if no query used the warehouse's compute
  */
-public record HourActivity(@Nullable ComputeUse use, Map<Labels, List<IdleStretch>> stretches) {
+public record HourlyIdleTime(@Nullable ComputeUse use, Map<Labels, List<IdleStretch>> stretches) {
   private static final long HOUR_MS = 3_600_000;
 
   /** A shorter gap is added to the next one of its labels, which bounds the size of a record. */
@@ -35,10 +35,10 @@ public record HourActivity(@Nullable ComputeUse use, Map<Labels, List<IdleStretc
       Comparator.comparingLong(Interval::to)
           .thenComparing(interval -> interval.execution.query.getQueryId());
 
-  public static HourActivity of(Instant hour, List<Execution> executions) {
+  public static HourlyIdleTime of(Instant hour, List<Execution> executions) {
     List<Interval> intervals = intervals(hour.toEpochMilli(), executions);
     if (intervals.isEmpty()) {
-      return new HourActivity(null, Map.of());
+      return new HourlyIdleTime(null, Map.of());
     }
     Map<Labels, List<IdleStretch>> stretches = new HashMap<>();
     Map<Labels, Long> unlisted = new HashMap<>();
@@ -57,7 +57,7 @@ public record HourActivity(@Nullable ComputeUse use, Map<Labels, List<IdleStretc
       last = BY_END.compare(next, last) > 0 ? next : last;
     }
     add(stretches, last, HOUR_MS - last.to);
-    return new HourActivity(
+    return new HourlyIdleTime(
         new ComputeUse((int) intervals.get(0).from, rate(intervals, busyMs)), stretches);
   }
 
