@@ -53,7 +53,11 @@ public final class CoreFixture implements Publisher {
 
   /** Its state is bytes, as in the topology, so no object outlives a restart. */
   public static CoreFixture encoded() {
-    return new CoreFixture(new EncodedTables(new InMemoryByteStore(), ""));
+    return encoded(new InMemoryByteStore());
+  }
+
+  public static CoreFixture encoded(InMemoryByteStore store) {
+    return new CoreFixture(new EncodedTables(store, ""));
   }
 
   /** Keeps the stored state, and nothing else. */

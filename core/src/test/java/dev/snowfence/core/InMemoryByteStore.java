@@ -11,8 +11,11 @@ import java.util.function.BiConsumer;
 public final class InMemoryByteStore implements ByteStore {
   public final NavigableMap<String, byte[]> values = new TreeMap<>();
 
+  public int reads;
+
   @Override
   public byte[] get(String key) {
+    reads++;
     return values.get(stored(key));
   }
 

@@ -24,7 +24,7 @@ final class PageCache<V extends SpecificRecord> {
   StatePage<V> get(String key) {
     StatePage<V> page = open.get(key);
     if (page == null) {
-      page = glance(key);
+      page = peek(key);
       if (open.size() == MOST_OPEN) {
         open.clear();
       }
@@ -34,7 +34,7 @@ final class PageCache<V extends SpecificRecord> {
   }
 
   /** For a page that is read once and not changed. */
-  StatePage<V> glance(String key) {
+  StatePage<V> peek(String key) {
     StatePage<V> page = open.get(key);
     return page != null ? page : new StatePage<>(serde, store.get(prefix + key));
   }

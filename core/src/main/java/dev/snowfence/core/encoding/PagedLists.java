@@ -56,10 +56,10 @@ final class PagedLists<V extends SpecificRecord> implements StateLists<V> {
     int size = size(key);
     List<StatePage<V>> whole = new ArrayList<>();
     for (int first = 0; first < size; first += A_PAGE) {
-      whole.add(pages.glance(pageKey(key, first)));
+      whole.add(pages.peek(pageKey(key, first)));
     }
     return (whole.size() < MANY_PAGES ? whole.stream() : whole.parallelStream())
-        .flatMap(page -> page.values().stream())
+        .flatMap(StatePage::values)
         .toList();
   }
 

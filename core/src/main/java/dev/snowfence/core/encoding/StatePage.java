@@ -8,6 +8,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -76,12 +78,8 @@ final class StatePage<V extends SpecificRecord> {
     return cell.unstored != null ? cell.unstored : serde.decode(cell.encoded());
   }
 
-  List<V> values() {
-    List<V> values = new ArrayList<>(size());
-    for (int index = 0; index < size(); index++) {
-      values.add(get(index));
-    }
-    return values;
+  Stream<V> values() {
+    return IntStream.range(0, size()).mapToObj(this::get);
   }
 
   void add(byte[] name, V value) {
@@ -98,11 +96,7 @@ final class StatePage<V extends SpecificRecord> {
   }
 
   byte[] bytes() {
-    int length = 0;
-    for (Cell cell : cells) {
-      length += cell.length();
-    }
-    ByteBuffer bytes = ByteBuffer.allocate(length);
+    ByteBuffer bytes = ByteBuffer.allocate(cells.stream().mapToInt(Cell::length).sum());
     for (Cell cell : cells) {
       byte[] value = cell.encoded();
       bytes.putInt(cell.name.length).put(cell.name).putInt(value.length).put(value);

@@ -49,9 +49,7 @@ final class CallLinks {
     CallLink link = link(account, call.getQueryId());
     Origin knownOrigin = link.getOrigin();
     ProcedureCall known = link.getCall();
-    if (knownOrigin != null
-        && known != null
-        && !RowVersions.beats(origin, call, knownOrigin, known, unused -> 0)) {
+    if (!RowVersions.beats(origin, call, knownOrigin, known)) {
       return;
     }
     links.put(
@@ -60,7 +58,7 @@ final class CallLinks {
     if (known != null && origin.getLive() && continues(call, known)) {
       sessions.addCall(writer, account, call, known.getEndedAt());
     } else if (!Objects.equals(call, known) || (knownOrigin != null && knownOrigin.getLive())) {
-      markChildren(writer, account, call.getQueryId());
+      link.getChildren().forEach(children -> mark(writer, account, children));
       // The earlier version's statements may not be this one's.
       Stream.of(known, call)
           .filter(Objects::nonNull)
@@ -118,13 +116,18 @@ final class CallLinks {
     return link(account, id).getCall();
   }
 
-  private void markChildren(Writer writer, String account, String rootId) {
-    for (ChildHours children : link(account, rootId).getChildren()) {
-      WarehouseKey warehouse = new WarehouseKey(account, children.getWarehouse());
-      children
-          .getHours()
-          .forEach(hour -> marks.mark(writer, warehouse, hour, DirtyHours.EVERY_MINUTE));
-    }
+  /** Marks the hours of the root's statements on its own warehouse. */
+  void markChildren(Writer writer, WarehouseKey warehouse, String rootId) {
+    link(warehouse.account(), rootId).getChildren().stream()
+        .filter(children -> children.getWarehouse().equals(warehouse.name()))
+        .forEach(children -> mark(writer, warehouse.account(), children));
+  }
+
+  private void mark(Writer writer, String account, ChildHours children) {
+    WarehouseKey warehouse = new WarehouseKey(account, children.getWarehouse());
+    children
+        .getHours()
+        .forEach(hour -> marks.mark(writer, warehouse, hour, DirtyHours.EVERY_MINUTE));
   }
 
   private CallLink link(String account, String id) {

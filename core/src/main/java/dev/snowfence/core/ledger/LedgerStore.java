@@ -29,13 +29,13 @@ final class LedgerStore {
   record Slot(WarehouseKey warehouse, String id, @Nullable Address address, LedgerEntry entry) {}
 
   private final StateLookup<Address> addresses;
-  private final StateLists<LedgerEntry> residents;
-  private final StateTable<Listing> visitors;
+  private final StateLists<LedgerEntry> entries;
+  private final StateTable<Listing> otherHours;
 
   LedgerStore(StateTables tables) {
     addresses = tables.open("query", Address.class, LedgerStore::byMinute);
-    residents = tables.openLists("entry", LedgerEntry.class);
-    visitors = tables.open("hour", Listing.class);
+    entries = tables.openLists("entry", LedgerEntry.class);
+    otherHours = tables.open("hour", Listing.class);
   }
 
   Slot find(WarehouseKey warehouse, String id) {
@@ -46,17 +46,17 @@ final class LedgerStore {
         address,
         address == null
             ? RowVersions.NOTHING
-            : residents.get(warehouse.key(address.getHour()), address.getPosition()));
+            : entries.get(warehouse.key(address.getHour()), address.getPosition()));
   }
 
   /** Returns the hour that it is kept under, which is the given one only if it is new. */
   long store(Slot slot, LedgerEntry entry, long hour) {
     Address address = slot.address;
     if (address != null) {
-      residents.set(slot.warehouse.key(address.getHour()), address.getPosition(), entry);
+      entries.set(slot.warehouse.key(address.getHour()), address.getPosition(), entry);
       return address.getHour();
     }
-    int position = residents.add(slot.warehouse.key(hour), entry);
+    int position = entries.add(slot.warehouse.key(hour), entry);
     addresses.put(slot.warehouse.key(slot.id), new Address(hour, position));
     return hour;
   }
@@ -65,12 +65,12 @@ final class LedgerStore {
   void relist(Slot slot, long home, long[] before, long[] after) {
     for (long hour : before) {
       if (hour != home && !has(after, hour)) {
-        visitors.delete(slot.warehouse.key(hour, slot.id));
+        otherHours.delete(slot.warehouse.key(hour, slot.id));
       }
     }
     for (long hour : after) {
       if (hour != home && !has(before, hour)) {
-        visitors.put(slot.warehouse.key(hour, slot.id), LISTED);
+        otherHours.put(slot.warehouse.key(hour, slot.id), LISTED);
       }
     }
   }
@@ -79,13 +79,13 @@ final class LedgerStore {
   List<LedgerQuery> in(WarehouseKey warehouse, long hour) {
     String hourKey = warehouse.key(hour);
     List<LedgerQuery> queries = new ArrayList<>();
-    for (LedgerEntry entry : residents.all(hourKey)) {
+    for (LedgerEntry entry : entries.all(hourKey)) {
       LedgerQuery query = LedgerQuery.of(entry);
       if (query != null && has(query.hours(), hour)) {
         queries.add(query);
       }
     }
-    for (StateTable.Row<Listing> row : visitors.under(hourKey)) {
+    for (StateTable.Row<Listing> row : otherHours.under(hourKey)) {
       String id = RecordKeys.unescape(row.key().substring(hourKey.length() + 1));
       queries.add(requireNonNull(LedgerQuery.of(find(warehouse, id).entry)));
     }

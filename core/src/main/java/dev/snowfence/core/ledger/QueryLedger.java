@@ -3,7 +3,6 @@ package dev.snowfence.core.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.primitives.Longs;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
@@ -20,8 +19,6 @@ import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.UsageEvents;
 import java.util.List;
 import java.util.Objects;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -71,11 +68,7 @@ public final class QueryLedger {
   public void add(String account, Origin origin, RefreshRow row) {
     String key = RecordKeys.of(account, row.getQueryId());
     RefreshLink link = requireNonNullElse(refreshes.get(key), new RefreshLink());
-    Origin knownOrigin = link.getOrigin();
-    RefreshRow known = link.getRow();
-    if (knownOrigin != null
-        && known != null
-        && !RowVersions.beats(origin, row, knownOrigin, known, unused -> 0)) {
+    if (!RowVersions.beats(origin, row, link.getOrigin(), link.getRow())) {
       return;
     }
     String name = link.getWarehouse();
@@ -136,7 +129,7 @@ public final class QueryLedger {
     if (!Objects.equals(after, before)) {
       entries.relist(slot, home, before == null ? NO_HOURS : before.hours(), after.hours());
       link(warehouse, after);
-      markChange(origin.getWriter(), warehouse, before, after, revised.getChildHours());
+      markChange(origin.getWriter(), warehouse, before, after, revised.getHasChildren());
     }
     return true;
   }
@@ -146,7 +139,7 @@ public final class QueryLedger {
       WarehouseKey warehouse,
       @Nullable LedgerQuery before,
       LedgerQuery after,
-      List<Long> childHours) {
+      boolean hasChildren) {
     if (before != null && after.continues(before)) {
       // From its last millisecond, so that the hour in which it was last seen running is settled.
       TimeSpan added = new TimeSpan(before.executing().to() - 1, after.executing().to());
@@ -159,8 +152,8 @@ public final class QueryLedger {
       mark(writer, warehouse, before);
     }
     mark(writer, warehouse, after);
-    for (long hour : childHours) {
-      marks.mark(writer, warehouse, hour, DirtyHours.EVERY_MINUTE);
+    if (hasChildren) {
+      calls.markChildren(writer, warehouse, after.id());
     }
   }
 
@@ -184,12 +177,9 @@ public final class QueryLedger {
     if (rootId != null) {
       calls.addChild(warehouse, rootId, query.hours());
       LedgerStore.Slot root = entries.find(warehouse, rootId);
-      SortedSet<Long> hours = new TreeSet<>(root.entry().getChildHours());
-      if (hours.addAll(Longs.asList(query.hours()))) {
-        entries.store(
-            root,
-            LedgerEntry.newBuilder(root.entry()).setChildHours(List.copyOf(hours)).build(),
-            hours.first());
+      if (!root.entry().getHasChildren()) {
+        LedgerEntry flagged = LedgerEntry.newBuilder(root.entry()).setHasChildren(true).build();
+        entries.store(root, flagged, query.hours()[0]);
       }
     }
   }

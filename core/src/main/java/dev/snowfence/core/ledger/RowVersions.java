@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses among versions of a row: a view's beats a live one, then the later observed wins, then
@@ -27,9 +28,9 @@ import java.util.stream.Collectors;
  * A provisional row is the exception: it wins only if it is the larger.
  */
 final class RowVersions {
-  static final LedgerEntry NOTHING = new LedgerEntry(null, List.of(), List.of(), 0L, List.of());
+  static final LedgerEntry NOTHING = new LedgerEntry(null, List.of(), List.of(), 0L, false);
 
-  private static final Comparator<Origin> STANDING =
+  private static final Comparator<Origin> PRECEDENCE =
       comparing((Origin origin) -> !origin.getLive()).thenComparing(Origin::getObservedAt);
 
   private RowVersions() {}
@@ -45,7 +46,7 @@ final class RowVersions {
         entry.getAttribution(),
         entry.getMetering(),
         due(entry.getPolledDueMs(), origin, source, row.getEndedAt()),
-        entry.getChildHours());
+        entry.getHasChildren());
   }
 
   /**
@@ -54,10 +55,10 @@ final class RowVersions {
   static LedgerEntry with(LedgerEntry entry, Origin origin, AttributionRow row) {
     List<SeenAttribution> parts = entry.getAttribution();
     SeenAttribution part = new SeenAttribution(origin, row);
-    int standing = parts.isEmpty() ? 1 : STANDING.compare(origin, parts.get(0).getOrigin());
-    if (standing > 0) {
+    int precedence = parts.isEmpty() ? 1 : PRECEDENCE.compare(origin, parts.get(0).getOrigin());
+    if (precedence > 0) {
       parts = List.of(part);
-    } else if (standing == 0 && !parts.contains(part)) {
+    } else if (precedence == 0 && !parts.contains(part)) {
       parts = new ArrayList<>(parts);
       parts.add(part);
     }
@@ -66,7 +67,7 @@ final class RowVersions {
         parts,
         entry.getMetering(),
         due(entry.getPolledDueMs(), origin, Source.QUERY_ATTRIBUTION_HISTORY, row.getEndedAt()),
-        entry.getChildHours());
+        entry.getHasChildren());
   }
 
   static LedgerEntry with(LedgerEntry entry, Origin origin, QueryMeterRow row) {
@@ -86,7 +87,7 @@ final class RowVersions {
         entry.getAttribution(),
         hours,
         due(entry.getPolledDueMs(), origin, Source.QUERY_METERING_HISTORY, end),
-        entry.getChildHours());
+        entry.getHasChildren());
   }
 
   /** The parts of the largest version, the dearest first. */
@@ -113,11 +114,24 @@ final class RowVersions {
         .orElseThrow();
   }
 
+  /** For rows that have no size. */
+  static boolean beats(
+      Origin origin, Object row, @Nullable Origin knownOrigin, @Nullable Object known) {
+    return beats(origin, row, knownOrigin, known, unused -> 0);
+  }
+
+  /** The first version of a row always wins. */
   static <R> boolean beats(
-      Origin origin, R row, Origin knownOrigin, R known, ToLongFunction<R> size) {
-    int order = STANDING.compare(origin, knownOrigin);
-    // A meter only rises as its hour fills, so an unfinished hour says nothing against a higher
-    // one.
+      Origin origin,
+      R row,
+      @Nullable Origin knownOrigin,
+      @Nullable R known,
+      ToLongFunction<R> size) {
+    if (knownOrigin == null || known == null) {
+      return true;
+    }
+    int order = PRECEDENCE.compare(origin, knownOrigin);
+    // A meter only rises as its hour fills, so an unfinished hour never displaces a higher one.
     if (order == 0 || (order > 0 ? origin : knownOrigin).getProvisional()) {
       order = Comparator.comparingLong(size).thenComparing(Object::toString).compare(row, known);
     }

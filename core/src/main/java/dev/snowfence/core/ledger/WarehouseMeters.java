@@ -47,10 +47,7 @@ public final class WarehouseMeters {
     MeterHour known = in(warehouse, hour);
     Origin knownOrigin = known.getOrigin();
     MeterRow knownRow = known.getRow();
-    boolean wins =
-        knownOrigin == null
-            || knownRow == null
-            || RowVersions.beats(origin, row, knownOrigin, knownRow, WarehouseMeters::size);
+    boolean wins = RowVersions.beats(origin, row, knownOrigin, knownRow, WarehouseMeters::size);
     long due =
         RowVersions.due(
             known.getPolledDueMs(),

@@ -1,6 +1,7 @@
 package dev.snowfence.core.windows;
 
 import com.google.common.math.LongMath;
+import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.ComputeUse;
 import dev.snowfence.events.IdleStretch;
 import dev.snowfence.events.Labels;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param use null if no query used the warehouse's compute
  */
 public record HourlyIdleTime(@Nullable ComputeUse use, Map<Labels, List<IdleStretch>> stretches) {
-  private static final long HOUR_MS = 3_600_000;
 
   /** A shorter gap is added to the next one of its labels, which bounds the size of a record. */
   private static final long SHORTEST_MS = 1_000;
@@ -56,7 +56,7 @@ public record HourlyIdleTime(@Nullable ComputeUse use, Map<Labels, List<IdleStre
       busyMs += Math.max(0, next.to - Math.max(next.from, last.to));
       last = BY_END.compare(next, last) > 0 ? next : last;
     }
-    add(stretches, last, HOUR_MS - last.to);
+    add(stretches, last, EpochHours.MILLIS - last.to);
     return new HourlyIdleTime(
         new ComputeUse((int) intervals.get(0).from, rate(intervals, busyMs)), stretches);
   }
@@ -72,8 +72,10 @@ public record HourlyIdleTime(@Nullable ComputeUse use, Map<Labels, List<IdleStre
       QueryRow query = execution.query;
       long to = query.getEndedAt().toEpochMilli() - hourMs;
       long from = to - query.getExecutionMs();
-      if ((query.getSize() != null || execution.nanocredits > 0) && to >= 0 && from < HOUR_MS) {
-        intervals.add(new Interval(Math.max(from, 0), Math.min(to, HOUR_MS), execution));
+      if ((query.getSize() != null || execution.nanocredits > 0)
+          && to >= 0
+          && from < EpochHours.MILLIS) {
+        intervals.add(new Interval(Math.max(from, 0), Math.min(to, EpochHours.MILLIS), execution));
       }
     }
     intervals.sort(Comparator.comparingLong(Interval::from));
@@ -96,6 +98,6 @@ public record HourlyIdleTime(@Nullable ComputeUse use, Map<Labels, List<IdleStre
     }
     return rate > 0 || busyMs == 0
         ? rate
-        : LongMath.saturatedMultiply(nanocredits / busyMs, HOUR_MS);
+        : LongMath.saturatedMultiply(nanocredits / busyMs, EpochHours.MILLIS);
   }
 }

@@ -11,14 +11,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Collections2;
 import dev.snowfence.core.CoreFixture;
+import dev.snowfence.core.InMemoryByteStore;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.QueryCost;
 import dev.snowfence.events.QueryRow;
+import dev.snowfence.events.Writer;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
 import dev.snowfence.topics.UsageEvents;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ProceduresTest {
@@ -50,6 +54,47 @@ class ProceduresTest {
           assertThat(estimate(pipeline, "call")).isZero();
           assertThat(modelOf(pipeline, "a")).isEqualTo("orders");
         });
+  }
+
+  @Test
+  void sessionsWithNoCallCostAFewReadsOfTheStoreAndNotOneForEachQuery() {
+    assertThat(readsOfAThousandQueries(true) - readsOfAThousandQueries(false)).isLessThan(10);
+  }
+
+  private int readsOfAThousandQueries(boolean withSessions) {
+    InMemoryByteStore store = new InMemoryByteStore();
+    Object[] rows =
+        IntStream.range(0, 1_000)
+            .mapToObj(
+                i ->
+                    child("q" + i, 3 + i / 2_000.0, 1)
+                        .setSessionId(withSessions ? "s" + i : null)
+                        .build())
+            .toArray();
+    CoreFixture.encoded(store).poll(Writer.IMPORT, at(1, 0), rows);
+    return store.reads;
+  }
+
+  @Test
+  void statementsFindTheirCallsAmongMoreThanFillAPage() {
+    CoreFixture pipeline = CoreFixture.encoded();
+    Object[] rows =
+        IntStream.range(0, 300)
+            .boxed()
+            .flatMap(
+                i ->
+                    Stream.of(
+                        UsageEvents.asCall(
+                            query("call" + i, model("m" + i), at(0, 3.5), 1)
+                                .setSessionId("s" + i)
+                                .build()),
+                        child("child" + i, 3.5, 1).setSessionId("s" + i).build()))
+            .toArray();
+    pipeline.poll(Writer.IMPORT, at(1, 0), rows);
+
+    for (int i = 0; i < 300; i++) {
+      assertThat(modelOf(pipeline, "child" + i)).isEqualTo("m" + i);
+    }
   }
 
   @Test
