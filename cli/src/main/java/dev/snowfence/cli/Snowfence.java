@@ -15,6 +15,7 @@ import dev.snowfence.cli.history.ImportCommand;
 import dev.snowfence.cli.history.ImportsCommand;
 import dev.snowfence.cli.history.ReplayCommand;
 import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.cli.reports.CompareCommand;
 import dev.snowfence.cli.reports.ParityCommand;
 import dev.snowfence.cli.reports.ReportCommand;
@@ -40,6 +41,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -78,11 +80,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     },
     footer = "%nNew here? Try: snowfence demo")
 public final class Snowfence {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Option(
       names = {"-V", "--version"},
@@ -134,8 +132,7 @@ public final class Snowfence {
 
   private static LocalDate day(String text) {
     return ValueType.DAY
-        .parser()
-        .apply(text)
+        .parse(text)
         .orElseThrow(() -> new TypeConversionException("it must be " + ValueType.DAY.expected()));
   }
 

@@ -2,10 +2,14 @@ package dev.snowfence.service;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.snowfence.connectors.notifier.RoutedReceiver;
+import dev.snowfence.connectors.notifier.TestAlert;
 import dev.snowfence.errors.ErrorMessages;
 import dev.snowfence.errors.UserError;
+import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.reporting.database.DatabaseException;
 import dev.snowfence.reporting.http.WebServer;
+import dev.snowfence.reporting.sink.SinkProgress;
 import dev.snowfence.reporting.web.Dashboard;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
@@ -19,8 +23,13 @@ import dev.snowfence.service.history.DefaultAccountRename;
 import dev.snowfence.service.history.ImportLog;
 import dev.snowfence.service.history.Rebuild;
 import dev.snowfence.service.history.StoredAccounts;
+import dev.snowfence.service.metrics.DatabaseMetrics;
+import dev.snowfence.service.metrics.DeadLetterCount;
+import dev.snowfence.service.metrics.DeliveryCounts;
 import dev.snowfence.service.metrics.Metrics;
 import dev.snowfence.service.metrics.MetricsRefresher;
+import dev.snowfence.service.metrics.SinkLag;
+import dev.snowfence.service.metrics.TopologyLag;
 import dev.snowfence.service.roles.ActuatorRole;
 import dev.snowfence.service.roles.FindingsRole;
 import dev.snowfence.service.roles.Installation;
@@ -32,7 +41,6 @@ import dev.snowfence.service.roles.RoleSupervisor;
 import dev.snowfence.service.roles.SinkRole;
 import dev.snowfence.service.roles.SnowflakeSinkRole;
 import dev.snowfence.service.roles.StreamsRole;
-import dev.snowfence.service.roles.WebRole;
 import dev.snowfence.service.yaml.SecretSettings;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -50,22 +58,20 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
   /** Ends only by an interrupt or a role's death. */
   public void run(Optional<Integer> port) throws IOException, InterruptedException {
     SecretSettings.check(logins().stream().map(LoginSection::signIn).toList());
-    if (polled().isEmpty() && roles.contains(RoleName.POLLER)) {
-      String problem =
-          "No account has a user to sign in as, so there is nothing to poll. Add one under accounts, as docs/configuration.md shows.";
-      if (roles.size() == 1) {
-        throw new UserError(problem);
-      }
-      LOG.warn(problem);
+    if (configuration.polledAccounts().isEmpty() && roles.contains(RoleName.POLLER)) {
+      reportIdleRole(
+          "No account has a user to sign in as, so there is nothing to poll. Add one under accounts, as docs/configuration.md shows.");
     }
     if (roles.contains(RoleName.NOTIFIER)) {
-      NotifierRole.check(configuration.alerts(), roles.size() == 1);
+      checkReceivers();
     }
     Metrics metrics =
-        new Metrics(folder.path(), polled().stream().map(AccountSection::name).toList());
+        new Metrics(
+            folder.path(),
+            configuration.polledAccounts().stream().map(AccountSection::name).toList());
     HealthChecks health = new HealthChecks(metrics.registry(), InstantSource.system());
     boolean web = roles.contains(RoleName.WEB);
-    Dashboard dashboard = WebRole.dashboard(configuration, folder);
+    Dashboard dashboard = configuration.dashboard(folder);
     List<WebServer.Routes> routes =
         web ? List.of(metrics, health, dashboard) : List.of(metrics, health);
     try (WebServer server = HttpServerOpener.open(configuration.web(), port, routes)) {
@@ -78,10 +84,31 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
     }
   }
 
+  /** Finds out at the start, and not at the first incident, that nobody would be told. */
+  private void checkReceivers() {
+    if (configuration.alerts().destinations().isEmpty()) {
+      reportIdleRole(
+          "No receiver is configured, so nobody is told of incidents. Add one under alerts, as docs/alerts.md shows.");
+    }
+    List<String> problems =
+        new TestAlert(configuration.alerts(), InstantSource.system()).problems();
+    if (!problems.isEmpty()) {
+      throw new UserError(String.join("\n", problems));
+    }
+  }
+
+  /** A role with nothing to do is an error only if it is the process's only one. */
+  private void reportIdleRole(String problem) {
+    if (roles.size() == 1) {
+      throw new UserError(problem);
+    }
+    LOG.warn(problem);
+  }
+
   private void serveAlone(Dashboard dashboard, Metrics metrics, HealthChecks health)
       throws InterruptedException {
     try (MetricsRefresher monitors = new MetricsRefresher(metrics, health)) {
-      monitors.database(folder.database(), configuration);
+      monitorDatabase(monitors);
       health.complete();
       dashboard.warmUp();
       Thread.currentThread().join();
@@ -91,7 +118,7 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
   private void work(Metrics metrics, HealthChecks health) throws IOException, InterruptedException {
     // Even with no poller here, a demo's commands and costs must never reach a real account.
     boolean real =
-        !polled().isEmpty()
+        !configuration.polledAccounts().isEmpty()
             || configuration.snowflakeSink().isPresent()
             || !configuration.kafka().isEmbedded();
     DiskSpace disk = new DiskSpace(folder.path());
@@ -105,7 +132,12 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
         followAccountName(installation);
       }
       roles.forEach(role -> start(role, installation, supervisor, metrics, health));
-      monitors.disk(disk);
+      monitors.start(
+          "disk",
+          () -> {
+            disk.checkRoom();
+            return List.of();
+          });
       monitor(installation, monitors);
       health.complete();
       LOG.info(
@@ -141,7 +173,7 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
       HealthChecks health) {
     switch (role) {
       case POLLER -> {
-        for (AccountSection account : polled()) {
+        for (AccountSection account : configuration.polledAccounts()) {
           RoleHealth roleHealth = health.add("poller", account.name());
           supervisor.start(
               roleHealth,
@@ -173,7 +205,7 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
       }
       case WEB -> {} // It has no thread of its own, and is served before Kafka is reached.
       case ACTUATOR -> {
-        for (AccountSection account : polled()) {
+        for (AccountSection account : configuration.polledAccounts()) {
           supervisor.start(
               health.add("actuator", account.name()),
               () -> ActuatorRole.open(account, installation));
@@ -184,29 +216,33 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
 
   /** Only what the chosen roles use, so a process needs no access that they do not. */
   private void monitor(Installation installation, MetricsRefresher monitors) {
-    monitors.kafka(installation.cluster());
+    KafkaCluster cluster = installation.cluster().impatient();
+    monitors.start("Kafka", new TopologyLag(cluster));
     if (roles.contains(RoleName.STREAMS)) {
-      monitors.deadLetters(installation.cluster());
+      monitors.start("dead letters", new DeadLetterCount(cluster));
     }
     if (roles.contains(RoleName.SINK) || roles.contains(RoleName.WEB)) {
-      monitors.database(folder.database(), configuration);
+      monitorDatabase(monitors);
     }
     if (roles.contains(RoleName.SINK)) {
-      monitors.sinkLag(installation.cluster(), folder.database());
+      monitors.start("sink lag", new SinkLag(new SinkProgress(cluster, folder.database())));
     }
-    if (roles.contains(RoleName.NOTIFIER) && !configuration.alerts().destinations().isEmpty()) {
-      monitors.deliveries(installation.cluster(), configuration.alerts().destinations());
+    List<String> receivers =
+        configuration.alerts().destinations().stream().map(RoutedReceiver::name).toList();
+    if (roles.contains(RoleName.NOTIFIER) && !receivers.isEmpty()) {
+      monitors.start("deliveries", new DeliveryCounts(cluster, receivers));
     }
   }
 
-  private List<AccountSection> polled() {
-    return configuration.accounts().stream().filter(a -> a.reader().isPresent()).toList();
+  private void monitorDatabase(MetricsRefresher monitors) {
+    monitors.start(
+        "database", new DatabaseMetrics(folder.database(), configuration, InstantSource.system()));
   }
 
   /** Only those that the chosen roles use, so each host needs only its own secrets. */
   private List<LoginSection> logins() {
     List<LoginSection> logins = new ArrayList<>();
-    for (AccountSection account : polled()) {
+    for (AccountSection account : configuration.polledAccounts()) {
       account.reader().filter(login -> roles.contains(RoleName.POLLER)).ifPresent(logins::add);
       account
           .actuator()

@@ -24,12 +24,12 @@ record Startup(DataFolder folder, DiskSpace disk, KafkaSection kafka, RoleHealth
   private static final Duration RETRY = Duration.ofSeconds(5);
 
   Installation await(FolderPurpose purpose) throws IOException, InterruptedException {
-    String told = "";
+    String lastLogged = "";
     while (true) {
       try {
         disk.checkRoom();
         if (!kafka.isEmbedded()) {
-          Installation.ask(kafka.at(String.join(",", kafka.servers())).impatient(), Startup::greet);
+          Installation.ask(kafka.cluster().impatient(), Startup::clusterId);
         }
         Installation installation = new Installation(folder, disk, kafka, purpose);
         roleHealth.working();
@@ -39,9 +39,9 @@ record Startup(DataFolder folder, DiskSpace disk, KafkaSection kafka, RoleHealth
           throw fault;
         }
         String why = ErrorMessages.of(fault);
-        if (!why.equals(told)) {
+        if (!why.equals(lastLogged)) {
           LOG.warn("Waiting to start. {}", why);
-          told = why;
+          lastLogged = why;
         }
         roleHealth.troubled(why);
         Thread.sleep(RETRY.toMillis());
@@ -54,7 +54,7 @@ record Startup(DataFolder folder, DiskSpace disk, KafkaSection kafka, RoleHealth
     return kafka.isEmbedded() ? fault instanceof OutageException : RetryableFaults.mayPass(fault);
   }
 
-  private static String greet(KafkaCluster cluster) {
+  private static String clusterId(KafkaCluster cluster) {
     try (Admin admin = cluster.admin()) {
       return KafkaFutures.await(admin.describeCluster().clusterId());
     }

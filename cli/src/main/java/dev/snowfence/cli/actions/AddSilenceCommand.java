@@ -28,7 +28,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 @Command(
     name = "add",
@@ -123,26 +122,26 @@ final class AddSilenceCommand implements Callable<Integer> {
 
   private Silence silence(Instant now) {
     if (Stream.of(account, warehouse, culprit, incident).allMatch(Objects::isNull)) {
-      throw misuse(
+      throw common.misuse(
           "Say what to silence, with --account, --warehouse, --culprit or --incident. For every incident, give --warehouse '*'.");
     }
-    Instant start = from == null ? now : read("--from", from, ValueType.TIME);
+    Instant start = from == null ? now : common.read("--from", from, ValueType.TIME);
     Instant end = end(start);
     if (!end.isAfter(now) || !end.isAfter(start) || end.isAfter(start.plus(LONGEST))) {
-      throw misuse(
+      throw common.misuse(
           "A silence must end in the future, after its start, and within %d days of it."
               .formatted(LONGEST.toDays()));
     }
     return Silence.newBuilder()
         .setId(RecordKeys.digest(UUID.randomUUID()).substring(0, 12))
-        .setAccount(account == null ? null : read("--account", account, accounts()))
-        .setWarehouse(warehouse == null ? null : read("--warehouse", warehouse, WORDS))
-        .setCulprit(culprit == null ? null : read("--culprit", culprit, WORDS))
-        .setIncidentId(incident == null ? null : read("--incident", incident, ID))
+        .setAccount(account == null ? null : common.read("--account", account, accounts()))
+        .setWarehouse(warehouse == null ? null : common.read("--warehouse", warehouse, WORDS))
+        .setCulprit(culprit == null ? null : common.read("--culprit", culprit, WORDS))
+        .setIncidentId(incident == null ? null : common.read("--incident", incident, ID))
         .setFrom(start)
         .setUntil(end)
-        .setWho(read("--who", who, WORDS))
-        .setWhy(read("--why", why, WORDS))
+        .setWho(common.read("--who", who, WORDS))
+        .setWhy(common.read("--why", why, WORDS))
         .build();
   }
 
@@ -157,21 +156,11 @@ final class AddSilenceCommand implements Callable<Integer> {
 
   private Instant end(Instant start) {
     if (length != null && until == null) {
-      return start.plus(read("--for", length, LENGTH));
+      return start.plus(common.read("--for", length, LENGTH));
     }
     if (length == null && until != null) {
-      return read("--until", until, ValueType.TIME);
+      return common.read("--until", until, ValueType.TIME);
     }
-    throw misuse("A silence must end. Give either --for or --until.");
-  }
-
-  private <T> T read(String option, String text, ValueType<T> kind) {
-    return kind.parser()
-        .apply(text)
-        .orElseThrow(() -> misuse(option + " must be " + kind.expected() + "."));
-  }
-
-  private ParameterException misuse(String problem) {
-    return new ParameterException(common.command.commandLine(), problem);
+    throw common.misuse("A silence must end. Give either --for or --until.");
   }
 }

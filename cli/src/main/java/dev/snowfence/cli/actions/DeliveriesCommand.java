@@ -1,6 +1,5 @@
 package dev.snowfence.cli.actions;
 
-import com.google.common.base.Ascii;
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.connectors.notifier.DeliveryLog;
@@ -11,6 +10,7 @@ import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.service.roles.Installation;
+import dev.snowfence.text.Text;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -49,9 +49,9 @@ public final class DeliveriesCommand implements Callable<Integer> {
         new ReportLayout<Delivery>()
             .add("at", Content.TIME, Delivery::getAt)
             .add("receiver", Content.LABEL, Delivery::getReceiver)
-            .add("notice", Content.WORD, row -> Ascii.toLowerCase(row.getNotice().name()))
+            .add("notice", Content.WORD, row -> Text.word(row.getNotice()))
             .add("subject_id", Content.WORD, Place.ASIDE, row -> row.getAlert().getSubjectId())
-            .add("outcome", Content.WORD, row -> Ascii.toLowerCase(row.getOutcome().name()))
+            .add("outcome", Content.WORD, row -> Text.word(row.getOutcome()))
             .add("attempts", Content.COUNT, row -> (long) row.getAttempts())
             .add("detail", Content.SENTENCE, Delivery::getDetail)
             .add("summary", Content.SENTENCE, Place.NOWHERE, row -> row.getAlert().getSummary())

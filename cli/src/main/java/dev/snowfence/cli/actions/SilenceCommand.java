@@ -4,6 +4,7 @@ import static java.time.temporal.ChronoUnit.SECONDS;
 
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.connectors.silence.Silences;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.Silence;
@@ -36,11 +37,7 @@ import picocli.CommandLine.Parameters;
     synopsisSubcommandLabel = "(add | list | end)",
     subcommands = {AddSilenceCommand.class, SilenceCommand.Listing.class, SilenceCommand.End.class})
 public final class SilenceCommand {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Command(
       name = "list",

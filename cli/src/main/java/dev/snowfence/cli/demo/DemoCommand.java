@@ -9,7 +9,6 @@ import dev.snowfence.service.folder.DataFolder;
 import dev.snowfence.service.folder.FolderPurpose;
 import dev.snowfence.service.logging.LogSetup;
 import dev.snowfence.service.roles.Installation;
-import dev.snowfence.service.roles.WebRole;
 import dev.snowfence.service.signals.Signals;
 import java.io.IOException;
 import java.util.List;
@@ -48,9 +47,7 @@ public final class DemoCommand implements Callable<Integer> {
     try (Installation installation = new Installation(folder, Demo.KAFKA, FolderPurpose.DEMO);
         WebServer server =
             new WebServer(
-                HttpAccess.LOCAL,
-                0,
-                List.of(WebRole.dashboard(Configuration.defaults(), folder)))) {
+                HttpAccess.LOCAL, 0, List.of(Configuration.defaults().dashboard(folder)))) {
       common.out().printf("Dashboard: %s%n%n", server.url());
       Demo.play(scenario, installation, common.out(), common.width());
       common.suggest(

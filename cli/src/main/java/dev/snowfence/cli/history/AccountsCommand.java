@@ -3,6 +3,7 @@ package dev.snowfence.cli.history;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
@@ -32,11 +33,7 @@ import picocli.CommandLine.Parameters;
       AccountsCommand.Remove.class
     })
 public final class AccountsCommand {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Command(
       name = "list",

@@ -2,6 +2,7 @@ package dev.snowfence.cli.history;
 
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
@@ -14,7 +15,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -24,11 +24,7 @@ import picocli.CommandLine.Parameters;
     synopsisSubcommandLabel = "(list | remove)",
     subcommands = {ImportsCommand.Listing.class, ImportsCommand.Remove.class})
 public final class ImportsCommand {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Command(
       name = "list",

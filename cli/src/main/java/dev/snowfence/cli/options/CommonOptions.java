@@ -8,12 +8,15 @@ import dev.snowfence.service.folder.DataFolder;
 import dev.snowfence.service.folder.FolderPurpose;
 import dev.snowfence.service.logging.LogSetup;
 import dev.snowfence.service.roles.Installation;
+import dev.snowfence.service.yaml.ValueType;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The options that every command takes. */
@@ -37,11 +40,7 @@ public final class CommonOptions {
       description = "The data folder. Default: the configuration's data_dir, or snowfence-data.")
   public @Nullable Path dataDir;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Option(names = VERBOSE, description = "Log more, and show a failure's stack trace.")
   void verbose(boolean on) {
@@ -80,6 +79,15 @@ public final class CommonOptions {
               .formatted(folder.path()));
     }
     return folder;
+  }
+
+  /** A mistake in the command line, which is shown with a pointer to the help. */
+  public ParameterException misuse(String problem) {
+    return new ParameterException(command.commandLine(), problem);
+  }
+
+  public <T> T read(String option, String text, ValueType<T> kind) {
+    return kind.parse(text).orElseThrow(() -> misuse(option + " must be " + kind.expected() + "."));
   }
 
   public PrintWriter out() {

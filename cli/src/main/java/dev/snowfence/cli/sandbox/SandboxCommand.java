@@ -7,6 +7,7 @@ import dev.snowfence.errors.UserError;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.scenario.Scenario;
 import dev.snowfence.sandbox.scenario.ScenarioDescription;
+import dev.snowfence.service.config.WebSection;
 import dev.snowfence.service.signals.Signals;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -27,7 +28,6 @@ import picocli.CommandLine.Option;
     },
     footer = "%nExample:%n  snowfence sandbox --scenario retry-loop")
 public final class SandboxCommand implements Callable<Integer> {
-  private static final int LAST_PORT = 65_535;
 
   @Option(
       names = "--scenario",
@@ -46,9 +46,10 @@ public final class SandboxCommand implements Callable<Integer> {
     Path data = common.dataDir == null ? Path.of("sandbox-data") : common.dataDir.toAbsolutePath();
     Signals.interruptThisThread();
     try (Sandbox sandbox = start()) {
-      ScenarioDescription plot = SandboxSetup.prepare(sandbox, scenario, configuration, data);
+      ScenarioDescription description =
+          SandboxSetup.prepare(sandbox, scenario, configuration, data);
       common.config = configuration;
-      tell(plot, sandbox.port(), configuration);
+      printInstructions(description, sandbox.port(), configuration);
       Thread.currentThread().join();
     } catch (InterruptedException e) {
       common.err().println("Stopped. The simulated account is gone, and its files can be deleted.");
@@ -57,8 +58,8 @@ public final class SandboxCommand implements Callable<Integer> {
   }
 
   private Sandbox start() {
-    if (port < 0 || port > LAST_PORT) {
-      throw new UserError("--port must be from 1 to %d.".formatted(LAST_PORT));
+    if (port < 0 || port > WebSection.LAST_PORT) {
+      throw new UserError("--port must be from 1 to %d.".formatted(WebSection.LAST_PORT));
     }
     try {
       return Sandbox.start(InstantSource.system(), 1, port);
@@ -67,15 +68,18 @@ public final class SandboxCommand implements Callable<Integer> {
     }
   }
 
-  private void tell(ScenarioDescription plot, int listening, Path configuration) {
+  private void printInstructions(
+      ScenarioDescription description, int listening, Path configuration) {
     PrintWriter out = common.out();
     out.printf(
         "A simulated account is listening on 127.0.0.1:%d until you press Ctrl-C.%n", listening);
-    out.println(plot.introduction());
-    plot.trouble().ifPresent(trouble -> out.printf("The trouble starts at %s.%n", trouble.start()));
+    out.println(description.introduction());
+    description
+        .trouble()
+        .ifPresent(trouble -> out.printf("The trouble starts at %s.%n", trouble.start()));
     out.printf(
         "%nUse another terminal for the commands below. To arm %s, change its dry_run in %s to approval or automatic, and start run again.%n",
-        plot.warehouse(), configuration);
+        description.warehouse(), configuration);
     common.suggest("doctor", "run", "report incidents", "report actions");
   }
 }

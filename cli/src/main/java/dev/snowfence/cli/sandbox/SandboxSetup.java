@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Sets a simulated account up as a user would a real one: with the kit that init writes. */
+/** Sets a simulated account up as a user would a real one: with the files that init writes. */
 public final class SandboxSetup {
   private static final String FOLDER = "snowfence-sandbox";
 
@@ -32,7 +32,7 @@ public final class SandboxSetup {
         .resolve("sandbox.yaml");
   }
 
-  /** The actuator gets rights on the story's warehouse, and starts in dry run. */
+  /** The actuator gets rights on the scenario's warehouse, and starts in dry run. */
   public static ScenarioDescription prepare(
       Sandbox sandbox, Scenario scenario, Path configuration, Path data) throws IOException {
     if (Files.exists(configuration.resolveSibling(data))) {
@@ -40,22 +40,22 @@ public final class SandboxSetup {
           "%s exists, and simulated data must not mix with other data. Give --data-dir a new folder."
               .formatted(configuration.resolveSibling(data)));
     }
-    ScenarioDescription plot = scenario.setUpInAHurry(sandbox);
+    ScenarioDescription description = scenario.setUpInAHurry(sandbox);
     SetupFiles setupFiles =
-        new SetupFiles(configuration, data, sandbox.read(account -> scope(account, plot)));
+        new SetupFiles(configuration, data, sandbox.read(account -> scope(account, description)));
     setupFiles.write(address(sandbox));
     sandbox.admin(Files.readString(setupFiles.script()));
-    return plot;
+    return description;
   }
 
-  private static GrantScope scope(SimulatedAccount account, ScenarioDescription plot) {
+  private static GrantScope scope(SimulatedAccount account, ScenarioDescription description) {
     return new GrantScope(
         true,
         Set.of(),
         Set.of(),
-        Set.of(plot.warehouse()),
+        Set.of(description.warehouse()),
         account.dynamicTables().all().stream()
-            .filter(table -> table.warehouse().equals(plot.warehouse()))
+            .filter(table -> table.warehouse().equals(description.warehouse()))
             .map(SimulatedDynamicTable::path)
             .toList(),
         Set.of());

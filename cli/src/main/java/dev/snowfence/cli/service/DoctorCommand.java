@@ -39,8 +39,8 @@ public final class DoctorCommand implements Callable<Integer> {
       throw new UserError("--test-alert takes a number of seconds from 1 up.");
     }
     Signals.interruptThisThread();
-    Duration ringing = testAlert == null ? null : Duration.ofSeconds(testAlert);
-    Doctor doctor = new Doctor(configuration, common.folder(configuration), ringing);
+    Duration openFor = testAlert == null ? null : Duration.ofSeconds(testAlert);
+    Doctor doctor = new Doctor(configuration, common.folder(configuration), openFor);
     return doctor.examine(common.out()) ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 }

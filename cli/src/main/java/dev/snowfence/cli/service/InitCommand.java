@@ -3,7 +3,6 @@ package dev.snowfence.cli.service;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.errors.UserError;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.folder.DataFolder;
@@ -73,8 +72,8 @@ public final class InitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (account != null && AccountSection.IDENTIFIER.parser().apply(account).isEmpty()) {
-      throw new UserError("--account must be " + AccountSection.IDENTIFIER.expected() + ".");
+    if (account != null) {
+      AccountSection.IDENTIFIER.check("--account", account);
     }
     Path data = common.dataDir == null ? DataFolder.USUAL : common.dataDir.toAbsolutePath();
     SetupFiles setupFiles =
@@ -85,11 +84,11 @@ public final class InitCommand implements Callable<Integer> {
     // No placeholder, which might be someone else's account.
     setupFiles.write(
         List.of("account: " + requireNonNullElse(account, " # yours, such as myorg-myaccount")));
-    tell(setupFiles);
+    printInstructions(setupFiles);
     return ExitCode.OK;
   }
 
-  private void tell(SetupFiles setupFiles) {
+  private void printInstructions(SetupFiles setupFiles) {
     PrintWriter out = common.out();
     out.printf("Wrote %s and %s.%n", setupFiles.configuration(), setupFiles.script());
     out.printf(

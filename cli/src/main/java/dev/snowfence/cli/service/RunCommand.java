@@ -20,7 +20,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 @Command(
     name = "run",
@@ -52,18 +51,18 @@ public final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (port != null && (port < 0 || port > WebSection.LAST_PORT)) {
-      throw new ParameterException(
-          common.command.commandLine(), "--port must be from 0 to " + WebSection.LAST_PORT + ".");
+      throw common.misuse("--port must be from 0 to " + WebSection.LAST_PORT + ".");
     }
-    if (!jsonLogs) {
-      serve();
-      return ExitCode.OK;
+    if (jsonLogs) {
+      LogSetup.json();
     }
-    LogSetup.json();
     try {
       serve();
       return ExitCode.OK;
     } catch (IOException | RuntimeException fault) {
+      if (!jsonLogs) {
+        throw fault;
+      }
       // The last line is the one that a log collector must not fail to parse.
       log().error(ErrorMessages.of(fault), log().isDebugEnabled() ? fault : null);
       return ExitCode.SOFTWARE;

@@ -19,7 +19,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -69,7 +68,7 @@ public final class TailCommand implements Callable<Integer> {
       }
     }
     String names = Topics.ALL.stream().map(Topic::shortName).sorted().collect(joining(", "));
-    throw misuse("TOPIC must be one of " + names + ".");
+    throw common.misuse("TOPIC must be one of " + names + ".");
   }
 
   private Instant time(String text) {
@@ -77,14 +76,9 @@ public final class TailCommand implements Callable<Integer> {
         ValueType.DAY.map(date -> date.atStartOfDay().toInstant(ZoneOffset.UTC));
     ValueType<Instant> ago = ValueType.duration("0s", "36500d").map(Instant.now()::minus);
     return ValueType.TIME
-        .parser()
-        .apply(text)
-        .or(() -> day.parser().apply(text))
-        .or(() -> ago.parser().apply(text))
-        .orElseThrow(() -> misuse("--from must be " + TIMES + "."));
-  }
-
-  private ParameterException misuse(String problem) {
-    return new ParameterException(common.command.commandLine(), problem);
+        .parse(text)
+        .or(() -> day.parse(text))
+        .or(() -> ago.parse(text))
+        .orElseThrow(() -> common.misuse("--from must be " + TIMES + "."));
   }
 }

@@ -34,7 +34,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   private static final int NODE = 1;
 
   /** The controller agrees to a stop at once, unless a failed write has killed it. */
-  private static final Duration AGREEMENT = Duration.ofSeconds(5);
+  private static final Duration CONTROLLED_SHUTDOWN_TIMEOUT = Duration.ofSeconds(5);
 
   private final ControllerServer controller;
   private final BrokerServer broker;
@@ -84,7 +84,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   }
 
   /** Has the next start check the end of every log, as it does after a crash. */
-  public static void distrust(Path directory) throws IOException {
+  public static void markUncleanShutdown(Path directory) throws IOException {
     Files.deleteIfExists(directory.resolve(CleanShutdownFileHandler.CLEAN_SHUTDOWN_FILE_NAME));
   }
 
@@ -135,7 +135,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   @Override
   public void close() {
-    broker.shutdown(AGREEMENT);
+    broker.shutdown(CONTROLLED_SHUTDOWN_TIMEOUT);
     controller.shutdown();
   }
 }

@@ -1,7 +1,6 @@
 package dev.snowfence.service.config;
 
 import dev.snowfence.core.snowflake.WarehouseRates;
-import dev.snowfence.errors.UserError;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.service.yaml.SecretSettings;
 import dev.snowfence.service.yaml.ValueType;
@@ -23,10 +22,6 @@ public record AccountSection(
   /** The name of an account that was given none. */
   public static final String LONE = "default";
 
-  private static final ValueType<String> NAME =
-      ValueType.matching(
-          "up to 100 letters, digits, dots, dashes and underscores", "[\\w.-]{1,100}");
-
   public static final ValueType<String> IDENTIFIER =
       ValueType.matching(
           "the account identifier, such as myorg-myaccount, with no https:// or .snowflakecomputing.com",
@@ -44,7 +39,9 @@ public record AccountSection(
     List<AccountSection> all = new ArrayList<>();
     for (YamlSetting entry : entries) {
       Optional<String> name =
-          entries.size() == 1 ? entry.get("name").as(NAME) : entry.get("name").require(NAME);
+          entries.size() == 1
+              ? entry.get("name").as(ValueType.NAME)
+              : entry.get("name").require(ValueType.NAME);
       if (name.isPresent() && !names.add(name.get())) {
         entry.get("name").reject("is another account's too. Give each its own.");
       }
@@ -73,9 +70,7 @@ public record AccountSection(
   }
 
   public static void checkName(String argument, String name) {
-    if (NAME.parser().apply(name).isEmpty()) {
-      throw new UserError(argument + " must be " + NAME.expected() + ".");
-    }
+    ValueType.NAME.check(argument, name);
   }
 
   private static AccountSection read(YamlSetting entry, String name, WarehouseRates rates) {

@@ -26,7 +26,7 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
   private static final ValueType<String> HOLD =
       ValueType.TEXT.where(
           "until_undone, or " + HOLD_TIME.expected(),
-          text -> text.equals("until_undone") || HOLD_TIME.parser().apply(text).isPresent());
+          text -> text.equals("until_undone") || HOLD_TIME.parse(text).isPresent());
 
   static ActuatorSection read(
       YamlSetting actuator,
@@ -37,7 +37,7 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
     ArmingSettings usual = ArmingSettings.DRY_RUN;
     ArmingSettings arming =
         new ArmingSettings(
-            permits(actuator.get("warehouses")),
+            permissions(actuator.get("warehouses")),
             new ProtectedObjects(
                 spared.get("warehouses").list(PROTECTED),
                 spared.get("users").list(PROTECTED),
@@ -51,8 +51,8 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
     return new ActuatorSection(LoginSection.read(actuator, url, driver, pollingWarehouse), arming);
   }
 
-  private static Map<String, WarehousePermission> permits(YamlSetting warehouses) {
-    Map<String, WarehousePermission> permits = new HashMap<>();
+  private static Map<String, WarehousePermission> permissions(YamlSetting warehouses) {
+    Map<String, WarehousePermission> permissions = new HashMap<>();
     warehouses
         .entries()
         .forEach(
@@ -60,14 +60,14 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
               if (!written.matches("\".+\"|[^*,]+")) {
                 entry.reject("must be one warehouse's whole name, with no * or comma.");
               }
-              if (permits.put(Identifiers.resolve(written), permit(entry)) != null) {
+              if (permissions.put(Identifiers.resolve(written), permission(entry)) != null) {
                 entry.reject("is the same warehouse as an earlier one. Keep one of the two.");
               }
             });
-    return permits;
+    return permissions;
   }
 
-  private static WarehousePermission permit(YamlSetting entry) {
+  private static WarehousePermission permission(YamlSetting entry) {
     if (entry.isValue()) {
       return WarehousePermission.of(entry.as(MODE).orElse(Mode.DRY_RUN));
     }

@@ -4,18 +4,13 @@ import dev.snowfence.reporting.advice.AdviceKind;
 import dev.snowfence.reporting.advice.Exemption;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
-import java.util.List;
 import java.util.Optional;
 
 /** The {@code advice} section. */
 final class AdviceSection {
   private AdviceSection() {}
 
-  static List<Exemption> read(YamlSetting advice) {
-    return advice.get("exempt").each(AdviceSection::exemption);
-  }
-
-  private static Optional<Exemption> exemption(YamlSetting exempt) {
+  static Optional<Exemption> exemption(YamlSetting exempt) {
     Optional<AdviceKind> kind = exempt.get("kind").require(ValueType.oneOf(AdviceKind.values()));
     Optional<String> subject = exempt.get("subject").require(ValueType.TEXT);
     Optional<String> reason = exempt.get("reason").require(ValueType.TEXT);

@@ -16,9 +16,7 @@ import dev.snowfence.service.yaml.YamlSetting;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The {@code alerts} section. */
@@ -82,12 +80,9 @@ final class AlertsSection {
   private static AlertRoute route(YamlSetting route, Collection<String> extraLabels) {
     Severity least =
         route.get("severity").as(ValueType.oneOf(Severity.values())).orElse(Severity.WARNING);
-    Map<String, List<String>> patterns = new HashMap<>();
-    for (String label : Iterables.concat(AlertLabels.NAMES, extraLabels)) {
-      if (route.get(label).isPresent() && !label.equals("severity")) {
-        patterns.put(label, route.get(label).list(ValueType.TEXT));
-      }
-    }
-    return new AlertRoute(least, patterns);
+    Iterable<String> labels =
+        Iterables.filter(
+            Iterables.concat(AlertLabels.NAMES, extraLabels), l -> !l.equals("severity"));
+    return new AlertRoute(least, route.lists(labels, ValueType.TEXT));
   }
 }

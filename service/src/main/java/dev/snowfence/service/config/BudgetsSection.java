@@ -13,11 +13,7 @@ import java.util.Optional;
 final class BudgetsSection {
   private BudgetsSection() {}
 
-  static List<Budget> read(YamlSetting budgets) {
-    return budgets.each(BudgetsSection::budget);
-  }
-
-  private static Optional<Budget> budget(YamlSetting budget) {
+  static Optional<Budget> budget(YamlSetting budget) {
     List<String> where = new ArrayList<>();
     for (Dimension dimension : Dimension.LABELS) {
       for (String value : budget.get("where").get(dimension.word()).list(ValueType.ANY_TEXT)) {

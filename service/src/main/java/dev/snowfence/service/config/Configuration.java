@@ -18,6 +18,7 @@ import dev.snowfence.reporting.advice.Exemption;
 import dev.snowfence.reporting.findings.FindingSettings;
 import dev.snowfence.reporting.reports.Reports;
 import dev.snowfence.reporting.spend.PricesAndOwners;
+import dev.snowfence.reporting.web.Dashboard;
 import dev.snowfence.service.folder.DataFolder;
 import dev.snowfence.service.yaml.YamlDocument;
 import dev.snowfence.service.yaml.YamlSetting;
@@ -80,21 +81,25 @@ public record Configuration(
     return new Configuration(
         new DataFolder(
             root.get("data_dir").asPath().orElse(DataFolder.USUAL),
-            DatabaseSection.read(root.get("database"))),
+            root.optional("database").map(DatabaseSection::read)),
         KafkaSection.read(root.get("kafka")),
         web,
         accounts,
-        TableLoginSection.read(root.get("parity"), accounts),
-        SnowflakeSinkSection.read(root.get("snowflake_sink"), accounts),
+        root.optional("parity").flatMap(section -> TableLoginSection.read(section, accounts)),
+        root.optional("snowflake_sink").flatMap(sink -> SnowflakeSinkSection.read(sink, accounts)),
         PollingSection.read(root.get("polling")),
         labels,
         PricesSection.read(root.get("prices")),
         owners,
         DetectionSection.read(root.get("detection")),
-        PolicySection.read(root.get("policy")),
+        root.get("policy").each(PolicySection::rule),
         AlertsSection.read(root.get("alerts"), labels.extra(), owners, web.publicUrl()),
-        AdviceSection.read(root.get("advice")),
-        BudgetsSection.read(root.get("budgets")));
+        root.get("advice").get("exempt").each(AdviceSection::exemption),
+        root.get("budgets").each(BudgetsSection::budget));
+  }
+
+  public List<AccountSection> polledAccounts() {
+    return accounts.stream().filter(account -> account.reader().isPresent()).toList();
   }
 
   /** What travels with the end of each poll and import. */
@@ -114,11 +119,9 @@ public record Configuration(
 
   public FindingSettings findingSettings() {
     Map<String, String> roles = new HashMap<>();
-    for (AccountSection account : polling.live() ? accounts : List.<AccountSection>of()) {
-      account
-          .reader()
-          .ifPresent(
-              login -> roles.put(account.name(), requireNonNullElse(login.role(), "<role>")));
+    for (AccountSection account : polling.live() ? polledAccounts() : List.<AccountSection>of()) {
+      roles.put(
+          account.name(), requireNonNullElse(account.reader().orElseThrow().role(), "<role>"));
     }
     return new FindingSettings(
         budgets, detection.creepFloorNanocredits(), polling.viewInterval(), roles);
@@ -128,6 +131,11 @@ public record Configuration(
   public Reports reports(DataFolder from) {
     return new Reports(
         from.database(), terms(), findingSettings(), exemptions(), InstantSource.system());
+  }
+
+  /** It needs no Kafka, and any number may run. */
+  public Dashboard dashboard(DataFolder of) {
+    return new Dashboard(of::database, () -> reports(of), InstantSource.system(), of::holdsDemo);
   }
 
   public RowReader rowReader(AccountSection account) {

@@ -5,7 +5,6 @@ import dev.snowfence.reporting.database.Postgres;
 import dev.snowfence.service.yaml.SecretSettings;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
-import java.util.Optional;
 
 /** The {@code database} section. */
 final class DatabaseSection {
@@ -25,16 +24,13 @@ final class DatabaseSection {
 
   private DatabaseSection() {}
 
-  static Optional<Postgres> read(YamlSetting section) {
-    if (!section.isPresent()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new Postgres(
-            section.get("url").require(URL).orElse(""),
-            section.get("user").require(ValueType.TEXT).orElse(""),
-            SecretSettings.read(section.get("password"))
-                .map(secret -> () -> SecretSettings.reveal(secret)),
-            section.get("schema").as(SCHEMA).orElse("snowfence")));
+  static Postgres read(YamlSetting section) {
+
+    return new Postgres(
+        section.get("url").require(URL).orElse(""),
+        section.get("user").require(ValueType.TEXT).orElse(""),
+        SecretSettings.read(section.get("password"))
+            .map(secret -> () -> SecretSettings.reveal(secret)),
+        section.get("schema").as(SCHEMA).orElse("snowfence"));
   }
 }

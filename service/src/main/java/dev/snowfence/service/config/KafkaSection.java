@@ -58,29 +58,30 @@ public record KafkaSection(
             "is set by Snowfence, from kafka.bootstrap_servers and kafka.prefix. Remove it.");
       }
     }
-    ValueType<String> prefix =
-        ValueType.matching(
-            "up to 100 letters, digits, dots, dashes and underscores", "[\\w.-]{1,100}");
+
     return new KafkaSection(
         servers,
         SecretSettings.passedThrough(kafka.get("client")),
-        kafka.get("prefix").as(prefix).orElse(Topics.DEFAULT_PREFIX),
+        kafka.get("prefix").as(ValueType.NAME).orElse(Topics.DEFAULT_PREFIX),
         new TopicSetup(
             kafka
                 .get("partitions")
                 .as(ValueType.whole(1, 1000))
                 .orElse(TopicSetup.DEFAULT.partitions()),
             kafka.get("replication").as(ValueType.whole(1, 100)).orElse(null)),
-        RegistrySection.read(kafka.get("schema_registry")).orElse(null));
+        kafka.optional("schema_registry").flatMap(RegistrySection::read).orElse(null));
   }
 
   public boolean isEmbedded() {
     return servers.isEmpty();
   }
 
-  /**
-   * The cluster with these settings, at the configured servers or the embedded broker's address.
-   */
+  /** The user's own cluster. */
+  public KafkaCluster cluster() {
+    return at(String.join(",", servers));
+  }
+
+  /** The cluster with these settings at another address, such as the embedded broker's. */
   public KafkaCluster at(String address) {
     Map<String, String> settings =
         new HashMap<>(Maps.transformValues(client, SecretSettings::reveal));

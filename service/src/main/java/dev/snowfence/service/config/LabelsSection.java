@@ -1,10 +1,10 @@
 package dev.snowfence.service.config;
 
-import com.google.common.base.Ascii;
 import dev.snowfence.connectors.labels.LabelKey;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
+import dev.snowfence.text.Text;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +17,10 @@ final class LabelsSection {
   static LabelKeys read(YamlSetting labels) {
     Map<LabelKey, List<String>> paths = new EnumMap<>(LabelKey.class);
     for (LabelKey label : LabelKey.values()) {
-      YamlSetting keys = labels.get("keys").get(Ascii.toLowerCase(label.name()));
-      if (keys.isPresent()) {
-        paths.put(label, keys.list(ValueType.TEXT));
-      }
+      labels
+          .get("keys")
+          .optional(Text.word(label))
+          .ifPresent(keys -> paths.put(label, keys.list(ValueType.TEXT)));
     }
     return new LabelKeys(
         paths,

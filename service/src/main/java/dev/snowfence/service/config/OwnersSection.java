@@ -6,7 +6,6 @@ import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,13 +21,7 @@ final class OwnersSection {
   }
 
   private static Optional<Owners.Rule> rule(YamlSetting rule, Set<String> labels) {
-    Map<String, List<String>> where = new HashMap<>();
-    for (String label : labels) {
-      YamlSetting patterns = rule.get("where").get(label);
-      if (patterns.isPresent()) {
-        where.put(label, patterns.list(ValueType.ANY_TEXT));
-      }
-    }
+    Map<String, List<String>> where = rule.get("where").lists(labels, ValueType.ANY_TEXT);
     // Read as no condition at all, a label left blank would give this owner everything.
     if (rule.get("where").isPresent() && where.isEmpty()) {
       rule.get("where").reject("has no pattern. Give one, as in model: fin_*, or remove it.");

@@ -6,7 +6,6 @@ import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.PolicyRule;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
-import java.util.List;
 import java.util.Optional;
 
 /** The {@code policy} section. */
@@ -22,11 +21,7 @@ final class PolicySection {
 
   private PolicySection() {}
 
-  static List<PolicyRule> read(YamlSetting policy) {
-    return policy.each(PolicySection::rule);
-  }
-
-  private static Optional<PolicyRule> rule(YamlSetting rule) {
+  static Optional<PolicyRule> rule(YamlSetting rule) {
     YamlSetting actions = rule.get("actions");
     if (!actions.isPresent()) {
       actions.reject("is missing. List the actions to try in order, or write [] for alerts alone.");

@@ -20,9 +20,7 @@ final class RegistrySection {
   private RegistrySection() {}
 
   static Optional<RegistryAccess> read(YamlSetting registry) {
-    if (!registry.isPresent()) {
-      return Optional.empty();
-    }
+
     Secret authorization = authorization(registry).orElse(null);
     return registry.get("url").require(URL).map(url -> new RegistryAccess(url, authorization));
   }

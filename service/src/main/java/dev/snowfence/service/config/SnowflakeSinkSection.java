@@ -15,9 +15,7 @@ public record SnowflakeSinkSection(LoginSection login, List<String> schema, Dura
           .map(Identifiers::resolve);
 
   static Optional<SnowflakeSinkSection> read(YamlSetting section, List<AccountSection> accounts) {
-    if (!section.isPresent()) {
-      return Optional.empty();
-    }
+
     List<String> schema =
         List.of(
             section.get("database").require(NAME).orElse(""),

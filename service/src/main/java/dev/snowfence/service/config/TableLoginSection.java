@@ -18,9 +18,7 @@ final class TableLoginSection {
 
   /** With no address of its own, it has that of the one polled account. */
   static Optional<LoginSection> read(YamlSetting section, List<AccountSection> accounts) {
-    if (!section.isPresent()) {
-      return Optional.empty();
-    }
+
     List<LoginSection> readers = accounts.stream().flatMap(each -> each.reader().stream()).toList();
     String url = AccountSection.url(section, readers.size() != 1);
     Map<String, Secret> driver = new HashMap<>();

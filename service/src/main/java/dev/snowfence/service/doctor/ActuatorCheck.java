@@ -13,9 +13,9 @@ import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.service.config.AccountSection;
+import dev.snowfence.text.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -23,7 +23,7 @@ import java.util.Set;
 record ActuatorCheck(AccountSection account, ReaderVisibleObjects seen, Checklist list) {
 
   void run() {
-    account.actuator().login().ifPresent(login -> SignedInChecks.pay(login, list, this::check));
+    account.actuator().login().ifPresent(login -> SignedInChecks.run(login, list, this::check));
     Set<String> unlisted = Sets.difference(seen.warehouses(), arming().warehouses().keySet());
     if (arming().warehouses().isEmpty()) {
       list.note("Everything is in dry run, so nothing will be stopped.");
@@ -87,11 +87,11 @@ record ActuatorCheck(AccountSection account, ReaderVisibleObjects seen, Checklis
     return account.actuator().login().orElseThrow().signIn();
   }
 
-  private void report(String warehouse, WarehousePermission permit, List<String> lacking) {
-    String mode = permit.mode().name().toLowerCase(Locale.ROOT);
+  private void report(String warehouse, WarehousePermission permission, List<String> lacking) {
+    String mode = Text.word(permission.mode());
     if (lacking.isEmpty()) {
       list.ok("Can control %s, whose mode is %s.".formatted(warehouse, mode));
-    } else if (permit.mode() == WarehousePermission.Mode.DRY_RUN) {
+    } else if (permission.mode() == WarehousePermission.Mode.DRY_RUN) {
       list.warn("Cannot control %s. Before you arm it:".formatted(warehouse), lacking);
     } else {
       list.fail("Cannot control %s, whose mode is %s.".formatted(warehouse, mode), lacking);

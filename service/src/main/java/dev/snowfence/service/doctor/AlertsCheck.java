@@ -22,7 +22,7 @@ record AlertsCheck(NotifierSettings settings, Checklist list) {
   }
 
   /** The alert is resolved after a while, even on Ctrl-C, so that it leaves no incident open. */
-  void page(Duration ringing) throws InterruptedException {
+  void page(Duration openFor) throws InterruptedException {
     if (settings.destinations().isEmpty()) {
       list.fail("There is no receiver to send a test alert to. See docs/alerts.md.");
       return;
@@ -33,9 +33,9 @@ record AlertsCheck(NotifierSettings settings, Checklist list) {
     if (fired.values().stream().noneMatch(SendResult::accepted)) {
       return;
     }
-    list.note("Resolving it in %d s.".formatted(ringing.toSeconds()));
+    list.note("Resolving it in %d s.".formatted(openFor.toSeconds()));
     try {
-      Thread.sleep(ringing.toMillis());
+      Thread.sleep(openFor.toMillis());
     } finally {
       test.resolve()
           .forEach(

@@ -18,8 +18,7 @@ public record Doctor(Configuration configuration, DataFolder folder, @Nullable D
   /** Returns whether nothing failed. */
   public boolean examine(PrintWriter out) throws InterruptedException {
     Checklist list = new Checklist(out);
-    List<AccountSection> polled =
-        configuration.accounts().stream().filter(account -> account.reader().isPresent()).toList();
+    List<AccountSection> polled = configuration.polledAccounts();
     list.heading("Configuration");
     if (polled.isEmpty()) {
       list.fail("No account has a user to sign in as. Write a configuration with: snowfence init");

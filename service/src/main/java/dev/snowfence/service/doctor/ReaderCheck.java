@@ -50,7 +50,7 @@ final class ReaderCheck {
   }
 
   ReaderVisibleObjects run() {
-    SignedInChecks.pay(account.reader().orElseThrow(), list, this::check);
+    SignedInChecks.run(account.reader().orElseThrow(), list, this::check);
     return seen;
   }
 
@@ -69,7 +69,7 @@ final class ReaderCheck {
     LargeResultCheck.run(session, list);
     Set<String> metered = trial.meter().warehouses();
     if (settings.live()) {
-      checkSight(session, role, metered);
+      checkWatchedWarehouses(session, role, metered);
       SettingsCheck.run(session, role, list);
     }
     boolean whole = readings.stream().allMatch(reading -> reading.problem().isEmpty());
@@ -128,7 +128,7 @@ final class ReaderCheck {
   }
 
   /** Snowflake gives no error for a warehouse that is not granted, but the meter shows them all. */
-  private void checkSight(SnowflakeSession session, String role, Set<String> metered)
+  private void checkWatchedWarehouses(SnowflakeSession session, String role, Set<String> metered)
       throws SnowflakeException {
     Set<String> watched = session.watchedWarehouses();
     Set<String> armed = account.actuator().arming().armed().keySet();

@@ -15,7 +15,7 @@ interface SignedInChecks {
   void check(SnowflakeSession session, String role) throws SnowflakeException;
 
   /** Signs in, makes the checks and signs out. Whatever fails goes on the list. */
-  static void pay(LoginSection login, Checklist list, SignedInChecks visit) {
+  static void run(LoginSection login, Checklist list, SignedInChecks checks) {
     try {
       SignIn signIn = login.signIn();
       try (SnowflakeSession session = new SnowflakeSession(signIn, "doctor")) {
@@ -28,7 +28,7 @@ interface SignedInChecks {
           return;
         }
         list.ok("Signed in as %s, with the role %s.".formatted(signIn, role));
-        visit.check(session, login.role() == null ? Identifiers.quote(role) : login.role());
+        checks.check(session, login.role() == null ? Identifiers.quote(role) : login.role());
       }
     } catch (UserError e) {
       list.fail(ErrorMessages.of(e));

@@ -32,7 +32,7 @@ record SinkAndParityGrantsCheck(Checklist list) {
   private void check(LoginSection login, String work, List<ActuatorGrant> besidesWarehouse) {
     List<ActuatorGrant> needed = new ArrayList<>(besidesWarehouse);
     needed.add(0, ActuatorGrant.toUse(Identifiers.resolve(requireNonNull(login.warehouse()))));
-    SignedInChecks.pay(
+    SignedInChecks.run(
         login,
         list,
         (session, role) -> {

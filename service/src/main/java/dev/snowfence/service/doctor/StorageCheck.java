@@ -10,6 +10,7 @@ import dev.snowfence.reporting.database.Database;
 import dev.snowfence.reporting.database.DatabaseException;
 import dev.snowfence.service.config.KafkaSection;
 import dev.snowfence.service.folder.DataFolder;
+import dev.snowfence.service.folder.DiskSpace;
 import dev.snowfence.service.folder.FolderPurpose;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.service.signals.Signals;
@@ -30,9 +31,7 @@ record StorageCheck(KafkaSection kafka, DataFolder folder, Checklist list) {
     boolean readable = checkDatabase(folder.database());
     try {
       String usageTopic =
-          kafka.isEmbedded()
-              ? checkEmbeddedBroker()
-              : checkCluster(kafka.at(String.join(",", kafka.servers())));
+          kafka.isEmbedded() ? checkEmbeddedBroker() : checkCluster(kafka.cluster());
       if (readable && !folder.holdsDemo()) {
         folder.database().checkFilledFrom(usageTopic);
       }
@@ -65,10 +64,7 @@ record StorageCheck(KafkaSection kafka, DataFolder folder, Checklist list) {
   }
 
   private void checkFolder() {
-    Path nearest = folder.path().toAbsolutePath();
-    while (!Files.exists(nearest) && nearest.getParent() != null) {
-      nearest = nearest.getParent();
-    }
+    Path nearest = DiskSpace.nearestExisting(folder.path());
     if (Files.isDirectory(nearest) && Files.isWritable(nearest)) {
       list.ok("Data can be kept in " + folder.path() + ".");
     } else {

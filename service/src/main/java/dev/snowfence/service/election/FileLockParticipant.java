@@ -2,8 +2,6 @@ package dev.snowfence.service.election;
 
 import dev.snowfence.service.folder.DataFolder;
 import dev.snowfence.service.folder.ProcessLock;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** An election within one data folder. The leader holds one file lock, and a standby another. */
@@ -52,20 +50,12 @@ public final class FileLockParticipant implements ElectionParticipant {
   }
 
   private @Nullable ProcessLock lock(String name) {
-    try {
-      return folder.lockIfFree(name).orElse(null);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return folder.lockIfFree(name).orElse(null);
   }
 
   private static void release(@Nullable ProcessLock lock) {
-    try {
-      if (lock != null) {
-        lock.close();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (lock != null) {
+      lock.close();
     }
   }
 }

@@ -1,18 +1,18 @@
 package dev.snowfence.service.folder;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.snowfence.errors.ErrorMessages;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.reporting.database.Database;
 import dev.snowfence.reporting.database.Postgres;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * Where Snowfence keeps its data, and the locks through which its processes share the work.
@@ -23,6 +23,7 @@ public record DataFolder(Path path, Optional<Postgres> server) {
   public static final Path USUAL = Path.of("snowfence-data");
 
   private static final String DATABASE = "snowfence.db";
+  private static final long LOCK_RETRY_MS = 100;
 
   /** Simulated data never leaves its folder. */
   public Database database() {
@@ -72,30 +73,37 @@ public record DataFolder(Path path, Optional<Postgres> server) {
     return !holdsDemo() && data().stream().anyMatch(Files::exists);
   }
 
-  public Optional<ProcessLock> lockIfFree(String name) throws IOException {
-    return ProcessLock.ifFree(lockFile(name));
+  public Optional<ProcessLock> lockIfFree(String name) {
+    if (!Files.isDirectory(locks())) {
+      create();
+    }
+    try {
+      return ProcessLock.ifFree(locks().toRealPath().resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  public ProcessLock lock(String name) throws IOException, InterruptedException {
-    return ProcessLock.await(lockFile(name));
+  /** Asks again and again, since a blocking lock takes two threads' waits for a deadlock. */
+  public ProcessLock lock(String name) throws InterruptedException {
+    while (true) {
+      Optional<ProcessLock> lock = lockIfFree(name);
+      if (lock.isPresent()) {
+        return lock.get();
+      }
+      Thread.sleep(LOCK_RETRY_MS);
+    }
   }
 
   /** Takes a lock that may be held for long, and says whom it is waiting for. */
   public ProcessLock awaitTurn(String name, String holder, PrintWriter err)
-      throws IOException, InterruptedException {
+      throws InterruptedException {
     Optional<ProcessLock> free = lockIfFree(name);
     if (free.isPresent()) {
       return free.get();
     }
     err.println("Waiting for another " + holder + " in " + path + " to finish");
     return lock(name);
-  }
-
-  private Path lockFile(String name) throws IOException {
-    if (!Files.isDirectory(locks())) {
-      create();
-    }
-    return locks().toRealPath().resolve(name);
   }
 
   public void create() {
@@ -181,9 +189,7 @@ public record DataFolder(Path path, Optional<Postgres> server) {
   /** The caller holds the broker's lock, so no process is using the data. */
   void removeDemo() throws IOException {
     for (Path stored : data()) {
-      if (Files.exists(stored)) {
-        MoreFiles.deleteRecursively(stored, RecursiveDeleteOption.ALLOW_INSECURE);
-      }
+      Utils.delete(stored.toFile());
     }
     Files.delete(demoMark());
   }

@@ -36,7 +36,7 @@ final class DiskGuardedBroker implements AutoCloseable {
   }
 
   /** Starts or stops the broker, as the disk calls for. To be called often. */
-  void tend() throws IOException {
+  void startOrStop() throws IOException {
     Optional<String> shortage = disk.shortage();
     if (broker == null && shortage.isEmpty()) {
       start();
@@ -44,13 +44,14 @@ final class DiskGuardedBroker implements AutoCloseable {
       LOG.warn(
           "The embedded broker is stopping, and will start again by itself. {}",
           shortage.orElse("It has failed."));
-      stop();
+      close();
     }
   }
 
   /** A broker that fails as it starts, with room on its disk, does end the process. */
   private void start() throws IOException {
-    allowExit();
+    Exit.resetHaltProcedure();
+    Exit.resetExitProcedure();
     crashed = false;
     broker =
         EmbeddedBroker.start(OwnerOnly.createDirectories(directory), port, login.brokerSettings());
@@ -63,12 +64,8 @@ final class DiskGuardedBroker implements AutoCloseable {
     throw new KafkaException("The broker has failed, with status " + status + ": " + message);
   }
 
-  private static void allowExit() {
-    Exit.resetHaltProcedure();
-    Exit.resetExitProcedure();
-  }
-
-  private void stop() throws IOException {
+  @Override
+  public void close() throws IOException {
     EmbeddedBroker stopping = broker;
     broker = null;
     if (stopping != null) {
@@ -76,14 +73,9 @@ final class DiskGuardedBroker implements AutoCloseable {
         stopping.close();
       } finally {
         if (crashed) {
-          EmbeddedBroker.distrust(directory);
+          EmbeddedBroker.markUncleanShutdown(directory);
         }
       }
     }
-  }
-
-  @Override
-  public void close() throws IOException {
-    stop();
   }
 }

@@ -2,6 +2,7 @@ package dev.snowfence.service.folder;
 
 import com.google.common.math.LongMath;
 import dev.snowfence.errors.OutageException;
+import java.io.File;
 import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,11 +37,14 @@ public final class DiskSpace {
   }
 
   Optional<String> shortage() {
-    Path nearest = folder.toAbsolutePath();
-    while (!Files.exists(nearest) && nearest.getParent() != null) {
-      nearest = nearest.getParent();
-    }
-    return shortage(nearest.toFile().getUsableSpace(), nearest.toFile().getTotalSpace());
+    File nearest = nearestExisting(folder).toFile();
+    return shortage(nearest.getUsableSpace(), nearest.getTotalSpace());
+  }
+
+  /** The path itself, or else the directory in which it would be created. */
+  public static Path nearestExisting(Path path) {
+    Path parent = path.toAbsolutePath().getParent();
+    return Files.exists(path) || parent == null ? path.toAbsolutePath() : nearestExisting(parent);
   }
 
   /**

@@ -34,7 +34,7 @@ public final class FolderBroker implements AutoCloseable {
   private final BrokerLogin login;
   private final CountDownLatch leaving = new CountDownLatch(1);
   private final DiskGuardedBroker broker;
-  private final Thread keeper;
+  private final Thread supervisor;
   private @Nullable ProcessLock lock;
 
   private FolderBroker(
@@ -47,10 +47,12 @@ public final class FolderBroker implements AutoCloseable {
     this.port = port;
     this.login = login;
     broker = new DiskGuardedBroker(folder.brokerData(), port, login, disk);
-    keeper = new Thread(() -> keep(onFailure), "broker-keeper");
+    supervisor = new Thread(() -> supervise(onFailure), "broker-keeper");
   }
 
-  /** The caller holds the folder's door, so a guest never reads an earlier owner's address. */
+  /**
+   * The caller holds the folder's entry lock, so a guest never reads an earlier owner's address.
+   */
   public static FolderBroker join(DataFolder folder, DiskSpace disk, Consumer<Throwable> onFailure)
       throws IOException {
     BrokerFiles files = folder.brokerFiles();
@@ -59,7 +61,7 @@ public final class FolderBroker implements AutoCloseable {
       BrokerLogin login = files.login().orElseThrow(() -> noPassword(folder));
       FolderBroker guest =
           new FolderBroker(folder, files.port().orElseThrow(), login, disk, onFailure);
-      guest.keeper.start();
+      guest.supervisor.start();
       return guest;
     }
     try {
@@ -68,8 +70,8 @@ public final class FolderBroker implements AutoCloseable {
       FolderBroker owner = new FolderBroker(folder, choosePort(files), login, disk, onFailure);
       files.write(owner.address(), login);
       owner.lock = lock.get();
-      owner.broker.tend();
-      owner.keeper.start();
+      owner.broker.startOrStop();
+      owner.supervisor.start();
       return owner;
     } catch (IOException | RuntimeException e) {
       lock.get().close();
@@ -91,11 +93,11 @@ public final class FolderBroker implements AutoCloseable {
     return EmbeddedBroker.address(port);
   }
 
-  private void keep(Consumer<Throwable> onFailure) {
+  private void supervise(Consumer<Throwable> onFailure) {
     try {
       while (!leaving.await(100, TimeUnit.MILLISECONDS)) {
         if (lock != null || takeOver()) {
-          broker.tend();
+          broker.startOrStop();
         }
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
@@ -103,7 +105,7 @@ public final class FolderBroker implements AutoCloseable {
     }
   }
 
-  private boolean takeOver() throws IOException {
+  private boolean takeOver() {
     lock = folder.lockIfFree(LOCK).orElse(null);
     if (lock != null) {
       LOG.info("Taking over the embedded broker from a process that has ended");
@@ -133,7 +135,7 @@ public final class FolderBroker implements AutoCloseable {
   @Override
   public void close() throws IOException {
     leaving.countDown();
-    Uninterruptibles.joinUninterruptibly(keeper);
+    Uninterruptibles.joinUninterruptibly(supervisor);
     broker.close();
     if (lock != null) {
       lock.close();

@@ -11,7 +11,7 @@ public enum FolderPurpose {
   /** It works on what is there, of either kind. */
   NOTHING_NEW;
 
-  /** The caller holds the folder's door, so no other process comes in meanwhile. */
+  /** The caller holds the folder's entry lock, so no other process comes in meanwhile. */
   public void prepare(DataFolder folder) throws IOException {
     if (this == DEMO && folder.holdsRealData()) {
       throw new UserError(

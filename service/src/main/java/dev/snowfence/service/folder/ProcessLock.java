@@ -9,10 +9,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** The operating system's lock on a file, which ends with its process however that ends. */
 public final class ProcessLock implements AutoCloseable {
-  private static final long RETRY_MS = 100;
 
   /** Closing any channel to a file drops the process's lock on it, so a held one is not opened. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -38,28 +39,18 @@ public final class ProcessLock implements AutoCloseable {
       return locked ? Optional.of(new ProcessLock(file, channel)) : Optional.empty();
     } finally {
       if (!locked) {
-        if (channel != null) {
-          channel.close();
-        }
-        HELD.remove(file);
+        release(file, channel);
       }
-    }
-  }
-
-  /** Asks again and again, since a blocking lock takes two threads' waits for a deadlock. */
-  static ProcessLock await(Path file) throws IOException, InterruptedException {
-    while (true) {
-      Optional<ProcessLock> lock = ifFree(file);
-      if (lock.isPresent()) {
-        return lock.get();
-      }
-      Thread.sleep(RETRY_MS);
     }
   }
 
   @Override
-  public void close() throws IOException {
-    channel.close();
+  public void close() {
+    release(file, channel);
+  }
+
+  private static void release(Path file, @Nullable FileChannel channel) {
+    Utils.closeQuietly(channel, "the lock " + file);
     HELD.remove(file);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.snowfence.reporting.http.WebServer;
 import dev.snowfence.service.health.RoleHealth.State;
+import dev.snowfence.text.Text;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.router.JavalinDefaultRoutingApi;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** The vitals of a process's roles, as liveness, readiness and metrics. */
+/** The health of a process's roles, as liveness, readiness and metrics. */
 public final class HealthChecks implements WebServer.Routes {
   private static final String LIVENESS = "/healthz";
 
@@ -41,7 +42,7 @@ public final class HealthChecks implements WebServer.Routes {
     for (State state : State.values()) {
       Gauge.builder("snowfence.role.state", roleHealth, each -> each.state() == state ? 1 : 0)
           .description("1 for the state that the role is in")
-          .tags(tags.and("state", state.toString()))
+          .tags(tags.and("state", Text.word(state)))
           .register(meters);
     }
     FunctionCounter.builder("snowfence.role.faults", roleHealth, RoleHealth::faults)

@@ -1,6 +1,5 @@
 package dev.snowfence.service.health;
 
-import com.google.common.base.Ascii;
 import dev.snowfence.text.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,46 +12,31 @@ public final class RoleHealth {
   private static final Logger LOG = LoggerFactory.getLogger(HealthChecks.class);
 
   /** A topology that dies at each start is well for the seconds in between. */
-  private static final Duration CONVALESCENCE = Duration.ofSeconds(30);
+  private static final Duration RECOVERY_TIME = Duration.ofSeconds(30);
 
   /** A role stands by while another process plays it. */
   public enum State {
     STARTING,
     WORKING,
     STANDING_BY,
-    FAILING;
-
-    @Override
-    public String toString() {
-      return Ascii.toLowerCase(name());
-    }
+    FAILING
   }
 
-  private final String role;
-  private final String account;
+  private final String name;
   private final InstantSource clock;
   private State state = State.STARTING;
   private String trouble = "";
-  private Instant wellFrom = Instant.MIN;
+  private Instant recoveredFrom = Instant.MIN;
   private long faults;
 
   /** The account is empty for a role that serves them all. */
   public RoleHealth(String role, String account, InstantSource clock) {
-    this.role = role;
-    this.account = account;
+    name = account.isEmpty() ? role : role + " of account " + account;
     this.clock = clock;
   }
 
-  public String role() {
-    return role;
-  }
-
-  public String account() {
-    return account;
-  }
-
   public String name() {
-    return account.isEmpty() ? role : role + " of account " + account;
+    return name;
   }
 
   public synchronized void working() {
@@ -64,7 +48,7 @@ public final class RoleHealth {
   }
 
   private void become(State well) {
-    if (!clock.instant().isBefore(wellFrom)) {
+    if (!clock.instant().isBefore(recoveredFrom)) {
       if (state == State.FAILING) {
         LOG.info("The {} {}.", name(), well == State.WORKING ? "has recovered" : "now stands by");
       }
@@ -75,7 +59,7 @@ public final class RoleHealth {
   /** A fault ended a step. */
   public synchronized void failed(String why) {
     troubled(why);
-    wellFrom = clock.instant().plus(CONVALESCENCE);
+    recoveredFrom = clock.instant().plus(RECOVERY_TIME);
   }
 
   /** The role works around a fault, and will know when that is over. */
@@ -95,6 +79,9 @@ public final class RoleHealth {
   }
 
   synchronized String describe() {
-    return name() + ": " + state + (state == State.FAILING ? ". " + Text.oneLine(trouble) : "");
+    return name()
+        + ": "
+        + Text.word(state)
+        + (state == State.FAILING ? ". " + Text.oneLine(trouble) : "");
   }
 }

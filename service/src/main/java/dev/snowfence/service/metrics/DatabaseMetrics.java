@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** What the database says of each configured account. */
-record DatabaseMetrics(Database database, Configuration configuration, InstantSource clock)
+public record DatabaseMetrics(Database database, Configuration configuration, InstantSource clock)
     implements MetricsProbe {
   private static final Set<Source> LIVE = Set.of(Source.LIVE_QUERIES, Source.SHOW_WAREHOUSES);
 

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Counts the usage records that were set aside, once each though a replay sends them again. */
-final class DeadLetterCount implements MetricsProbe {
+public final class DeadLetterCount implements MetricsProbe {
   private final TopicReader<DeadLetter> letters;
   private final Map<Integer, Long> lastOffsets = new HashMap<>();
   private long count;
 
-  DeadLetterCount(KafkaCluster cluster) {
+  public DeadLetterCount(KafkaCluster cluster) {
     letters = cluster.reader(Topics.DEAD_LETTERS);
   }
 

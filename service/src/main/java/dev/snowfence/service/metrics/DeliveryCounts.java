@@ -17,7 +17,7 @@ import java.util.EnumSet;
 import java.util.List;
 
 /** What has become of the alerts for each configured receiver. */
-final class DeliveryCounts implements MetricsProbe {
+public final class DeliveryCounts implements MetricsProbe {
   private record ReceiverOutcome(String receiver, DeliveryOutcome outcome) {}
 
   private final TopicReader<Delivery> deliveries;
@@ -25,7 +25,7 @@ final class DeliveryCounts implements MetricsProbe {
   private final SetMultimap<String, String> pending = HashMultimap.create();
   private final Multiset<ReceiverOutcome> ends = HashMultiset.create();
 
-  DeliveryCounts(KafkaCluster cluster, List<String> receivers) {
+  public DeliveryCounts(KafkaCluster cluster, List<String> receivers) {
     deliveries = cluster.reader(Topics.DELIVERIES);
     this.receivers = receivers;
   }

@@ -3,7 +3,7 @@ package dev.snowfence.service.metrics;
 import java.util.List;
 
 /** Reads some figures, again and again on one thread. It may be asked again after a fault. */
-interface MetricsProbe extends AutoCloseable {
+public interface MetricsProbe extends AutoCloseable {
   List<StoredMetric.Sample> read();
 
   @Override

@@ -1,17 +1,10 @@
 package dev.snowfence.service.metrics;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.snowfence.connectors.notifier.RoutedReceiver;
 import dev.snowfence.errors.ErrorMessages;
-import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.reporting.database.Database;
-import dev.snowfence.reporting.sink.SinkProgress;
-import dev.snowfence.service.config.Configuration;
-import dev.snowfence.service.folder.DiskSpace;
 import dev.snowfence.service.health.HealthChecks;
 import dev.snowfence.service.health.RoleHealth;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -37,37 +30,7 @@ public final class MetricsRefresher implements AutoCloseable {
     this.health = health;
   }
 
-  public void database(Database database, Configuration configuration) {
-    start("database", new DatabaseMetrics(database, configuration, InstantSource.system()));
-  }
-
-  public void disk(DiskSpace disk) {
-    start(
-        "disk",
-        () -> {
-          disk.checkRoom();
-          return List.of();
-        });
-  }
-
-  public void kafka(KafkaCluster cluster) {
-    start("Kafka", new TopologyLag(cluster.impatient()));
-  }
-
-  public void sinkLag(KafkaCluster cluster, Database database) {
-    start("sink lag", new SinkLag(new SinkProgress(cluster.impatient(), database)));
-  }
-
-  public void deadLetters(KafkaCluster cluster) {
-    start("dead letters", new DeadLetterCount(cluster.impatient()));
-  }
-
-  public void deliveries(KafkaCluster cluster, List<RoutedReceiver> destinations) {
-    List<String> receivers = destinations.stream().map(RoutedReceiver::name).toList();
-    start("deliveries", new DeliveryCounts(cluster.impatient(), receivers));
-  }
-
-  private void start(String subject, MetricsProbe probe) {
+  public void start(String subject, MetricsProbe probe) {
     RoleHealth roleHealth = health.add(subject + " monitor");
     Thread thread = new Thread(() -> watch(probe, roleHealth), roleHealth.name());
     thread.setDaemon(true);

@@ -4,7 +4,7 @@ import dev.snowfence.reporting.sink.SinkProgress;
 import java.util.List;
 
 /** How far the database is behind the topics. */
-record SinkLag(SinkProgress sink) implements MetricsProbe {
+public record SinkLag(SinkProgress sink) implements MetricsProbe {
   @Override
   public List<StoredMetric.Sample> read() {
     return List.of(StoredMetric.LAG_RECORDS.of((double) sink.lag(), "consumer", "sink"));

@@ -8,7 +8,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 
 /** The metrics that are read from the database or from Kafka. A total only rises. */
-enum StoredMetric {
+public enum StoredMetric {
   CREDITS("Warehouse compute so far in this UTC day or month"),
   BURN_CREDITS_PER_HOUR("The rate of the running clusters, while they are watched"),
   OPEN_INCIDENTS("Incidents that are open"),
@@ -23,7 +23,7 @@ enum StoredMetric {
   DELIVERIES_TOTAL("Alerts whose delivery to the receiver has ended");
 
   /** One series' value. */
-  record Sample(StoredMetric figure, Tags tags, double value) {
+  public record Sample(StoredMetric figure, Tags tags, double value) {
     /** A counter's source is held weakly, so the caller keeps the sample. */
     Meter register(MeterRegistry meters) {
       String name = "snowfence_" + Ascii.toLowerCase(figure.name());

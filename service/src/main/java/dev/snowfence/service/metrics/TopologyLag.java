@@ -19,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * How far the current generation is behind usage. It is asked of Kafka, so a dead one shows too.
  */
-final class TopologyLag implements MetricsProbe {
+public final class TopologyLag implements MetricsProbe {
   private final TopicReader<Replay> replays;
   private final TopicReader<Progress> progress;
   private final Map<Integer, Progress> settling = new HashMap<>();
@@ -28,7 +28,7 @@ final class TopologyLag implements MetricsProbe {
   private final Admin admin;
   private int generation;
 
-  TopologyLag(KafkaCluster cluster) {
+  public TopologyLag(KafkaCluster cluster) {
     replays = cluster.reader(Topics.REPLAYS);
     progress = cluster.reader(Topics.PROGRESS);
     this.cluster = cluster;

@@ -8,13 +8,16 @@ import dev.snowfence.reporting.spend.SpendSoFarReader;
 import dev.snowfence.reporting.spend.SpendSoFarReader.HourSpend;
 import dev.snowfence.reporting.spend.WarehouseRate;
 import dev.snowfence.service.metrics.StoredMetric.Sample;
+import io.micrometer.core.instrument.Tags;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,19 +32,17 @@ record WarehouseSpend(long day, long month, @Nullable Long burn) {
 
   /** The month's dearest warehouses have series of their own, and the rest share one. */
   static List<Sample> read(DatabaseSession session, String account, Instant now) {
-    List<Map.Entry<String, WarehouseSpend>> dearestFirst =
-        byWarehouse(session, account, now).entrySet().stream()
-            .sorted(
-                Map.Entry.<String, WarehouseSpend>comparingByValue(
-                        (one, other) -> Long.compare(other.month, one.month))
-                    .thenComparing(Map.Entry.comparingByKey()))
-            .toList();
+    Map<String, WarehouseSpend> all = byWarehouse(session, account, now);
     Map<String, WarehouseSpend> shown = new HashMap<>();
-    for (int rank = 0; rank < dearestFirst.size(); rank++) {
-      Map.Entry<String, WarehouseSpend> warehouse = dearestFirst.get(rank);
-      String name = rank < MOST_WAREHOUSES ? warehouse.getKey() : OTHERS;
-      shown.merge(name, warehouse.getValue(), WarehouseSpend::plus);
-    }
+    // The sort is stable, so warehouses that cost the same stay in the order of their names.
+    all.entrySet().stream()
+        .sorted(Comparator.comparingLong(each -> -each.getValue().month))
+        .forEachOrdered(
+            each ->
+                shown.merge(
+                    shown.size() < MOST_WAREHOUSES ? each.getKey() : OTHERS,
+                    each.getValue(),
+                    WarehouseSpend::plus));
     return shown.entrySet().stream()
         .flatMap(warehouse -> warehouse.getValue().samples(account, warehouse.getKey()))
         .toList();
@@ -50,7 +51,7 @@ record WarehouseSpend(long day, long month, @Nullable Long burn) {
   private static Map<String, WarehouseSpend> byWarehouse(
       DatabaseSession session, String account, Instant now) {
     LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
-    Map<String, WarehouseSpend> spend = new HashMap<>();
+    Map<String, WarehouseSpend> spend = new TreeMap<>();
     SpendFilter month =
         SpendFilter.of(today.withDayOfMonth(1), null, List.of("account=" + account));
     for (HourSpend hour : new SpendSoFarReader(session).hours(month)) {
@@ -77,17 +78,14 @@ record WarehouseSpend(long day, long month, @Nullable Long burn) {
   }
 
   private Stream<Sample> samples(String account, String name) {
-    return Stream.concat(
-        Stream.of(
-            StoredMetric.CREDITS.of(
-                credits(day), "account", account, "warehouse", name, "period", "day"),
-            StoredMetric.CREDITS.of(
-                credits(month), "account", account, "warehouse", name, "period", "month")),
-        Stream.ofNullable(burn)
-            .map(
-                rate ->
-                    StoredMetric.BURN_CREDITS_PER_HOUR.of(
-                        credits(rate), "account", account, "warehouse", name)));
+    Tags tags = Tags.of("account", account, "warehouse", name);
+    return Stream.of(
+            new Sample(StoredMetric.CREDITS, tags.and("period", "day"), credits(day)),
+            new Sample(StoredMetric.CREDITS, tags.and("period", "month"), credits(month)),
+            burn == null
+                ? null
+                : new Sample(StoredMetric.BURN_CREDITS_PER_HOUR, tags, credits(burn)))
+        .filter(Objects::nonNull);
   }
 
   private static double credits(long nanocredits) {

@@ -1,6 +1,5 @@
 package dev.snowfence.service.roles;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actuator.Actuator;
@@ -12,7 +11,7 @@ import dev.snowfence.service.config.LoginSection;
 import dev.snowfence.service.election.ConsumerGroupParticipant;
 import dev.snowfence.service.folder.ProcessLock;
 import dev.snowfence.service.yaml.SecretSettings;
-import java.io.IOException;
+import dev.snowfence.text.Text;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
@@ -36,12 +35,11 @@ public final class ActuatorRole {
     return new Actuator(settings, TopicClients.on(cluster), clock);
   }
 
-  public static Optional<Role> open(AccountSection account, Installation installation)
-      throws IOException {
-    return LeaderElection.open(installation, name(account), () -> play(account, installation));
+  public static Optional<Role> open(AccountSection account, Installation installation) {
+    return LeaderElection.open(installation, name(account), () -> lead(account, installation));
   }
 
-  private static Role play(AccountSection account, Installation installation) {
+  private static Role lead(AccountSection account, Installation installation) {
     installation.cluster().framing().registerAll(); // So that a later outage holds up no action.
     Map<String, WarehousePermission> armed = account.actuator().arming().armed();
     LoggerFactory.getLogger(Actuator.class)
@@ -50,9 +48,7 @@ public final class ActuatorRole {
             account.name(),
             armed.isEmpty()
                 ? "in dry run"
-                : "armed for "
-                    + Maps.transformValues(
-                        armed, permit -> Ascii.toLowerCase(permit.mode().name())));
+                : "armed for " + Maps.transformValues(armed, permit -> Text.word(permit.mode())));
     Actuator actuator = actuator(account, installation.cluster(), InstantSource.system());
     Role role =
         new Role(
@@ -71,7 +67,7 @@ public final class ActuatorRole {
   }
 
   /** Answers the account's requests in this process, unless its actuator is running anywhere. */
-  public static void standIn(AccountSection account, Installation installation) throws IOException {
+  public static void standIn(AccountSection account, Installation installation) {
     Optional<ProcessLock> free = installation.folder().lockIfFree(name(account));
     if (free.isEmpty()) {
       return;

@@ -5,7 +5,6 @@ import dev.snowfence.reporting.findings.Findings;
 import dev.snowfence.reporting.sink.FindingAlerts;
 import dev.snowfence.reporting.sink.SinkProgress;
 import dev.snowfence.service.config.Configuration;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -24,8 +23,7 @@ public final class FindingsRole {
     this.alerts = alerts;
   }
 
-  public static Optional<Role> open(Configuration configuration, Installation installation)
-      throws IOException {
+  public static Optional<Role> open(Configuration configuration, Installation installation) {
     Database database = installation.folder().database();
     InstantSource clock = InstantSource.system();
     Findings findings =

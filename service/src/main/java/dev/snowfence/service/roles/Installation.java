@@ -23,6 +23,8 @@ import org.apache.kafka.common.KafkaException;
 
 /** A data folder and its Kafka cluster, with the topics ready: all that the roles stand on. */
 public final class Installation implements TopologyEnvironment, AutoCloseable {
+  private static final String ENTRY_LOCK = "door";
+
   private final DataFolder folder;
   private final Closer broker = Closer.create();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
@@ -45,14 +47,14 @@ public final class Installation implements TopologyEnvironment, AutoCloseable {
     }
     try {
       folder.create();
-      try (ProcessLock unused = folder.lock("door")) {
+      try (ProcessLock unused = folder.lock(ENTRY_LOCK)) {
         purpose.prepare(folder);
         if (embedded) {
           FolderBroker joined = FolderBroker.join(folder, disk, failure::complete);
           broker.register(joined::close);
           cluster = kafka.at(joined.address()).with(joined.signIn());
         } else {
-          cluster = kafka.at(String.join(",", kafka.servers()));
+          cluster = kafka.cluster();
         }
       }
       usage = ask(cluster, kafka.topics()::prepare);

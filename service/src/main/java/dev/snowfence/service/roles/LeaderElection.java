@@ -23,7 +23,7 @@ final class LeaderElection {
   private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
   private static final Duration CHECK_INTERVAL = Duration.ofMillis(200);
 
-  private final ElectionParticipant candidacy;
+  private final ElectionParticipant participant;
   private final String job;
   private final Supplier<Role> opener;
   private final InstantSource clock;
@@ -32,8 +32,8 @@ final class LeaderElection {
   private @Nullable Role role;
 
   private LeaderElection(
-      ElectionParticipant candidacy, String job, Supplier<Role> opener, InstantSource clock) {
-    this.candidacy = candidacy;
+      ElectionParticipant participant, String job, Supplier<Role> opener, InstantSource clock) {
+    this.participant = participant;
     this.job = job;
     this.opener = opener;
     this.clock = clock;
@@ -54,8 +54,8 @@ final class LeaderElection {
   }
 
   static Role of(
-      ElectionParticipant candidacy, String job, Supplier<Role> opener, InstantSource clock) {
-    LeaderElection election = new LeaderElection(candidacy, job, opener, clock);
+      ElectionParticipant participant, String job, Supplier<Role> opener, InstantSource clock) {
+    LeaderElection election = new LeaderElection(participant, job, opener, clock);
     return new Role(
         election::step,
         election::trouble,
@@ -95,7 +95,7 @@ final class LeaderElection {
     boolean led = leads;
     leads = false;
     try {
-      leads = candidacy.isElected(handover.isStandby(clock.instant()));
+      leads = participant.isElected(handover.isStandby(clock.instant()));
     } finally {
       if (!leads) {
         resign();
@@ -119,7 +119,7 @@ final class LeaderElection {
 
   private boolean hasStandby() {
     try {
-      return candidacy.hasStandby();
+      return participant.hasStandby();
     } catch (KafkaException e) {
       return false; // The role's own fault is the one to tell.
     }
@@ -148,6 +148,6 @@ final class LeaderElection {
   private void withdraw() {
     resign();
     leads = false;
-    candidacy.withdraw();
+    participant.withdraw();
   }
 }

@@ -10,7 +10,6 @@ import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.health.RoleHealth;
 import dev.snowfence.service.metrics.Metrics;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -50,15 +49,14 @@ public final class PollerRole {
       AccountSection account,
       Installation installation,
       Metrics metrics,
-      RoleHealth roleHealth)
-      throws IOException {
+      RoleHealth roleHealth) {
     return LeaderElection.open(
         installation,
         "poller-" + account.name(),
-        () -> play(configuration, account, installation.cluster(), metrics, roleHealth));
+        () -> lead(configuration, account, installation.cluster(), metrics, roleHealth));
   }
 
-  private static Role play(
+  private static Role lead(
       Configuration configuration,
       AccountSection account,
       KafkaCluster cluster,

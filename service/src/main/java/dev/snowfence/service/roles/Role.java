@@ -2,7 +2,6 @@ package dev.snowfence.service.roles;
 
 import dev.snowfence.service.folder.DataFolder;
 import dev.snowfence.service.folder.ProcessLock;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -37,19 +36,8 @@ public record Role(
     return new Role(step, trouble, () -> false, standsBy, resources);
   }
 
-  /** For a step that waits for its own work. */
-  static Role waiting(Runnable step, AutoCloseable resources) {
-    return new Role(
-        () -> {
-          step.run();
-          return Duration.ZERO;
-        },
-        resources);
-  }
-
   /** Opens the role unless another process is playing it in the folder. */
-  static Optional<Role> alone(DataFolder folder, String name, Supplier<Role> opener)
-      throws IOException {
+  static Optional<Role> alone(DataFolder folder, String name, Supplier<Role> opener) {
     Optional<ProcessLock> free = folder.lockIfFree(name);
     if (free.isEmpty()) {
       return Optional.empty();

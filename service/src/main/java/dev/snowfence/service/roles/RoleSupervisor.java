@@ -50,7 +50,7 @@ public final class RoleSupervisor implements AutoCloseable {
 
   private void start(
       RoleHealth roleHealth, Callable<Optional<Role>> opener, boolean outlivesRefusal) {
-    Thread thread = new Thread(() -> play(roleHealth, opener, outlivesRefusal), roleHealth.name());
+    Thread thread = new Thread(() -> run(roleHealth, opener, outlivesRefusal), roleHealth.name());
     thread.setDaemon(true);
     threads.add(thread);
     thread.start();
@@ -70,7 +70,7 @@ public final class RoleSupervisor implements AutoCloseable {
     throw new UserError(ErrorMessages.of(failure.join()), failure.join());
   }
 
-  private void play(
+  private void run(
       RoleHealth roleHealth, Callable<Optional<Role>> opener, boolean outlivesRefusal) {
     String name = roleHealth.name();
     Optional<Role> role = Optional.empty();

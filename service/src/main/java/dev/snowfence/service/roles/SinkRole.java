@@ -1,7 +1,6 @@
 package dev.snowfence.service.roles;
 
 import dev.snowfence.reporting.sink.DatabaseSink;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -11,14 +10,19 @@ public final class SinkRole {
 
   private SinkRole() {}
 
-  public static Optional<Role> open(Installation installation) throws IOException {
+  public static Optional<Role> open(Installation installation) {
     return Role.alone(
         installation.folder(),
         "sink",
         () -> {
           DatabaseSink sink =
               new DatabaseSink(installation.cluster(), installation.folder().database());
-          return Role.waiting(() -> sink.step(WAIT), sink);
+          return new Role(
+              () -> {
+                sink.step(WAIT);
+                return Duration.ZERO;
+              },
+              sink);
         });
   }
 }

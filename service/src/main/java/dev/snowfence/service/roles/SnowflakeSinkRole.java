@@ -16,10 +16,10 @@ public final class SnowflakeSinkRole {
   public static Optional<Role> open(SnowflakeSinkSection section, Installation installation) {
     SnowflakeSink.Settings settings = section.settings();
     return LeaderElection.open(
-        installation, settings.job() + "-leader", () -> play(settings, installation.cluster()));
+        installation, settings.job() + "-leader", () -> lead(settings, installation.cluster()));
   }
 
-  private static Role play(SnowflakeSink.Settings settings, KafkaCluster cluster) {
+  private static Role lead(SnowflakeSink.Settings settings, KafkaCluster cluster) {
     SnowflakeSink sink = new SnowflakeSink(settings, cluster, InstantSource.system());
     return new Role(
         () -> {

@@ -59,12 +59,11 @@ public final class StreamsRole {
     generations = new Generations(installation);
   }
 
-  public static Optional<Role> open(Installation installation) throws IOException {
+  public static Optional<Role> open(Installation installation) {
     return open(installation, TopologyMode.SERVICE);
   }
 
-  public static Optional<Role> open(Installation installation, TopologyMode mode)
-      throws IOException {
+  public static Optional<Role> open(Installation installation, TopologyMode mode) {
     return Role.alone(
         installation.folder(),
         "streams",
@@ -80,7 +79,7 @@ public final class StreamsRole {
   }
 
   /** For a brief visit, which would only take partitions from a service and give them back. */
-  public static Optional<Role> openUnlessServed(Installation installation) throws IOException {
+  public static Optional<Role> openUnlessServed(Installation installation) {
     if (!installation.isEmbedded()) {
       try (Generations generations = new Generations(installation)) {
         if (generations.isServedElsewhere()) {

@@ -72,7 +72,7 @@ public record SetupFiles(Path configuration, Path data, GrantScope scope) {
     files.write();
   }
 
-  /** Named after the configuration, so that one folder can hold the kits of several accounts. */
+  /** Named after the configuration, so that one folder can hold the files of several accounts. */
   private Path beside(String ending) {
     return configuration.resolveSibling(MoreFiles.getNameWithoutExtension(configuration) + ending);
   }

@@ -4,6 +4,8 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.snowfence.credits.Credits;
+import dev.snowfence.errors.UserError;
+import dev.snowfence.text.Text;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -26,6 +28,8 @@ import java.util.regex.Pattern;
 public record ValueType<T>(String expected, Function<String, Optional<T>> parser) {
   public static final ValueType<String> ANY_TEXT = new ValueType<>("some text", Optional::of);
   public static final ValueType<String> TEXT = ANY_TEXT.where("some text", text -> !text.isBlank());
+  public static final ValueType<String> NAME =
+      matching("up to 100 letters, digits, dots, dashes and underscores", "[\\w.-]{1,100}");
   public static final ValueType<Boolean> FLAG =
       oneOf(ImmutableMap.of("true", true, "false", false));
   public static final ValueType<LocalDate> DAY =
@@ -56,8 +60,8 @@ public record ValueType<T>(String expected, Function<String, Optional<T>> parser
 
   /** The limits are written as a user would write them. */
   public static ValueType<Duration> duration(String least, String most) {
-    Duration from = DURATION.parser.apply(least).orElseThrow();
-    Duration to = DURATION.parser.apply(most).orElseThrow();
+    Duration from = DURATION.parse(least).orElseThrow();
+    Duration to = DURATION.parse(most).orElseThrow();
     return DURATION.where(
         "a duration from %s to %s, written as a whole number and s, m, h or d"
             .formatted(least, most),
@@ -65,7 +69,7 @@ public record ValueType<T>(String expected, Function<String, Optional<T>> parser
   }
 
   public static <E extends Enum<E>> ValueType<E> oneOf(E[] choices) {
-    return oneOf(Maps.uniqueIndex(Arrays.asList(choices), e -> Ascii.toLowerCase(e.name())));
+    return oneOf(Maps.uniqueIndex(Arrays.asList(choices), Text::word));
   }
 
   /** The choices are keyed in lower case, and may be written in any. */
@@ -75,8 +79,19 @@ public record ValueType<T>(String expected, Function<String, Optional<T>> parser
         text -> Optional.ofNullable(choices.get(Ascii.toLowerCase(text))));
   }
 
+  public Optional<T> parse(String text) {
+    return parser.apply(text);
+  }
+
+  /** For a value that is given on the command line. */
+  public void check(String argument, String text) {
+    if (parse(text).isEmpty()) {
+      throw new UserError(argument + " must be " + expected + ".");
+    }
+  }
+
   public ValueType<T> where(String narrower, Predicate<T> allowed) {
-    return new ValueType<>(narrower, text -> parser.apply(text).filter(allowed));
+    return new ValueType<>(narrower, text -> parse(text).filter(allowed));
   }
 
   public <R> ValueType<R> map(Function<T, R> conversion) {
@@ -89,7 +104,7 @@ public record ValueType<T>(String expected, Function<String, Optional<T>> parser
         narrower,
         text -> {
           try {
-            return parser.apply(text).map(conversion);
+            return parse(text).map(conversion);
           } catch (IllegalArgumentException | DateTimeException e) {
             return Optional.empty();
           }

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,6 +46,18 @@ public final class YamlSetting {
     return node != null;
   }
 
+  /** For a section that may be left out. */
+  public Optional<YamlSetting> optional(String key) {
+    return Optional.of(get(key)).filter(YamlSetting::isPresent);
+  }
+
+  /** The list under each of these keys that is set. */
+  public <T> Map<String, List<T>> lists(Iterable<String> keys, ValueType<T> kind) {
+    Map<String, List<T>> lists = new HashMap<>();
+    keys.forEach(key -> optional(key).ifPresent(setting -> lists.put(key, setting.list(kind))));
+    return lists;
+  }
+
   /** Whether this is one value, rather than a list or keys. */
   public boolean isValue() {
     return node instanceof ScalarNode;
@@ -83,9 +96,7 @@ public final class YamlSetting {
 
   public <T> Optional<T> as(ValueType<T> kind) {
     Optional<T> value =
-        node instanceof ScalarNode scalar
-            ? kind.parser().apply(scalar.getValue())
-            : Optional.empty();
+        node instanceof ScalarNode scalar ? kind.parse(scalar.getValue()) : Optional.empty();
     if (node != null && value.isEmpty()) {
       reject("must be " + kind.expected() + ".");
     }

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class BloomFilteredStore implements ByteStore {
   private static final int EXPECTED_KEYS = 4_000_000;
-  private static final double FALSE_HOPES = 0.1;
+  private static final double FALSE_POSITIVE_RATE = 0.1;
 
   private final ByteStore store;
   private final BloomFilter<Integer> written =
-      BloomFilter.create(Funnels.integerFunnel(), EXPECTED_KEYS, FALSE_HOPES);
+      BloomFilter.create(Funnels.integerFunnel(), EXPECTED_KEYS, FALSE_POSITIVE_RATE);
 
   BloomFilteredStore(ByteStore empty) {
     store = empty;

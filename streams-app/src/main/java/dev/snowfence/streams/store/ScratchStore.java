@@ -2,14 +2,13 @@ package dev.snowfence.streams.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.snowfence.core.encoding.ByteStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.BiConsumer;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -57,9 +56,7 @@ public final class ScratchStore implements ByteStore, AutoCloseable {
 
   /** Removes a directory of state, if it is there. */
   public static void remove(Path directory) throws IOException {
-    if (Files.exists(directory)) {
-      MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
-    }
+    Utils.delete(directory.toFile());
   }
 
   @Override
