@@ -45,7 +45,7 @@ final class ActionRequestOptions {
           "%s holds the demo's data. Give the --config and --data-dir that the service uses."
               .formatted(folder.path()));
     }
-    return common.visit(configuration);
+    return common.openInstallation(configuration);
   }
 
   ActionRequest.Builder request(Action action, @Nullable String account) {

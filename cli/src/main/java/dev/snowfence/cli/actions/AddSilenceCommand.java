@@ -90,7 +90,7 @@ final class AddSilenceCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Silence silence = silence(Instant.now());
-    try (Installation installation = common.visit()) {
+    try (Installation installation = common.openInstallation()) {
       checkIncident(installation);
       installation.cluster().write(Topics.SILENCES, silence.getId(), silence);
     }

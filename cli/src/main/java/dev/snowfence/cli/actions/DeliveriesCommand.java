@@ -42,7 +42,7 @@ public final class DeliveriesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<Delivery> deliveries;
-    try (Installation installation = common.visit()) {
+    try (Installation installation = common.openInstallation()) {
       deliveries = DeliveryLog.read(TopicClients.on(installation.cluster()), this::isWanted);
     }
     format.print(

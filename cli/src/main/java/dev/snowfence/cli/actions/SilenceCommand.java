@@ -53,7 +53,7 @@ public final class SilenceCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
       List<Silence> silences;
-      try (Installation installation = common.visit();
+      try (Installation installation = common.openInstallation();
           Silences read = new Silences(TopicClients.on(installation.cluster()))) {
         read.catchUp();
         silences = read.all();
@@ -108,7 +108,7 @@ public final class SilenceCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-      try (Installation installation = common.visit();
+      try (Installation installation = common.openInstallation();
           Silences silences = new Silences(TopicClients.on(installation.cluster()))) {
         silences.catchUp();
         if (silences.unreadable().contains(id)) {

@@ -41,7 +41,7 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    LogSetup.hush();
+    LogSetup.quiet();
     DataFolder folder = common.folder(common.configuration());
     Signals.interruptThisThread();
     try (Installation installation = new Installation(folder, Demo.KAFKA, FolderPurpose.DEMO);

@@ -22,7 +22,7 @@ interface HistoryChange {
     Signals.interruptThisThread();
     try (ProcessLock unused =
             common.usedFolder(configuration).awaitTurn("import", "import", common.err());
-        Installation installation = common.visit(configuration);
+        Installation installation = common.openInstallation(configuration);
         StatusLine status = new StatusLine(common.err())) {
       StoredImports.writer(installation).close();
       Rebuild rebuild = new Rebuild(installation, status::show);

@@ -26,7 +26,7 @@ final class HistoryCommandRunner {
     DataFolder folder = common.usedFolder(configuration);
     Signals.interruptThisThread();
     try (ProcessLock unused = folder.awaitTurn("scratch", "audit or replay", common.err());
-        Installation installation = common.visit(configuration);
+        Installation installation = common.openInstallation(configuration);
         ScratchStore scratch = new ScratchStore(folder.scratch());
         StatusLine status = new StatusLine(common.err())) {
       return work.on(installation, scratch, status::show);

@@ -37,7 +37,7 @@ public final class ImportsCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
       List<StoredImport> imports;
-      try (Installation installation = common.visit()) {
+      try (Installation installation = common.openInstallation()) {
         imports = new StoredImports(installation).list();
       }
       format.print(

@@ -61,11 +61,12 @@ public final class CommonOptions {
   }
 
   /** Joins the topics that a service uses. */
-  public Installation visit() throws IOException, InterruptedException {
-    return visit(configuration());
+  public Installation openInstallation() throws IOException, InterruptedException {
+    return openInstallation(configuration());
   }
 
-  public Installation visit(Configuration configuration) throws IOException, InterruptedException {
+  public Installation openInstallation(Configuration configuration)
+      throws IOException, InterruptedException {
     return new Installation(
         usedFolder(configuration), configuration.kafka(), FolderPurpose.NOTHING_NEW);
   }

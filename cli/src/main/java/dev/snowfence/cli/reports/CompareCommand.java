@@ -81,7 +81,7 @@ public final class CompareCommand implements Callable<Integer> {
     Comparison comparison =
         Comparison.of(
             folder.database(),
-            configuration.terms(),
+            configuration.pricesAndOwners(),
             new ComparisonRequest(model, where, after, queries));
     Report report = comparison.report();
     format.print(report, folder, common);

@@ -23,7 +23,7 @@ final class DatabaseRepair {
       }
     }
 
-    try (Installation installation = common.visit();
+    try (Installation installation = common.openInstallation();
         StatusLine status = new StatusLine(common.err())) {
       new Rebuild(installation, status::show).await();
     }

@@ -50,7 +50,7 @@ public final class TailCommand implements Callable<Integer> {
     Topic<?> topic = topic(common.configuration().kafka().prefix());
     Instant start = from == null ? Instant.EPOCH : Comparators.max(time(from), Instant.EPOCH);
     Signals.interruptThisThread();
-    try (Installation installation = common.visit();
+    try (Installation installation = common.openInstallation();
         TopicScanner scanner = new TopicScanner(installation.cluster())) {
       new Tail(scanner, topic, start, common.out()).print(follow);
     } catch (InterruptedException | RuntimeException e) {

@@ -113,7 +113,7 @@ public record Configuration(
         policy);
   }
 
-  public PricesAndOwners terms() {
+  public PricesAndOwners pricesAndOwners() {
     return new PricesAndOwners(prices, owners);
   }
 
@@ -130,7 +130,11 @@ public record Configuration(
   /** The folder may be another than the configured one. */
   public Reports reports(DataFolder from) {
     return new Reports(
-        from.database(), terms(), findingSettings(), exemptions(), InstantSource.system());
+        from.database(),
+        pricesAndOwners(),
+        findingSettings(),
+        exemptions(),
+        InstantSource.system());
   }
 
   /** It needs no Kafka, and any number may run. */

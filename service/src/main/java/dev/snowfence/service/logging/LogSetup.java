@@ -54,7 +54,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
   }
 
   /** Leaves out progress, unless {@link #verbose} has asked for more. */
-  public static void hush() {
+  public static void quiet() {
     Logger ours = loggers().getLogger(OURS);
     if (!ours.isDebugEnabled()) {
       ours.setLevel(Level.WARN);

@@ -27,7 +27,8 @@ public final class FindingsRole {
     Database database = installation.folder().database();
     InstantSource clock = InstantSource.system();
     Findings findings =
-        new Findings(database, configuration.terms(), configuration.findingSettings(), clock);
+        new Findings(
+            database, configuration.pricesAndOwners(), configuration.findingSettings(), clock);
     FindingAlerts alerts =
         new FindingAlerts(installation.cluster(), database, findings::current, clock);
     return Role.alone(

@@ -78,7 +78,7 @@ public final class StreamsRole {
         });
   }
 
-  /** For a brief visit, which would only take partitions from a service and give them back. */
+  /** For a short command, which would only take partitions from a service and give them back. */
   public static Optional<Role> openUnlessServed(Installation installation) {
     if (!installation.isEmbedded()) {
       try (Generations generations = new Generations(installation)) {

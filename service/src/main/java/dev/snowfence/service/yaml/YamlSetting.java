@@ -32,7 +32,7 @@ public final class YamlSetting {
   private final int line;
   private final @Nullable Node node;
   private final Set<String> known = new LinkedHashSet<>();
-  private final List<YamlSetting> visited = new ArrayList<>();
+  private final List<YamlSetting> children = new ArrayList<>();
   private @Nullable Map<String, YamlSetting> keys;
 
   YamlSetting(YamlDocument document, String name, int line, @Nullable Node node) {
@@ -82,7 +82,7 @@ public final class YamlSetting {
     if (node instanceof SequenceNode list) {
       int number = 1;
       for (Node item : list.getValue()) {
-        reader.apply(visit("%s[%d]".formatted(name, number++), item, item)).ifPresent(read::add);
+        reader.apply(child("%s[%d]".formatted(name, number++), item, item)).ifPresent(read::add);
       }
     } else if (node != null) {
       reader.apply(this).ifPresent(read::add);
@@ -140,7 +140,7 @@ public final class YamlSetting {
             }
           });
     }
-    visited.forEach(YamlSetting::rejectUnknownKeys);
+    children.forEach(YamlSetting::rejectUnknownKeys);
   }
 
   private String suggestion(String key) {
@@ -174,17 +174,17 @@ public final class YamlSetting {
     }
     // With no space after its colon, a value becomes part of the key, and it may be a secret.
     String shown = key.getValue().replaceFirst("(?s)([:=]).+", "$1...");
-    YamlSetting setting = visit(under(shown), key, entry.getValueNode());
+    YamlSetting setting = child(under(shown), key, entry.getValueNode());
     YamlSetting first = into.putIfAbsent(key.getValue(), setting);
     if (first != null) {
       setting.reject("is already set on line " + first.line + ". Keep one of the two.");
     }
   }
 
-  private YamlSetting visit(String fullName, Node start, Node value) {
+  private YamlSetting child(String fullName, Node start, Node value) {
     YamlSetting setting =
         new YamlSetting(document, fullName, start.getStartMark().getLine() + 1, value);
-    visited.add(setting);
+    children.add(setting);
     return setting;
   }
 
