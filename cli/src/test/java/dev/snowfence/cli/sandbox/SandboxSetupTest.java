@@ -2,6 +2,7 @@ package dev.snowfence.cli.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.cli.ReusedRsaKeys;
 import dev.snowfence.cli.Terminal;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.scenario.Scenario;
@@ -14,10 +15,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@ExtendWith(ReusedRsaKeys.class)
 class SandboxSetupTest {
   @TempDir Path folder;
   private volatile Instant now = Instant.parse("2026-06-29T12:07:41Z");

@@ -3,6 +3,7 @@ package dev.snowfence.cli.sandbox;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.cli.ReusedRsaKeys;
 import dev.snowfence.cli.Terminal;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.access.Securable;
@@ -14,8 +15,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
+@ExtendWith(ReusedRsaKeys.class)
 class TaskGrantsTest {
   private volatile Instant now = Instant.parse("2026-06-29T12:30:00Z");
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.snowfence.cli.ReusedRsaKeys;
 import dev.snowfence.cli.Terminal;
 import dev.snowfence.cli.sandbox.SandboxSetup;
 import dev.snowfence.connectors.actuator.ActionRequestClient;
@@ -55,7 +56,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** On an account that init's own script has prepared, with the actuator armed for REFRESH_L. */
-@ExtendWith(SharedBroker.class)
+@ExtendWith({SharedBroker.class, ReusedRsaKeys.class})
 class DoctorTest {
   private static final String ARMED = "REFRESH_L";
 

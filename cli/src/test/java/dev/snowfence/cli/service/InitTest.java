@@ -2,6 +2,7 @@ package dev.snowfence.cli.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.cli.ReusedRsaKeys;
 import dev.snowfence.cli.Terminal;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
@@ -11,10 +12,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@ExtendWith(ReusedRsaKeys.class)
 class InitTest {
   @TempDir Path folder;
 

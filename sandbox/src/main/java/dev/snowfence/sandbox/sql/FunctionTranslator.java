@@ -69,7 +69,8 @@ final class FunctionTranslator {
     Object[] values = arguments.toArray();
     return switch (function + "/" + arguments.size()) {
       case "IFF/3" -> "CASE WHEN %s THEN %s ELSE %s END".formatted(values);
-      case "RANDSTR/2" -> "LEFT(RAWTOHEX(SECURE_RAND(%1$s)), %1$s)".formatted(values);
+      case "RANDSTR/2" ->
+          "LEFT(REPEAT(RAWTOHEX(SECURE_RAND(16)), %1$s / 32 + 1), %1$s)".formatted(values);
       case "ZEROIFNULL/1" -> "COALESCE(%s, 0)".formatted(values);
       case "COUNT_IF/1" -> "COUNT(CASE WHEN %s THEN 1 END)".formatted(values);
       case "CONTAINS/2" -> "(INSTR(%s, %s) > 0)".formatted(values);
