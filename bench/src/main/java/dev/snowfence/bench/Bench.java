@@ -57,7 +57,9 @@ public final class Bench {
     BenchmarkFolder.Imported imported = benchmarkFolder.importAndCheck(truth);
     noteRate("import", imported.took());
     figures.note("disk_mb", imported.diskMegabytes());
-    readers();
+    Map<String, Long> millis = ReportBenchmark.time(benchmarkFolder);
+    millis.forEach((name, took) -> System.err.println("  " + name + " " + took));
+    figures.noteSlowest("", millis);
     noteRate("duckdb", duckDb());
     figures.note("topology_to_copy", BenchmarkResults.ratio(copy, topology));
     figures.note("import_to_copy", BenchmarkResults.ratio(copy, imported.took()));
@@ -82,12 +84,6 @@ public final class Bench {
       }
       return took;
     }
-  }
-
-  private void readers() throws Exception {
-    Map<String, Long> millis = benchmarkFolder.timeReaders();
-    millis.forEach((name, took) -> System.err.println("  " + name + " " + took));
-    figures.noteSlowest("", millis);
   }
 
   private Duration duckDb() throws Exception {

@@ -1,6 +1,8 @@
 package dev.snowfence.bench;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import com.google.common.collect.ObjectArrays;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import dev.snowfence.credits.Credits;
@@ -9,9 +11,6 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** A folder in which Snowfence is run on one set of exports. */
@@ -23,16 +22,13 @@ record BenchmarkFolder(String launcher, Path folder) {
   }
 
   MeasuredProcess snowfence(String log, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(List.of(launcher));
-    command.addAll(List.of(arguments));
-    return new MeasuredProcess(folder.resolve(log + ".log"), command);
+    return new MeasuredProcess(folder.resolve(log + ".log"), Lists.asList(launcher, arguments));
   }
 
   /** The time is that of the whole process, its broker's start and stop included. */
   Imported importAndCheck(ExportWriter.Totals truth) throws Exception {
     Stopwatch clock = Stopwatch.createStarted();
-    try (MeasuredProcess importer =
-        snowfence("import", "import", exports().toString(), dataOption())) {
+    try (MeasuredProcess importer = onImportedData("import", "import", exports().toString())) {
       importer.finish();
       Imported imported = new Imported(clock.elapsed(), importer.peakMegabytes(), megabytes());
       check(truth);
@@ -40,13 +36,13 @@ record BenchmarkFolder(String launcher, Path folder) {
     }
   }
 
-  Map<String, Long> timeReaders() throws Exception {
-    return ReportBenchmark.time(launcher, data(), folder.resolve("readers"));
+  MeasuredProcess onImportedData(String log, String... arguments) throws IOException {
+    return snowfence(log, ObjectArrays.concat(arguments, "--data-dir=" + data()));
   }
 
   private void check(ExportWriter.Totals truth) throws Exception {
     try (MeasuredProcess report =
-        snowfence("report", "report", "costs", "--by=model", "--format=csv", dataOption())) {
+        onImportedData("report", "report", "costs", "--by=model", "--format=csv")) {
       long queries = 0;
       long credits = 0;
       for (NamedCsvRecord row : CsvReader.builder().ofNamedCsvRecord(report.finish())) {
@@ -65,9 +61,5 @@ record BenchmarkFolder(String launcher, Path folder) {
 
   private Path data() {
     return folder.resolve("import");
-  }
-
-  private String dataOption() {
-    return "--data-dir=" + data();
   }
 }

@@ -82,7 +82,7 @@ public final class GrowthBenchmark {
     String name = Ascii.toLowerCase(shape.name());
     BenchmarkFolder benchmarkFolder = benchmarkFolder(name);
     var unused = measure(name, benchmarkFolder, shape.write(benchmarkFolder.exports()));
-    figures.noteSlowest(name + "_", benchmarkFolder.timeReaders());
+    figures.noteSlowest(name + "_", ReportBenchmark.time(benchmarkFolder));
     ScratchStore.remove(benchmarkFolder.folder());
   }
 

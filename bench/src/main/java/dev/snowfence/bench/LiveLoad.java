@@ -33,7 +33,7 @@ final class LiveLoad implements AutoCloseable {
   static final long RATE = 8 * Credits.ONE;
 
   private static final int QUERIES_A_POLL = 100;
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
   private final UsageWriter writer;
   private final TopicReader<Alert> alerts;
@@ -71,7 +71,7 @@ final class LiveLoad implements AutoCloseable {
     Stopwatch waited = Stopwatch.createStarted();
     while (alerts.readAvailable().stream()
         .noneMatch(e -> e.value().getSummary().startsWith(culprit))) {
-      checkState(waited.elapsed().compareTo(PATIENCE) < 0, "No alert came for %s", culprit);
+      checkState(waited.elapsed().compareTo(TIMEOUT) < 0, "No alert came for %s", culprit);
       Thread.sleep(2);
     }
     return waited.elapsed();

@@ -1,17 +1,21 @@
 package dev.snowfence.bench;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Stopwatch;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 
 /** A process under measurement. Each stage gets a new one, so none inherits a warm compiler. */
 final class MeasuredProcess implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(30);
+  private static final Duration TIMEOUT = Duration.ofMinutes(30);
 
   private final Process process;
   private final Path log;
@@ -31,20 +35,19 @@ final class MeasuredProcess implements AutoCloseable {
   void await(Callable<Boolean> done) throws Exception {
     Stopwatch waited = Stopwatch.createStarted();
     while (!done.call()) {
-      if ((!process.isAlive() && !done.call()) || waited.elapsed().compareTo(PATIENCE) > 0) {
+      if ((!process.isAlive() && !done.call()) || waited.elapsed().compareTo(TIMEOUT) > 0) {
         throw new IllegalStateException("The stage did not finish. See " + log);
       }
       noteMemory();
-      Thread.sleep(100);
+      process.waitFor(100, TimeUnit.MILLISECONDS);
     }
   }
 
   /** Returns its standard output. */
+  @CanIgnoreReturnValue
   String finish() throws Exception {
     await(() -> !process.isAlive());
-    if (process.exitValue() != 0) {
-      throw new IllegalStateException("The stage failed. See " + log);
-    }
+    checkState(process.exitValue() == 0, "The stage failed. See %s", log);
     return Files.readString(output);
   }
 

@@ -1,5 +1,7 @@
 package dev.snowfence.bench;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
@@ -12,39 +14,31 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /** Times what people wait for: each report as a new process, and each page's first showing. */
 final class ReportBenchmark {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private static final ImmutableList<String> SPLITS =
       ImmutableList.of("model", "workload", "dag_run", "tag", "user", "day", "month,owner");
 
-  private final String launcher;
-  private final Path data;
-  private final Path logs;
+  private final BenchmarkFolder folder;
   private final HttpClient browser =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Map<String, Long> millis = new LinkedHashMap<>();
 
-  private ReportBenchmark(String launcher, Path data, Path logs) {
-    this.launcher = launcher;
-    this.data = data;
-    this.logs = logs;
+  private ReportBenchmark(BenchmarkFolder folder) {
+    this.folder = folder;
   }
 
   /** Milliseconds by name, such as "report costs --by model" or "page /spend". Any error throws. */
-  static Map<String, Long> time(String launcher, Path data, Path logs) throws Exception {
-    Files.createDirectories(logs);
-    ReportBenchmark readers = new ReportBenchmark(launcher, data, logs);
+  static Map<String, Long> time(BenchmarkFolder folder) throws Exception {
+    ReportBenchmark readers = new ReportBenchmark(folder);
     for (ReportName name : ReportName.values()) {
       readers.run("report", name.toString());
     }
@@ -55,60 +49,52 @@ final class ReportBenchmark {
     return readers.millis;
   }
 
-  /** Not as a {@link MeasuredProcess}, which is only looked at ten times a second. */
-  private void run(String... arguments) throws IOException, InterruptedException {
+  private void run(String... arguments) throws Exception {
     String name = String.join(" ", arguments);
-    Path log = logs.resolve(name.replaceAll("\\W+", "-") + ".log");
     Stopwatch clock = Stopwatch.createStarted();
-    Process process =
-        new ProcessBuilder(command(arguments))
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS) || process.exitValue() != 0) {
-      process.destroy();
-      throw new IllegalStateException("`" + name + "` failed. See " + log);
+    try (MeasuredProcess report = folder.onImportedData(name.replaceAll("\\W+", "-"), arguments)) {
+      report.finish();
+      millis.put(name, clock.elapsed().toMillis());
     }
-    millis.put(name, clock.elapsed().toMillis());
   }
 
   private void browse() throws Exception {
     int port = EmbeddedBroker.freePort(0);
-    URI installation = URI.create("http://127.0.0.1:" + port);
-    List<String> command = command("run", "--only", "web", "--port", Integer.toString(port));
-    try (MeasuredProcess web = new MeasuredProcess(logs.resolve("web.log"), command)) {
-      web.await(() -> answers(installation));
+    URI dashboard = URI.create("http://127.0.0.1:" + port);
+    try (MeasuredProcess web =
+        folder.onImportedData("web", "run", "--only=web", "--port=" + port)) {
+      web.await(() -> answers(dashboard));
       List<String> pages = new ArrayList<>();
       new Menu().entries().forEach(entry -> pages.add(entry.path()));
       SPLITS.forEach(by -> pages.add("/spend?by=" + by));
       for (String page : pages) {
-        show(installation, page);
+        show(dashboard, page);
       }
-      showFirst(installation, "/api/models", "model", "/spend?model=");
-      showFirst(installation, "/api/queries", "query", "/queries/");
-      showFirst(installation, "/api/incidents", "id", "/incidents/");
+      showFirst(dashboard, "/api/models", "model", "/spend?model=");
+      showFirst(dashboard, "/api/queries", "query", "/queries/");
+      showFirst(dashboard, "/api/incidents", "id", "/incidents/");
     }
   }
 
   /** The page of the first row that the API lists, if it lists any. */
-  private void showFirst(URI installation, String list, String column, String page)
+  private void showFirst(URI dashboard, String list, String column, String page)
       throws IOException, InterruptedException {
     String value =
-        new ObjectMapper().readTree(get(installation.resolve(list))).path(0).path(column).asText();
+        new ObjectMapper().readTree(get(dashboard.resolve(list))).path(0).path(column).asText();
     if (!value.isEmpty()) {
-      show(installation, page + value);
+      show(dashboard, page + value);
     }
   }
 
-  private void show(URI installation, String page) throws IOException, InterruptedException {
+  private void show(URI dashboard, String page) throws IOException, InterruptedException {
     Stopwatch clock = Stopwatch.createStarted();
-    var unused = get(installation.resolve(page));
+    var unused = get(dashboard.resolve(page));
     millis.put("page " + page, clock.elapsed().toMillis());
   }
 
-  private boolean answers(URI installation) throws IOException, InterruptedException {
+  private boolean answers(URI dashboard) throws IOException, InterruptedException {
     try {
-      return !get(installation.resolve("/api")).isEmpty();
+      return !get(dashboard.resolve("/api")).isEmpty();
     } catch (ConnectException e) {
       return false;
     }
@@ -117,21 +103,14 @@ final class ReportBenchmark {
   private String get(URI address) throws IOException, InterruptedException {
     HttpResponse<String> answer =
         browser.send(
-            HttpRequest.newBuilder(address).timeout(PATIENCE).build(),
+            HttpRequest.newBuilder(address).timeout(TIMEOUT).build(),
             HttpResponse.BodyHandlers.ofString());
-    if (answer.statusCode() != 200) {
-      throw new IllegalStateException(
-          "%s gave status %d. See %s"
-              .formatted(address, answer.statusCode(), logs.resolve("web.log")));
-    }
+    checkState(
+        answer.statusCode() == 200,
+        "%s gave status %s. See web.log in %s",
+        address,
+        answer.statusCode(),
+        folder.folder());
     return answer.body();
-  }
-
-  private List<String> command(String... arguments) {
-    return ImmutableList.<String>builder()
-        .add(launcher)
-        .add(arguments)
-        .add("--data-dir", data.toString())
-        .build();
   }
 }

@@ -10,35 +10,21 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** A user of the sandbox, who can sign in with a key pair or with an access token. */
-public final class Identity {
-  private final String user;
-  private final String role;
-  private final String warehouse;
-  private final String accessToken = UUID.randomUUID().toString();
-  private final Supplier<KeyPair> keys = Suppliers.memoize(Identity::newKeyPair);
-
+/**
+ * A user of the sandbox, who can sign in with a key pair or with an access token.
+ *
+ * @param warehouse the user's default one, or the empty string
+ * @param keys made when first asked for, since that is slow
+ */
+public record Identity(
+    String user, String role, String warehouse, String accessToken, Supplier<KeyPair> keys) {
   Identity(String user, String role, String warehouse) {
-    this.user = user;
-    this.role = role;
-    this.warehouse = warehouse;
-  }
-
-  public String user() {
-    return user;
-  }
-
-  public String role() {
-    return role;
-  }
-
-  /** The user's default warehouse, or the empty string. */
-  public String warehouse() {
-    return warehouse;
-  }
-
-  public String accessToken() {
-    return accessToken;
+    this(
+        user,
+        role,
+        warehouse,
+        UUID.randomUUID().toString(),
+        Suppliers.memoize(Identity::newKeyPair));
   }
 
   /** Unencrypted PKCS #8, as the driver's {@code private_key_file} takes it. */

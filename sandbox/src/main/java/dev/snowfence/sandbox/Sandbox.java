@@ -101,7 +101,7 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
-  /** See {@link SimulatedAccount#createWarehouse(String, Size)}. */
+  /** See {@link SimulatedAccount#createWarehouse(String, WarehouseSize)}. */
   public void createWarehouse(String name, WarehouseSize size) {
     arrange(it -> it.createWarehouse(name, size));
   }

@@ -25,8 +25,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** One run of a drill: its processes, its waits and its verdict. */
 public final class Drill {
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
-  private static final Duration GLANCE = Duration.ofMillis(50);
+  private static final Duration TIMEOUT = Duration.ofMinutes(10);
+  private static final Duration CHECK_INTERVAL = Duration.ofMillis(50);
   private static final int PROBLEMS_SHOWN = 5;
 
   private final String launcher;
@@ -152,8 +152,8 @@ public final class Drill {
       for (RestartableProcess server : servers) {
         checkState(!server.hasEnded(), "A process has ended by itself. See %s", server.log());
       }
-      checkState(waited.elapsed().compareTo(PATIENCE) < 0, "Waited in vain until %s", what);
-      Thread.sleep(GLANCE.toMillis());
+      checkState(waited.elapsed().compareTo(TIMEOUT) < 0, "Waited in vain until %s", what);
+      Thread.sleep(CHECK_INTERVAL.toMillis());
     }
     return waited.elapsed();
   }

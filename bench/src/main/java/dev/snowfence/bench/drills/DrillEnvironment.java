@@ -58,7 +58,7 @@ record DrillEnvironment(
     LocalKafkaCluster brokers = LocalKafkaCluster.start(drill, brokerCount);
     SandboxLoad load = new SandboxLoad(drill.seed(), waves);
     WebhookServer webhook = new WebhookServer(drill.freePort());
-    webhook.introduce(drill.path(""));
+    webhook.writeSecrets(drill.path(""));
     webhook.start();
     TopicWatcher topicWatcher = new TopicWatcher(brokers.cluster());
     drill.await(

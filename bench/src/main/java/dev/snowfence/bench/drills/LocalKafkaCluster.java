@@ -6,8 +6,6 @@ import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.kafka.TopicSetup;
 import dev.snowfence.service.broker.EmbeddedBroker;
 import dev.snowfence.topics.Topics;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,8 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.metadata.storage.Formatter;
-import org.apache.kafka.server.common.MetadataVersion;
 
 /** A Kafka cluster on loopback, with Kafka's own timeouts. Each node is a process. */
 record LocalKafkaCluster(List<RestartableProcess> nodes, List<String> addresses) {
@@ -50,12 +46,12 @@ record LocalKafkaCluster(List<RestartableProcess> nodes, List<String> addresses)
         IntStream.range(0, count)
             .mapToObj(id -> id + "@" + controllers.get(id))
             .collect(joining(","));
-    String cluster = Uuid.randomUuid().toString();
+    Uuid cluster = Uuid.randomUuid();
     List<RestartableProcess> nodes = new ArrayList<>();
     for (int id = 0; id < count; id++) {
       String name = "broker-" + id;
       String logs = drill.path(name).toString();
-      format(cluster, id, logs);
+      EmbeddedBroker.format(logs, cluster, id);
       Path settings =
           Files.writeString(
               drill.path(name + ".properties"),
@@ -78,17 +74,5 @@ record LocalKafkaCluster(List<RestartableProcess> nodes, List<String> addresses)
 
   String bootstrapServers() {
     return String.join(",", addresses);
-  }
-
-  private static void format(String cluster, int id, String logs) throws Exception {
-    new Formatter()
-        .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
-        .setClusterId(cluster)
-        .setNodeId(id)
-        .addDirectory(logs)
-        .setMetadataLogDirectory(logs)
-        .setControllerListenerName("CONTROLLER")
-        .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
-        .run();
   }
 }

@@ -22,7 +22,6 @@ import org.apache.kafka.common.GroupState;
 
 /** Two instances with every role, on three brokers and PostgreSQL. One of each is killed. */
 public final class ScaleOutDrill {
-  private static final String ROLES = "poller,streams,sink,notifier,actuator,web";
   private static final ImmutableList<String> ELECTED =
       ImmutableList.of("poller", "actuator", "notifier");
   private static final int BROKERS = 3;
@@ -52,12 +51,14 @@ public final class ScaleOutDrill {
     String database = PostgresServer.start(drill).section();
     load.launchWave();
     ServiceInstance first =
-        ServiceInstance.start(drill, "first", deployment.configure("first", database), ROLES);
+        ServiceInstance.start(
+            drill, "first", deployment.configure("first", database), ServiceInstance.ALL_ROLES);
     for (String role : ELECTED) {
       drill.await("the first instance is the " + role, () -> first.isWorkingAs(role));
     }
     Path config = deployment.configure("second", database);
-    ServiceInstance second = ServiceInstance.start(drill, "second", config, ROLES);
+    ServiceInstance second =
+        ServiceInstance.start(drill, "second", config, ServiceInstance.ALL_ROLES);
     drill.await("the second instance is ready", second::isReady);
     drill.await("the first wave is dealt with", () -> deployment.isCaughtUp(second));
     drill.await("both instances run the topology", this::bothRunTheTopology);

@@ -10,6 +10,7 @@ import java.time.Duration;
 
 /** A {@code snowfence run}, and what it says on its HTTP port. */
 public record ServiceInstance(RestartableProcess program, int port) {
+  public static final String ALL_ROLES = "poller,streams,sink,notifier,actuator,web";
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
   public static ServiceInstance start(Drill drill, String name, Path config, String roles)

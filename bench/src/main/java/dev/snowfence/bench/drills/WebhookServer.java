@@ -36,7 +36,7 @@ public final class WebhookServer {
   }
 
   /** Writes the files that {@link #SECTION} names. */
-  public void introduce(Path configurationFolder) throws IOException {
+  public void writeSecrets(Path configurationFolder) throws IOException {
     Files.writeString(configurationFolder.resolve("hook.url"), "http://127.0.0.1:" + port + "/");
     Files.writeString(
         configurationFolder.resolve("hook.key"), Base64.getEncoder().encodeToString(new byte[32]));

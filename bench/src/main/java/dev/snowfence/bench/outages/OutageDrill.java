@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Each outage befalls a service of its own. They mostly wait, so they are played side by side. */
+/** Each outage has a service of its own. They mostly wait, so they are played side by side. */
 public final class OutageDrill {
-  private static final ImmutableMap<String, OutageScenario> STORIES =
+  private static final ImmutableMap<String, OutageScenario> SCENARIOS =
       ImmutableMap.of(
           "snowflake-cut",
           OutageDrill::pageBreaksOff,
@@ -31,24 +31,24 @@ public final class OutageDrill {
 
   @FunctionalInterface
   private interface OutageScenario {
-    void befall(ServiceUnderTest service) throws Exception;
+    void play(ServiceUnderTest service) throws Exception;
   }
 
   private OutageDrill() {}
 
-  /** Takes what a {@link Drill} does, and then the names of the stories, or none for all. */
+  /** Takes what a {@link Drill} does, and then the names of the scenarios, or none for all. */
   public static void main(String[] arguments) {
     Drill drill = new Drill(arguments);
     List<String> chosen = List.of(arguments).subList(3, arguments.length);
     drill.run(
         () -> {
           List<Drill.Part> parts = new ArrayList<>();
-          for (String name : chosen.isEmpty() ? STORIES.keySet() : Set.copyOf(chosen)) {
-            OutageScenario story = STORIES.get(name);
-            if (story == null) {
-              throw new IllegalArgumentException("Choose from " + STORIES.keySet());
+          for (String name : chosen.isEmpty() ? SCENARIOS.keySet() : Set.copyOf(chosen)) {
+            OutageScenario scenario = SCENARIOS.get(name);
+            if (scenario == null) {
+              throw new IllegalArgumentException("Choose from " + SCENARIOS.keySet());
             }
-            parts.add(() -> story.befall(new ServiceUnderTest(drill, name)));
+            parts.add(() -> scenario.play(new ServiceUnderTest(drill, name)));
           }
           drill.together(parts);
         });
@@ -95,7 +95,7 @@ public final class OutageDrill {
     PostgresServer postgres = PostgresServer.start(drill);
     Files.copy(drill.path("postgres.password"), service.path("postgres.password"));
     WebhookServer receiver = new WebhookServer(drill.freePort());
-    receiver.introduce(service.path(""));
+    receiver.writeSecrets(service.path(""));
     service.start(postgres.section() + WebhookServer.SECTION);
     service.awaitWork();
 

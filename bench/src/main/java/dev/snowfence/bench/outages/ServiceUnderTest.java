@@ -127,8 +127,7 @@ final class ServiceUnderTest {
     }
     var unused = load.scheduleAtFixedRate(this::addQuery, 0, 200, TimeUnit.MILLISECONDS);
     instance =
-        ServiceInstance.start(
-            drill, name, path("snowfence.yaml"), "poller,streams,sink,notifier,actuator,web");
+        ServiceInstance.start(drill, name, path("snowfence.yaml"), ServiceInstance.ALL_ROLES);
   }
 
   /** The nth query costs n millionths of a credit, and the views show it at once. */

@@ -20,32 +20,32 @@ final class TcpProxy {
     CUTTING
   }
 
-  private final ServerSocket door = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+  private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
   private final int target;
   private volatile Mode mode = Mode.OPEN;
 
   TcpProxy(int target) throws IOException {
     this.target = target;
-    new Thread(this::admit).start();
+    new Thread(this::accept).start();
   }
 
   int port() {
-    return door.getLocalPort();
+    return listener.getLocalPort();
   }
 
   void set(Mode next) {
     mode = next;
   }
 
-  private void admit() {
+  private void accept() {
     try {
       while (true) {
-        Socket client = door.accept();
+        Socket client = listener.accept();
         Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
         AtomicLong asked = new AtomicLong();
         AtomicLong answered = new AtomicLong();
-        new Thread(() -> carry(client, server, asked, answered)).start();
-        new Thread(() -> carry(server, client, answered, asked)).start();
+        new Thread(() -> forward(client, server, asked, answered)).start();
+        new Thread(() -> forward(server, client, answered, asked)).start();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -53,7 +53,7 @@ final class TcpProxy {
   }
 
   /** Each direction counts its bytes since the other last spoke. */
-  private void carry(Socket from, Socket to, AtomicLong spoken, AtomicLong heard) {
+  private void forward(Socket from, Socket to, AtomicLong spoken, AtomicLong heard) {
     byte[] bytes = new byte[4096];
     try (from;
         to) {

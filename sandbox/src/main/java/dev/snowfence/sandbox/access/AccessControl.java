@@ -136,7 +136,7 @@ public final class AccessControl {
           && (isAdmin()
               || granted(privilege, on)
               || granted("OWNERSHIP", on)
-              || granted(InheritedPrivilege.of(privilege, on.kind()), Securable.ACCOUNT)
+              || granted(on.kind().inherited(privilege), Securable.ACCOUNT)
               || (on.kind() == Securable.Kind.WAREHOUSE
                   && MANAGED.contains(privilege)
                   && granted("MANAGE WAREHOUSES", Securable.ACCOUNT)));

@@ -33,6 +33,11 @@ public record Securable(Kind kind, String name) {
       return keywords().toLowerCase(Locale.ROOT);
     }
 
+    /** An inherited grant is kept as a privilege on the account, whose name says what it covers. */
+    public String inherited(String privilege) {
+      return "INHERITED %s ON ALL %sS".formatted(privilege, keywords());
+    }
+
     public Securable named(String name) {
       return new Securable(this, name);
     }

@@ -2,6 +2,7 @@ package dev.snowfence.sandbox.account;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.views.SimulatedRow;
@@ -21,6 +22,20 @@ public final class SimulatedQuery {
 
   private static final long PLANNING_NANOCREDITS = 80_000;
   private static final int TEXT_LIMIT = 100_000;
+
+  private static final Map<String, Integer> ZERO_COUNTERS =
+      Maps.toMap(
+          List.of(
+              "COMPILATION_TIME",
+              "QUEUED_PROVISIONING_TIME",
+              "QUEUED_REPAIR_TIME",
+              "TRANSACTION_BLOCKED_TIME",
+              "BYTES_SCANNED",
+              "PARTITIONS_SCANNED",
+              "PARTITIONS_TOTAL",
+              "BYTES_SPILLED_TO_LOCAL_STORAGE",
+              "BYTES_SPILLED_TO_REMOTE_STORAGE"),
+          column -> 0);
 
   /** Where and from when a query executes. */
   record Execution(Instant since, String size, int cluster) {}
@@ -121,28 +136,8 @@ public final class SimulatedQuery {
         .set("TOTAL_ELAPSED_TIME", elapsed)
         .set("EXECUTION_TIME", executionTime().toMillis())
         .set("QUEUED_OVERLOAD_TIME", elapsed - executionTime().toMillis())
-        .setAll(
-            Map.of(
-                "COMPILATION_TIME",
-                0,
-                "QUEUED_PROVISIONING_TIME",
-                0,
-                "QUEUED_REPAIR_TIME",
-                0,
-                "TRANSACTION_BLOCKED_TIME",
-                0,
-                "BYTES_SCANNED",
-                0,
-                "PARTITIONS_SCANNED",
-                0,
-                "PARTITIONS_TOTAL",
-                0,
-                "BYTES_SPILLED_TO_LOCAL_STORAGE",
-                0,
-                "BYTES_SPILLED_TO_REMOTE_STORAGE",
-                0,
-                "IS_CLIENT_GENERATED_STATEMENT",
-                false))
+        .setAll(ZERO_COUNTERS)
+        .set("IS_CLIENT_GENERATED_STATEMENT", false)
         .set("QUERY_HASH", hash(text))
         .set("QUERY_PARAMETERIZED_HASH", hash(text.replaceAll("'[^']*'|\\b\\d+\\b", "?")))
         .set("CREDITS_USED_CLOUD_SERVICES", CreditAccrual.credits(cloudServices()))

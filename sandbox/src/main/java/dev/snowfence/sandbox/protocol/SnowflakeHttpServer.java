@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -21,7 +22,6 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -146,9 +146,7 @@ public final class SnowflakeHttpServer implements AutoCloseable {
             .omitEmptyStrings()
             .withKeyValueSeparator('=')
             .split(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
-    return raw.entrySet().stream()
-        .collect(
-            Collectors.toMap(Map.Entry::getKey, pair -> URLDecoder.decode(pair.getValue(), UTF_8)));
+    return Maps.transformValues(raw, value -> URLDecoder.decode(value, UTF_8));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.snowfence.sandbox.sql;
 
 import dev.snowfence.sandbox.access.AccessControl;
-import dev.snowfence.sandbox.access.InheritedPrivilege;
 import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.parser.Tokens;
@@ -32,8 +31,7 @@ final class InheritedGrants {
     return privileges.stream()
         .map(
             privilege ->
-                new AccessControl.Grant(
-                    InheritedPrivilege.of(privilege, kind), Securable.ACCOUNT, role))
+                new AccessControl.Grant(kind.inherited(privilege), Securable.ACCOUNT, role))
         .toList();
   }
 }

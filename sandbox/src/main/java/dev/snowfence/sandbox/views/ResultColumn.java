@@ -1,9 +1,11 @@
 package dev.snowfence.sandbox.views;
 
 import com.google.common.base.Splitter;
+import com.google.errorprone.annotations.Immutable;
 import java.util.List;
 
 /** A column of a view or of a result. */
+@Immutable
 public record ResultColumn(String name, Type type, int scale) {
   public enum Type {
     TEXT,

@@ -1,6 +1,7 @@
 package dev.snowfence.sandbox.views;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.access.Securable;
 import java.time.Duration;
@@ -115,7 +116,7 @@ public enum SimulatedView {
   private final String databaseRoles;
   private final String timeColumn;
   private final String key;
-  private final String columns;
+  private final ImmutableList<ResultColumn> columns;
 
   SimulatedView(
       int delayMinutes, String databaseRoles, String timeColumn, String key, String columns) {
@@ -123,7 +124,7 @@ public enum SimulatedView {
     this.databaseRoles = databaseRoles;
     this.timeColumn = timeColumn;
     this.key = key;
-    this.columns = columns;
+    this.columns = ImmutableList.copyOf(ResultColumn.listOf(columns));
   }
 
   public String schema() {
@@ -145,7 +146,7 @@ public enum SimulatedView {
   }
 
   public List<ResultColumn> columns() {
-    return ResultColumn.listOf(columns);
+    return columns;
   }
 
   public boolean readableWith(AccessControl.Rights rights) {

@@ -73,7 +73,7 @@ public final class EmbeddedBroker implements AutoCloseable {
               .formatted(logs));
     }
     if (!Files.exists(directory.resolve("meta.properties"))) {
-      format(logs);
+      format(logs, Uuid.randomUuid(), NODE);
     }
     Properties settings = settings(logs, port);
     settings.putAll(security);
@@ -99,12 +99,13 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
   }
 
-  private static void format(String logs) throws IOException {
+  /** Prepares a node's empty directory, as kafka-storage.sh does. */
+  public static void format(String logs, Uuid cluster, int node) throws IOException {
     try {
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
-          .setNodeId(NODE)
-          .setClusterId(Uuid.randomUuid().toString())
+          .setNodeId(node)
+          .setClusterId(cluster.toString())
           .addDirectory(logs)
           .setMetadataLogDirectory(logs)
           .setControllerListenerName("CONTROLLER")
