@@ -8,7 +8,6 @@ import dev.snowfence.connectors.exports.Importer;
 import dev.snowfence.events.Position;
 import dev.snowfence.events.WarehouseNames;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.service.broker.SharedBroker;
@@ -105,7 +104,7 @@ class HistoryTest {
     Terminal terminal = Terminal.on(cluster, folder, "");
     terminal.succeed("import", export("export", "ETL", 1));
     Position position = new Position(new WarehouseNames("7", List.of()));
-    try (UsageWriter writer = TopicClients.on(cluster).writer("poller")) {
+    try (UsageWriter writer = cluster.writer("poller")) {
       writer.send(Topics.POSITIONS, RecordKeys.of("default", "names", "7"), position);
       writer.commit();
     }

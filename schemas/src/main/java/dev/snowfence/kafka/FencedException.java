@@ -4,7 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Another process has taken over this role, so this one must stop for good. */
 public final class FencedException extends RuntimeException {
-  private static final long serialVersionUID = 1;
 
   FencedException(String role, @Nullable String account) {
     super(

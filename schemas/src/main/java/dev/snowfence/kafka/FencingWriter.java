@@ -71,14 +71,13 @@ public final class FencingWriter {
   private boolean isReplaced() {
     AtomicBoolean replaced = new AtomicBoolean();
     String claimKey = key();
-    try (TopicReader<Position> reader = log.reader(Topics.POSITIONS)) {
-      reader.readToEnd(
-          (key, value) -> {
-            if (key.equals(claimKey) && value != null) {
-              replaced.set(!value.equals(claim));
-            }
-          });
-    }
+    log.readAll(
+        Topics.POSITIONS,
+        (key, value) -> {
+          if (key.equals(claimKey) && value != null) {
+            replaced.set(!value.equals(claim));
+          }
+        });
     return replaced.get();
   }
 

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prefix starts the name of every topic, group and transactional id
  */
-public record KafkaCluster(Map<String, String> clientSettings, String prefix, WireFormat framing) {
+public record KafkaCluster(Map<String, String> clientSettings, String prefix, WireFormat framing)
+    implements TopicClients {
 
   /** With no schema registry. */
   public KafkaCluster(Map<String, String> clientSettings, String prefix) {
@@ -77,7 +78,13 @@ public record KafkaCluster(Map<String, String> clientSettings, String prefix, Wi
     return new KafkaConsumer<>(settings, new StringDeserializer(), framing);
   }
 
+  @Override
+  public UsageWriter writer(String name) {
+    return new KafkaUsageWriter(this, name);
+  }
+
   /** Asks nothing of the broker until it is first read. */
+  @Override
   public <V extends SpecificRecord> TopicReader<V> reader(Topic<V> topic) {
     return new KafkaTopicReader<>(this, topic);
   }

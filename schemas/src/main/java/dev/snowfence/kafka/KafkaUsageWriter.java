@@ -65,14 +65,6 @@ public final class KafkaUsageWriter implements UsageWriter {
     }
   }
 
-  @Override
-  public void abort() {
-    if (inTransaction) {
-      producer.abortTransaction();
-      inTransaction = false;
-    }
-  }
-
   /** With Kafka away, an open transaction is left to time out, or to the next writer to abort. */
   @Override
   public void close() {

@@ -10,17 +10,10 @@ public interface TopicClients {
 
   <V extends SpecificRecord> TopicReader<V> reader(Topic<V> topic);
 
-  static TopicClients on(KafkaCluster cluster) {
-    return new TopicClients() {
-      @Override
-      public UsageWriter writer(String name) {
-        return new KafkaUsageWriter(cluster, name);
-      }
-
-      @Override
-      public <V extends SpecificRecord> TopicReader<V> reader(Topic<V> topic) {
-        return cluster.reader(topic);
-      }
-    };
+  /** Reads every record that was committed before this call. */
+  default <V extends SpecificRecord> void readAll(Topic<V> topic, TopicReader.Handler<V> handler) {
+    try (TopicReader<V> reader = reader(topic)) {
+      reader.readToEnd(handler);
+    }
   }
 }

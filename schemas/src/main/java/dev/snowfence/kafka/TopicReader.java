@@ -1,5 +1,6 @@
 package dev.snowfence.kafka;
 
+import java.io.Closeable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Follows one topic from its start, outside any consumer group. Each call goes on where the last
  * one stopped, and gives committed records only, in order within each partition.
  */
-public interface TopicReader<V> extends AutoCloseable {
+public interface TopicReader<V> extends Closeable {
   /** What to do with each record. */
   @FunctionalInterface
   interface Handler<V> {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.snowfence.errors.UserError;
 import dev.snowfence.events.Layout;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
@@ -54,7 +55,7 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
     return replicas >= 3 ? "2" : "1";
   }
 
-  /** Throws {@link UnsafeTopicsException} with every problem found. */
+  /** Throws {@link UserError} with every problem found. */
   public Usage prepare(KafkaCluster cluster) {
     try (Admin admin = cluster.admin()) {
       create(cluster, admin, new CreateTopicsOptions());
@@ -107,7 +108,8 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
           .ifPresent(problems::add);
     }
     if (!problems.isEmpty()) {
-      throw new UnsafeTopicsException(problems);
+      throw new UserError(
+          "These Kafka topics would lose data:\n  " + String.join("\n  ", problems));
     }
     return topics;
   }

@@ -15,9 +15,6 @@ public interface UsageWriter extends AutoCloseable {
 
   void commit();
 
-  /** Drops all that was sent since the last commit. */
-  void abort();
-
   @Override
   void close();
 }

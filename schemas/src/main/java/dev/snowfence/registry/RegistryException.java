@@ -4,7 +4,6 @@ import org.apache.kafka.common.KafkaException;
 
 /** The schema registry did not give what was asked. It says nothing about any record's worth. */
 public final class RegistryException extends KafkaException {
-  private static final long serialVersionUID = 1;
 
   private final boolean mayPass;
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.CharMatcher;
-import dev.snowfence.secrets.MissingSecretException;
+import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
@@ -30,7 +30,7 @@ import org.apache.kafka.common.errors.InterruptException;
  */
 public final class SchemaRegistry {
   private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
-  private static final int PATIENCE_SECONDS = 10;
+  private static final int TIMEOUT_SECONDS = 10;
   private static final int LONGEST_ANSWER_MB = 8;
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -62,7 +62,7 @@ public final class SchemaRegistry {
       return false;
     }
     if (!answer(response, task).isArray()) {
-      throw strange(task);
+      throw notARegistry(task);
     }
     return true;
   }
@@ -88,7 +88,7 @@ public final class SchemaRegistry {
             task);
     JsonNode id = answer(response, task).path("id");
     if (!id.isInt()) {
-      throw strange(task);
+      throw notARegistry(task);
     }
     return id.intValue();
   }
@@ -101,7 +101,7 @@ public final class SchemaRegistry {
     }
     JsonNode schema = answer(response, task).path("schema");
     if (!schema.isTextual()) {
-      throw strange(task);
+      throw notARegistry(task);
     }
     try {
       return Optional.of(
@@ -121,8 +121,8 @@ public final class SchemaRegistry {
       return authorization == null
           ? request
           : request.header("Authorization", authorization.reveal());
-    } catch (MissingSecretException e) {
-      throw new RegistryException(String.valueOf(e.getMessage()), false);
+    } catch (BadSecretException e) {
+      throw new RegistryException(e.getMessage(), false);
     } catch (IllegalArgumentException e) { // Its message quotes the header.
       throw new RegistryException(
           "kafka.schema_registry.token must hold the token alone, on one line.", false);
@@ -144,7 +144,7 @@ public final class SchemaRegistry {
                   }
                 }));
     try {
-      CompletableFuture.anyOf(exchange, overflow).get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+      CompletableFuture.anyOf(exchange, overflow).get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
       if (overflow.isDone()) {
         String what = "answers with over %d MB. Check kafka.schema_registry.url.";
         throw failure(task, what.formatted(LONGEST_ANSWER_MB), true);
@@ -172,7 +172,7 @@ public final class SchemaRegistry {
     try {
       return JSON.readTree(response.body());
     } catch (JsonProcessingException e) {
-      throw strange(task);
+      throw notARegistry(task);
     }
   }
 
@@ -188,7 +188,7 @@ public final class SchemaRegistry {
   }
 
   /** A proxy's maintenance page looks the same as a wrong address. */
-  private RegistryException strange(String task) {
+  private RegistryException notARegistry(String task) {
     return failure(task, "does not answer as one. Check kafka.schema_registry.url.", true);
   }
 

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 /** A key, passphrase or token. It never prints as what it is. */
 @FunctionalInterface
 public interface Secret {
-  String reveal() throws MissingSecretException;
+  String reveal() throws BadSecretException;
 
   static Secret of(String value) {
     return () -> value;
@@ -21,7 +21,7 @@ public interface Secret {
         // Editors and echo end a file with a line break.
         return CharMatcher.anyOf("\r\n").trimTrailingFrom(Files.readString(file));
       } catch (IOException e) {
-        throw new MissingSecretException(
+        throw new BadSecretException(
             "Cannot read the secret in %s (%s). It must be a text file that this user may read."
                 .formatted(file, e.getClass().getSimpleName()));
       }

@@ -5,6 +5,7 @@ import static dev.snowfence.topics.Topic.RetentionPolicy.RECENT;
 import static dev.snowfence.topics.Topic.RetentionPolicy.WHOLE;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Alert;
@@ -81,34 +82,6 @@ public final class Topics {
   public static final Topic<DeadLetter> DEAD_LETTERS =
       new Topic<>("dead-letters", DeadLetter.class, LATEST, false);
 
-  public static final ImmutableList<Topic<?>> ALL =
-      ImmutableList.of(
-          USAGE,
-          LAYOUT,
-          PROGRESS,
-          TURNS,
-          REPLAYS,
-          ALERTED_INCIDENTS,
-          DEAD_LETTERS,
-          COSTS,
-          QUERY_COSTS,
-          WAREHOUSE_HOURS,
-          WAREHOUSES,
-          TAG_HOURS,
-          DAG_RUNS,
-          MODEL_DAYS,
-          BILLING,
-          INCIDENTS,
-          ALERTS,
-          DELIVERIES,
-          SILENCES,
-          COMMANDS,
-          ACTIONS,
-          REQUESTS,
-          POLLS,
-          POSITIONS,
-          IMPORTS);
-
   /** The topics whose every key follows from usage, so that they can be derived again. */
   public static final ImmutableList<Topic<?>> DERIVED =
       ImmutableList.of(
@@ -139,7 +112,13 @@ public final class Topics {
 
   /** The topics for others' consumers: in a registry if there is one, and forward compatible. */
   public static final ImmutableList<Topic<?>> PUBLIC =
-      ALL.stream().filter(topic -> !OWN.contains(topic)).collect(ImmutableList.toImmutableList());
+      ImmutableList.<Topic<?>>builder()
+          .addAll(DERIVED)
+          .add(ALERTS, DELIVERIES, COMMANDS, ACTIONS, POLLS)
+          .build();
+
+  public static final ImmutableList<Topic<?>> ALL =
+      ImmutableList.copyOf(Iterables.concat(OWN, PUBLIC));
 
   private Topics() {}
 }

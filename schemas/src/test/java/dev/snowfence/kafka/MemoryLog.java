@@ -82,11 +82,6 @@ public final class MemoryLog implements TopicClients {
       }
 
       @Override
-      public void abort() {
-        open.clear();
-      }
-
-      @Override
       public void close() {}
     };
   }

@@ -5,7 +5,6 @@ import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.connectors.notifier.DeliveryLog;
 import dev.snowfence.events.Delivery;
 import dev.snowfence.events.DeliveryOutcome;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
@@ -43,7 +42,7 @@ public final class DeliveriesCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     List<Delivery> deliveries;
     try (Installation installation = common.openInstallation()) {
-      deliveries = DeliveryLog.read(TopicClients.on(installation.cluster()), this::isWanted);
+      deliveries = DeliveryLog.read(installation.cluster(), this::isWanted);
     }
     format.print(
         new ReportLayout<Delivery>()

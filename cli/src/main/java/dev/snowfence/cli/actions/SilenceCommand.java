@@ -9,7 +9,6 @@ import dev.snowfence.connectors.silence.Silences;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.Silence;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
@@ -54,7 +53,7 @@ public final class SilenceCommand {
     public Integer call() throws IOException, InterruptedException {
       List<Silence> silences;
       try (Installation installation = common.openInstallation();
-          Silences read = new Silences(TopicClients.on(installation.cluster()))) {
+          Silences read = new Silences(installation.cluster())) {
         read.catchUp();
         silences = read.all();
         for (String id : read.unreadable()) {
@@ -109,7 +108,7 @@ public final class SilenceCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
       try (Installation installation = common.openInstallation();
-          Silences silences = new Silences(TopicClients.on(installation.cluster()))) {
+          Silences silences = new Silences(installation.cluster())) {
         silences.catchUp();
         if (silences.unreadable().contains(id)) {
           installation.cluster().write(Topics.SILENCES, id, null);

@@ -58,7 +58,7 @@ class AtMostOnceTest {
   @Test
   void aDuplicateOrReplayedCommandActsOnce() {
     etl.send(hold("once"));
-    try (Actuator actuator = etl.actuator(AUTOMATIC, TopicClients.on(cluster))) {
+    try (Actuator actuator = etl.actuator(AUTOMATIC, cluster)) {
       assertThat(actuator.catchUp()).extracting(ActionRecord::getOutcome).containsExactly(DONE);
       liftByHand();
       etl.send(hold("once"));
@@ -101,8 +101,8 @@ class AtMostOnceTest {
 
   @Test
   void aReplacedActuatorCannotAct() {
-    try (Actuator first = etl.actuator(AUTOMATIC, TopicClients.on(cluster));
-        Actuator second = etl.actuator(AUTOMATIC, TopicClients.on(cluster))) {
+    try (Actuator first = etl.actuator(AUTOMATIC, cluster);
+        Actuator second = etl.actuator(AUTOMATIC, cluster)) {
       first.catchUp();
       second.catchUp();
       etl.send(hold("one"));
@@ -171,7 +171,7 @@ class AtMostOnceTest {
 
   /** An uncommitted transaction is left open, as a killed process leaves it. */
   private void crashAt(int commit, boolean committed) {
-    TopicClients real = TopicClients.on(cluster);
+    TopicClients real = cluster;
     TopicClients doomed =
         new TopicClients() {
           private int commits;

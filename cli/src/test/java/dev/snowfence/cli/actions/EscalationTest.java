@@ -242,9 +242,6 @@ class EscalationTest {
     public void commit() {}
 
     @Override
-    public void abort() {}
-
-    @Override
     public void close() {}
   }
 }

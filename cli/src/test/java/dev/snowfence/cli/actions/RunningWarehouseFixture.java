@@ -73,7 +73,7 @@ record RunningWarehouseFixture(Sandbox sandbox, Identity operator, KafkaCluster 
   }
 
   List<ActionRecord> runOnce(Mode mode) {
-    try (Actuator actuator = actuator(mode, TopicClients.on(cluster))) {
+    try (Actuator actuator = actuator(mode, cluster)) {
       return actuator.catchUp();
     }
   }

@@ -17,7 +17,6 @@ import dev.snowfence.connectors.snowflake.Credential;
 import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.Command;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.account.WarehouseSize;
@@ -86,8 +85,7 @@ class IncidentTimelineTest extends DeploymentFixture {
             folder.resolve("receivers.yaml"),
             "alerts: {receivers: {team: {type: slack, url: {file: team}}, gone: {type: slack, url: {file: gone}}}}");
     try (Notifier notifier =
-        new Notifier(
-            Configuration.read(receivers).alerts(), TopicClients.on(service.cluster), () -> now)) {
+        new Notifier(Configuration.read(receivers).alerts(), service.cluster, () -> now)) {
       notifier.catchUp();
     } finally {
       server.stop(0);
@@ -97,8 +95,7 @@ class IncidentTimelineTest extends DeploymentFixture {
   private void approveAndUndo(String id) throws InterruptedException {
     try (Sandbox sandbox = Sandbox.start(() -> now);
         ActionRequestClient requests = new ActionRequestClient(service.cluster);
-        Actuator actuator =
-            new Actuator(awaitingApproval(sandbox), TopicClients.on(service.cluster), () -> now)) {
+        Actuator actuator = new Actuator(awaitingApproval(sandbox), service.cluster, () -> now)) {
       actuator.catchUp();
       now = now.plusSeconds(60);
       requests.send(

@@ -13,7 +13,6 @@ import dev.snowfence.connectors.actuator.ActuatorSettings;
 import dev.snowfence.connectors.notifier.Notifier;
 import dev.snowfence.events.Alert;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.service.broker.SharedBroker;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.topics.Topics;
@@ -55,7 +54,7 @@ class PrintedIdsTest {
       service.settle(poll("ETL", 45, USUAL));
       ActuatorSettings dryRun =
           new ActuatorSettings("acme", null, ArmingSettings.of(Map.of()), null);
-      try (Actuator actuator = new Actuator(dryRun, TopicClients.on(cluster), THEN)) {
+      try (Actuator actuator = new Actuator(dryRun, cluster, THEN)) {
         actuator.catchUp();
       }
 
@@ -84,7 +83,7 @@ class PrintedIdsTest {
       try (Notifier notifier =
           new Notifier(
               Configuration.read(folder.resolve("snowfence.yaml")).alerts(),
-              TopicClients.on(cluster),
+              cluster,
               InstantSource.system())) {
         notifier.catchUp();
       }

@@ -13,7 +13,6 @@ import dev.snowfence.events.Finding;
 import dev.snowfence.events.Severity;
 import dev.snowfence.kafka.FencedException;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.service.broker.SharedBroker;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.topics.RecordKeys;
@@ -95,7 +94,7 @@ class NotifierRoleTest {
   private Notifier notifier() {
     return new Notifier(
         Configuration.read(folder.resolve("snowfence.yaml")).alerts(),
-        TopicClients.on(cluster),
+        cluster,
         InstantSource.system());
   }
 

@@ -4,7 +4,6 @@ import dev.snowfence.events.Outcome;
 
 /** Snowflake's live state rules an action out, or cannot be read. Nothing has been changed. */
 public final class ActionRefusedException extends Exception {
-  private static final long serialVersionUID = 1;
 
   private final Outcome outcome;
 
@@ -21,7 +20,7 @@ public final class ActionRefusedException extends Exception {
     return new ActionRefusedException(Outcome.FAILED, reason);
   }
 
-  public CommandResult verdict() {
+  public CommandResult result() {
     return new CommandResult(outcome, String.valueOf(getMessage()));
   }
 }

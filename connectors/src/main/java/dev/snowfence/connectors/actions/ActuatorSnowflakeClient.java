@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.base.Strings;
 import dev.snowfence.connectors.snowflake.ResultRow;
 import dev.snowfence.connectors.snowflake.ShownWarehouse;
 import dev.snowfence.connectors.snowflake.SignIn;
@@ -82,11 +81,11 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
   private static Query query(ResultRow row) {
     Instant end = requireNonNullElse(row.instant("END_TIME"), Instant.EPOCH);
     return new Query(
-        Strings.nullToEmpty(row.text("QUERY_ID")),
+        row.textOrEmpty("QUERY_ID"),
         row.text("USER_NAME"),
         row.text("ROLE_NAME"),
         !end.isAfter(Instant.EPOCH),
-        Strings.nullToEmpty(row.text("QUERY_TYPE")).startsWith("REFRESH_DYNAMIC_TABLE"));
+        row.textOrEmpty("QUERY_TYPE").startsWith("REFRESH_DYNAMIC_TABLE"));
   }
 
   List<ResultRow> rows(String sql) throws ActionRefusedException {
@@ -106,7 +105,7 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
   /** A column that holds an array or an object. A null one is empty. */
   static JsonNode json(ResultRow row, String column) throws ActionRefusedException {
     try {
-      return JSON.readTree(Strings.nullToEmpty(row.text(column)));
+      return JSON.readTree(row.textOrEmpty(column));
     } catch (JsonProcessingException e) {
       throw ActionRefusedException.failure(
           "Snowflake's %s of %s is not JSON.".formatted(column, row.text("NAME")));

@@ -59,7 +59,7 @@ final class AutoSuspendedObjectFinder {
       recoverTables(work.tables());
       for (ShownTask task : work.tasks()) {
         if (hasStopped(task, earlier.getActiveTasks())) {
-          recover(task, task.text("LAST_SUSPENDED_REASON"));
+          recover(task, task.row().shown("LAST_SUSPENDED_REASON"));
         }
       }
       nameHidden(work);

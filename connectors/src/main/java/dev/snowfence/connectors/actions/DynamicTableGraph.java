@@ -23,7 +23,7 @@ public final class DynamicTableGraph {
   private final Map<List<String>, String> reasons = new HashMap<>();
 
   /** The role sees them, but lacks the privilege to see what they read. */
-  private final List<List<String>> opaque = new ArrayList<>();
+  private final List<List<String>> inputsHidden = new ArrayList<>();
 
   public DynamicTableGraph(ActuatorSnowflakeClient live) throws ActionRefusedException {
     this.live = live;
@@ -33,7 +33,7 @@ public final class DynamicTableGraph {
                 + " FROM TABLE(SNOWFLAKE.INFORMATION_SCHEMA.DYNAMIC_TABLE_GRAPH_HISTORY())")) {
       List<String> path = ScheduledObject.pathIn(row);
       if (row.text("INPUTS") == null) {
-        opaque.add(path);
+        inputsHidden.add(path);
       }
       for (JsonNode input : ActuatorSnowflakeClient.json(row, "INPUTS")) {
         inputs.put(path, Identifiers.path(input.path("name").asText()));
@@ -51,12 +51,12 @@ public final class DynamicTableGraph {
 
   /** Fails if the role sees a table but not what it reads. */
   public void checkReadersAreKnown() throws ActionRefusedException {
-    if (!opaque.isEmpty()) {
+    if (!inputsHidden.isEmpty()) {
       throw ActionRefusedException.failure(
           "The actuator cannot tell whether %s reads it. %s"
               .formatted(
-                  Identifiers.quote(opaque.get(0)),
-                  live.advice(List.of(ActuatorGrant.toMonitorDynamicTable(opaque.get(0))))));
+                  Identifiers.quote(inputsHidden.get(0)),
+                  live.advice(List.of(ActuatorGrant.toMonitorDynamicTable(inputsHidden.get(0))))));
     }
   }
 

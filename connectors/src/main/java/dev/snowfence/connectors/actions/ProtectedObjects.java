@@ -32,15 +32,15 @@ public record ProtectedObjects(List<String> warehouses, List<String> users, List
 
   /** Refuses to stop or slow a task or dynamic table that anything protected runs. */
   public void check(ScheduledObject object) throws ActionRefusedException {
-    Optional<String> spared =
+    Optional<String> protectedBy =
         object.warehouses().stream()
             .filter(this::coversWarehouse)
             .findFirst()
             .map(warehouse -> "the protected warehouse " + warehouse)
             .or(() -> whoOf(object.user(), object.owner()));
-    if (spared.isPresent()) {
+    if (protectedBy.isPresent()) {
       throw ActionRefusedException.refusal(
-          "It would hold up %s, which is run by %s.".formatted(object.name(), spared.get()));
+          "It would hold up %s, which is run by %s.".formatted(object.name(), protectedBy.get()));
     }
   }
 

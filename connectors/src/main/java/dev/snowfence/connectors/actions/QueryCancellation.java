@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.Command;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,8 +14,6 @@ import java.util.Set;
 /** Cancels the queries that a command names, once Snowflake shows whose and where they are. */
 public record QueryCancellation(Command command, ProtectedObjects protection)
     implements SnowflakeAction.Commanded {
-  /** The queries were running at the evidence's time, by a clock that may differ a little. */
-  private static final Duration MARGIN = Duration.ofMinutes(5);
 
   /** A query's row does not name its task. */
   private static final List<ActuatorGrant> ON_A_TASK =
@@ -44,15 +41,15 @@ public record QueryCancellation(Command command, ProtectedObjects protection)
   @Override
   public ActionPlan plan(ActuatorSnowflakeClient live) throws ActionRefusedException {
     ActuatorSnowflakeClient.Queries seen =
-        live.queries(target(), command.getEvidenceAt().minus(MARGIN));
+        live.queries(target(), command.getEvidenceAt().minus(ActuatorSnowflakeClient.CLOCK_SKEW));
     Set<String> unseen = new LinkedHashSet<>(command.getQueryIds());
     List<String> running = new ArrayList<>();
     for (ActuatorSnowflakeClient.Query query : seen.rows()) {
       if (unseen.remove(query.id()) && query.unfinished()) {
-        Optional<String> spared = protection.whoOf(query.user(), query.role());
-        if (spared.isPresent()) {
+        Optional<String> protectedBy = protection.whoOf(query.user(), query.role());
+        if (protectedBy.isPresent()) {
           throw ActionRefusedException.refusal(
-              "Query %s is run by %s.".formatted(query.id(), spared.get()));
+              "Query %s is run by %s.".formatted(query.id(), protectedBy.get()));
         }
         running.add(query.id());
       }

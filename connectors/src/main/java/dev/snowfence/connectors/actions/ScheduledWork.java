@@ -42,7 +42,7 @@ record ScheduledWork(
         live.rows("SHOW TASKS IN ACCOUNT").stream().map(ShownTask::new).toList();
     SetMultimap<List<String>, List<String>> predecessors = LinkedHashMultimap.create();
     for (ShownTask task : shown) {
-      for (JsonNode name : ActuatorSnowflakeClient.json(task.shown(), "PREDECESSORS")) {
+      for (JsonNode name : ActuatorSnowflakeClient.json(task.row(), "PREDECESSORS")) {
         predecessors.put(task.path(), Identifiers.path(name.asText()));
       }
     }

@@ -34,19 +34,19 @@ public interface SnowflakeAction {
         return CommandResult.failed(partly + failure);
       }
     }
-    CommandResult verdict = CommandResult.done(plan.effect());
+    CommandResult result = CommandResult.done(plan.effect());
     List<String> leftToDo = new ArrayList<>();
     for (ActionPlan.Attempt attempt : plan.attempts()) {
       try {
         send(attempt.statement(), live);
-        verdict = verdict.and(attempt.success());
+        result = result.and(attempt.success());
       } catch (SnowflakeException e) {
-        verdict = verdict.and(attempt.failure() + " " + live.explain(e, attempt.grants()));
+        result = result.and(attempt.failure() + " " + live.explain(e, attempt.grants()));
         leftToDo.add(attempt.statement());
       }
     }
     leftToDo.addAll(plan.leftToDo());
-    return verdict.leaving(leftToDo);
+    return result.leaving(leftToDo);
   }
 
   default void send(String statement, ActuatorSnowflakeClient live) throws SnowflakeException {

@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Suspends or holds a warehouse.
  *
- * @param standing from before an earlier hold on it that is still in force
+ * @param inForce from before an earlier hold on it that is still in force
  */
 public record WarehouseSuspension(
-    Command command, ArmingSettings arming, @Nullable EarlierSettings standing, Instant now)
+    Command command, ArmingSettings arming, @Nullable EarlierSettings inForce, Instant now)
     implements SnowflakeAction.Commanded {
   private static final int MOST_NAMED = 10;
 
@@ -89,7 +89,7 @@ public record WarehouseSuspension(
     }
     checkWhoIsThere(shown, live, holds);
     // If auto-resume is off by an earlier hold of ours, the setting to go back to is that hold's.
-    boolean autoResume = shown.resumesItself() || (standing != null && standing.getAutoResume());
+    boolean autoResume = shown.resumesItself() || (inForce != null && inForce.getAutoResume());
     EarlierSettings.Builder earlier =
         EarlierSettings.newBuilder()
             .setCreatedOn(shown.createdOn())
@@ -97,11 +97,11 @@ public record WarehouseSuspension(
             .setRunning(!shown.isSuspended())
             .setAutoResume(autoResume)
             .setHeld(holds);
-    if (holds && standing != null) {
+    if (holds && inForce != null) {
       // What an earlier hold stopped is no longer active, and still has to be resumed.
       earlier
-          .setActiveDynamicTables(standing.getActiveDynamicTables())
-          .setActiveTasks(standing.getActiveTasks());
+          .setActiveDynamicTables(inForce.getActiveDynamicTables())
+          .setActiveTasks(inForce.getActiveTasks());
     }
     return holds
         ? hold(earlier.build(), live)
@@ -181,15 +181,15 @@ public record WarehouseSuspension(
               + live.advice(grants()));
     }
     for (ActuatorSnowflakeClient.Query query : queries) {
-      Optional<String> spared = arming.protection().whoOf(query.user(), query.role());
-      if (query.unfinished() && spared.isPresent()) {
+      Optional<String> protectedBy = arming.protection().whoOf(query.user(), query.role());
+      if (query.unfinished() && protectedBy.isPresent()) {
         throw ActionRefusedException.refusal(
-            "Query %s on it is run by %s.".formatted(query.id(), spared.get()));
+            "Query %s on it is run by %s.".formatted(query.id(), protectedBy.get()));
       }
-      if (holds && spared.isPresent()) {
+      if (holds && protectedBy.isPresent()) {
         throw ActionRefusedException.refusal(
             "A hold would turn away %s, which has used the warehouse in the last day."
-                .formatted(spared.get()));
+                .formatted(protectedBy.get()));
       }
     }
   }

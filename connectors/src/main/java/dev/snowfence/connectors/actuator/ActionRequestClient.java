@@ -1,12 +1,13 @@
 package dev.snowfence.connectors.actuator;
 
-import com.google.common.base.Ascii;
+import com.google.common.collect.Streams;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Outcome;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.kafka.TopicReader;
+import dev.snowfence.text.Text;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
 import java.time.Duration;
@@ -34,10 +35,7 @@ public final class ActionRequestClient implements AutoCloseable {
   /** A new request, whose id tells its action. A null account means all. */
   public static ActionRequest.Builder of(
       Action action, @Nullable String account, String by, Instant at) {
-    String id =
-        Ascii.toLowerCase(action.name())
-            + "-"
-            + RecordKeys.digest(UUID.randomUUID()).substring(0, 12);
+    String id = Text.word(action) + "-" + RecordKeys.digest(UUID.randomUUID()).substring(0, 12);
     return ActionRequest.newBuilder()
         .setId(id)
         .setAction(action)
@@ -56,7 +54,7 @@ public final class ActionRequestClient implements AutoCloseable {
     List<ActionRecord> found = new ArrayList<>();
     actions.readToEnd(
         TopicReader.values(step -> Optional.of(step).filter(wanted).ifPresent(found::add)));
-    return found.stream().reduce((earlier, later) -> later);
+    return Streams.findLast(found.stream());
   }
 
   public Optional<ActionRecord> answerTo(ActionRequest request) {

@@ -5,13 +5,13 @@ import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.kafka.FencedException;
+import dev.snowfence.kafka.FencedSession;
 import dev.snowfence.kafka.FencingWriter;
 import dev.snowfence.kafka.TopicClients;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,71 +23,48 @@ import org.jspecify.annotations.Nullable;
  * After a {@link FencedException} it must be closed.
  */
 public final class Actuator implements AutoCloseable {
-  private final ActuatorSettings settings;
-  private final TopicClients log;
-  private final InstantSource clock;
-  private final FencingWriter soleWriter;
+
   private final @Nullable ActuatorSnowflakeClient live;
-  private @Nullable ActuatorSession shift;
+  private final FencedSession<ActuatorSession> session;
 
   /** Touches neither Kafka nor Snowflake until it is first called, and then fences any other. */
   public Actuator(ActuatorSettings settings, TopicClients log, InstantSource clock) {
-    this.settings = settings;
-    this.log = log;
-    this.clock = clock;
-    soleWriter = new FencingWriter(log, "actuator", settings.account());
+
     SignIn signIn = settings.signIn();
     live =
         signIn == null
             ? null
             : new ActuatorSnowflakeClient(new SnowflakeSession(signIn, "actuator"), signIn);
+    session =
+        new FencedSession<>(
+            new FencingWriter(log, "actuator", settings.account()),
+            (writer, closer) -> new ActuatorSession(settings, log, writer, live, clock, closer));
   }
 
   /** Handles what has come or fallen due, waiting this long for a command. */
   public List<ActionRecord> step(Duration wait) {
-    return work(current -> current.step(wait));
+    return session.call(current -> current.step(wait));
   }
 
   /** Handles every command and request that was committed before this call, and what is due. */
   public List<ActionRecord> catchUp() {
-    return work(ActuatorSession::catchUp);
+    return session.call(ActuatorSession::catchUp);
   }
 
   /** Like {@link #catchUp}, but leaves commands to the service. */
   public List<ActionRecord> answerRequests() {
-    return work(ActuatorSession::answerRequests);
+    return session.call(ActuatorSession::answerRequests);
   }
 
   /** An action that has lately failed, or a record whose loss stops all actions. */
   public Optional<String> trouble() {
-    return Optional.ofNullable(shift).flatMap(ActuatorSession::trouble);
-  }
-
-  private List<ActionRecord> work(Consumer<ActuatorSession> task) {
-    try {
-      if (shift == null) {
-        shift = new ActuatorSession(settings, log, soleWriter.open(), live, clock);
-      }
-      task.accept(shift);
-      return shift.takeNews();
-    } catch (RuntimeException e) {
-      endShift();
-      throw soleWriter.explain(e);
-    }
-  }
-
-  private void endShift() {
-    ActuatorSession ending = shift;
-    shift = null;
-    if (ending != null) {
-      ending.close();
-    }
+    return session.current().flatMap(ActuatorSession::trouble);
   }
 
   @Override
   public void close() {
     try {
-      endShift();
+      session.close();
     } finally {
       if (live != null) {
         live.session().close();

@@ -11,27 +11,22 @@ import dev.snowfence.events.Command;
 import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.kafka.UsageWriter;
-import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
-/** An actuator's work between taking over and its next fault, with all that it holds open. */
-final class ActuatorSession implements AutoCloseable {
+/** An actuator's work between taking over and its next fault. */
+final class ActuatorSession {
 
   /** Longer than the pause between two tries of a release, so a stuck hold shows throughout. */
   private static final Duration FAILURE_SHOWN = Duration.ofMinutes(10);
 
-  private final Closer resources = Closer.create();
   private final String account;
-  private final AuditTrailWriter journal;
-  private final ActionRequestLog inbox;
+  private final AuditTrailWriter audit;
+  private final ActionRequestLog requestLog;
   private final TopicReader<Command> commandReader;
   private final TopicReader.Handler<Command> handler = TopicReader.values(this::handle);
   private final Silences silences;
@@ -39,73 +34,59 @@ final class ActuatorSession implements AutoCloseable {
   private final CommandHandler commands;
   private final UndoHandler reversals;
 
-  /** The writer has fenced every other, so what is read here is final. The session closes it. */
   ActuatorSession(
       ActuatorSettings settings,
       TopicClients log,
       UsageWriter writer,
       @Nullable ActuatorSnowflakeClient live,
-      InstantSource clock) {
-    resources.register(writer::close);
-    try (TopicReader<ActionRecord> actions = log.reader(Topics.ACTIONS)) {
-      account = settings.account();
-      journal = new AuditTrailWriter(settings, writer, clock);
-      journal.recover(actions);
-      inbox = new ActionRequestLog(account, open(log, Topics.REQUESTS));
-      inbox.catchUp();
-      commandReader = open(log, Topics.COMMANDS);
-      silences = new Silences(log);
-      resources.register(silences::close);
-      gates = new SafetyGates(settings, journal.trail(), inbox, silences);
-      commands = new CommandHandler(settings.arming(), gates, journal, live);
-      reversals = new UndoHandler(journal, live);
-    } catch (RuntimeException e) {
-      close();
-      throw e;
-    }
+      InstantSource clock,
+      Closer closer) {
+    account = settings.account();
+    audit = new AuditTrailWriter(settings, log, writer, clock);
+    requestLog = new ActionRequestLog(account, closer.register(log.reader(Topics.REQUESTS)));
+    requestLog.catchUp();
+    commandReader = closer.register(log.reader(Topics.COMMANDS));
+    silences = closer.register(new Silences(log));
+    gates = new SafetyGates(settings, audit.trail(), requestLog, silences);
+    commands = new CommandHandler(settings.arming(), gates, audit, live);
+    reversals = new UndoHandler(audit, live);
   }
 
-  private <V extends SpecificRecord> TopicReader<V> open(TopicClients log, Topic<V> topic) {
-    TopicReader<V> opened = log.reader(topic);
-    resources.register(opened::close);
-    return opened;
-  }
-
-  void step(Duration wait) {
-    inbox.poll();
+  List<ActionRecord> step(Duration wait) {
+    requestLog.poll();
     silences.follow();
-    attend();
+    handleRequestsAndDeadlines();
     commandReader.poll(wait, handler);
+    return audit.takeOutcomes();
   }
 
-  void catchUp() {
-    answerRequests();
+  List<ActionRecord> catchUp() {
+    requestLog.catchUp();
+    handleRequestsAndDeadlines();
     commandReader.readToEnd(handler);
+    return audit.takeOutcomes();
   }
 
-  void answerRequests() {
-    inbox.catchUp();
-    attend();
-  }
-
-  List<ActionRecord> takeNews() {
-    return journal.takeNews();
+  List<ActionRecord> answerRequests() {
+    requestLog.catchUp();
+    handleRequestsAndDeadlines();
+    return audit.takeOutcomes();
   }
 
   Optional<String> trouble() {
     return gates
-        .doubt()
+        .unreadableRecord()
         .or(
             () ->
-                journal
+                audit
                     .trail()
-                    .failureAfter(journal.now().minus(FAILURE_SHOWN))
+                    .failureAfter(audit.now().minus(FAILURE_SHOWN))
                     .map(AuditTrailWriter::describe));
   }
 
-  private void attend() {
-    for (ActionRequest request = inbox.next(); request != null; request = inbox.next()) {
-      if (!journal.trail().hasAnswered(request)) {
+  private void handleRequestsAndDeadlines() {
+    for (ActionRequest request = requestLog.next(); request != null; request = requestLog.next()) {
+      if (!audit.trail().hasAnswered(request)) {
         answer(request);
       }
     }
@@ -117,38 +98,25 @@ final class ActuatorSession implements AutoCloseable {
     Action action = request.getAction();
     if (action == Action.STOP || action == Action.RESUME) {
       String state = action == Action.STOP ? "stopped" : "resumed";
-      journal.write(
-          journal.answerTo(request),
+      audit.write(
+          audit.answerTo(request),
           CommandResult.done("Actions were %s at %s.".formatted(state, request.getAt()))
               .and(request.getReason()));
-    } else if (journal.now().isAfter(request.getAt().plus(ActionRequestClient.LIFE))) {
-      journal.write(
-          journal.answerTo(request),
-          CommandResult.refused(
-              "The request of %s is too old to act on. Ask again.".formatted(request.getAt())));
+    } else if (audit.now().isAfter(request.getAt().plus(ActionRequestClient.LIFE))) {
+      audit.refuse(
+          request, "The request of %s is too old to act on. Ask again.".formatted(request.getAt()));
     } else if (action == Action.APPROVE) {
       commands.approve(request);
     } else if (action == Action.UNDO) {
       reversals.undo(request);
     } else {
-      journal.write(
-          journal.answerTo(request),
-          CommandResult.refused("This is not a request that can be made."));
+      audit.refuse(request, "This is not a request that can be made.");
     }
   }
 
   private void handle(Command command) {
     if (command.getAccount().equals(account)) {
       commands.handle(command);
-    }
-  }
-
-  @Override
-  public void close() {
-    try {
-      resources.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

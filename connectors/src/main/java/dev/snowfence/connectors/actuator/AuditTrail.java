@@ -8,6 +8,9 @@ import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Outcome;
+import dev.snowfence.kafka.TopicClients;
+import dev.snowfence.kafka.TopicReader;
+import dev.snowfence.topics.Topics;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What one account's audit trail says so far. It is all that the actuator remembers. */
-final class AuditTrail {
+public final class AuditTrail {
   private static final Set<Action> REVERSALS = Set.of(Action.UNDO, Action.RELEASE);
 
   /**
@@ -48,21 +51,30 @@ final class AuditTrail {
   private final Map<String, ActionRecord> failures = new HashMap<>();
 
   /** An unreadable record may be of any step until someone next resumes. */
-  private Instant blindUntil = Instant.MIN;
+  private Instant unreadableUntil = Instant.MIN;
 
-  void miss() {
-    blindUntil = Instant.MAX;
+  /** As the actions topic has it now. */
+  public AuditTrail(TopicClients log, String account) {
+    log.readAll(
+        Topics.ACTIONS,
+        TopicReader.values(
+            record -> {
+              if (record.getAccount().equals(account)) {
+                add(record);
+              }
+            },
+            () -> unreadableUntil = Instant.MAX));
   }
 
   /** Whether a step that was taken at that time or later may be missing here. */
   boolean mayHaveMissed(Instant since) {
-    return !since.isAfter(blindUntil);
+    return !since.isAfter(unreadableUntil);
   }
 
   void add(ActionRecord record) {
     Outcome outcome = record.getOutcome();
     if (record.getAction() == Action.RESUME && outcome == Outcome.DONE) {
-      blindUntil = Comparators.min(blindUntil, record.getAt());
+      unreadableUntil = Comparators.min(unreadableUntil, record.getAt());
     }
     latest.put(record.getCommandId(), record);
     if (record.getRequestId() != null) {
@@ -125,7 +137,7 @@ final class AuditTrail {
   }
 
   /** For each setting, the intent of the last action that changed it and is not yet reversed. */
-  List<ActionRecord> inForce() {
+  public List<ActionRecord> inForce() {
     return changes.keySet().stream().flatMap(setting -> last(setting).stream()).toList();
   }
 

@@ -14,7 +14,7 @@ import dev.snowfence.events.Origin;
 import dev.snowfence.events.Outcome;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
-import dev.snowfence.kafka.TopicReader;
+import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.text.Text;
 import dev.snowfence.topics.RecordKeys;
@@ -34,30 +34,22 @@ final class AuditTrailWriter {
   private final ActuatorSettings settings;
   private final UsageWriter writer;
   private final InstantSource clock;
-  private final AuditTrail trail = new AuditTrail();
-  private final List<ActionRecord> news = new ArrayList<>();
+  private final AuditTrail trail;
+  private final List<ActionRecord> outcomes = new ArrayList<>();
 
-  AuditTrailWriter(ActuatorSettings settings, UsageWriter writer, InstantSource clock) {
+  /** Learns what earlier actuators did, and reports what they left unfinished. */
+  AuditTrailWriter(
+      ActuatorSettings settings, TopicClients log, UsageWriter writer, InstantSource clock) {
     this.settings = settings;
     this.writer = writer;
     this.clock = clock;
-  }
-
-  /** Learns what earlier actuators did, and reports what they left unfinished. */
-  void recover(TopicReader<ActionRecord> actions) {
-    actions.readToEnd(TopicReader.values(this::recall, trail::miss));
+    trail = new AuditTrail(log, settings.account());
     for (ActionRecord intent : trail.open(Outcome.STARTED)) {
       conclude(
           intent,
           CommandResult.failed(
               "The actuator stopped before it recorded the result, so its statements may have run in"
                   + " whole, in part or not at all. They are not repeated."));
-    }
-  }
-
-  private void recall(ActionRecord record) {
-    if (record.getAccount().equals(settings.account())) {
-      trail.add(record);
     }
   }
 
@@ -70,9 +62,9 @@ final class AuditTrailWriter {
   }
 
   /** The outcomes written since the last call. */
-  List<ActionRecord> takeNews() {
-    List<ActionRecord> taken = List.copyOf(news);
-    news.clear();
+  List<ActionRecord> takeOutcomes() {
+    List<ActionRecord> taken = List.copyOf(outcomes);
+    outcomes.clear();
     return taken;
   }
 
@@ -88,10 +80,14 @@ final class AuditTrailWriter {
         .setAskedBy(request.getAskedBy());
   }
 
+  void refuse(ActionRequest request, String why) {
+    write(answerTo(request), CommandResult.refused(why));
+  }
+
   /** The intent is committed first, which a fenced actuator cannot do. */
   void act(
       ActionRecord.Builder step,
-      SnowflakeAction measure,
+      SnowflakeAction action,
       ActionPlan plan,
       ActuatorSnowflakeClient live,
       String why) {
@@ -102,30 +98,30 @@ final class AuditTrailWriter {
     step.setStatements(plan.sql()).setEarlier(plan.earlier()).setEndsAt(plan.endsAt());
     ActionRecord intent = write(step, new CommandResult(Outcome.STARTED, plan.effect()).and(why));
     try {
-      conclude(intent, measure.carryOut(plan, live).and(why));
+      conclude(intent, action.carryOut(plan, live).and(why));
     } catch (ActionRefusedException denied) {
-      write(step.setEarlier(null).setEndsAt(null), denied.verdict().and(why));
+      write(step.setEarlier(null).setEndsAt(null), denied.result().and(why));
     }
   }
 
-  private void conclude(ActionRecord intent, CommandResult verdict) {
+  private void conclude(ActionRecord intent, CommandResult result) {
     String until =
         intent.getEndsAt() == null ? "" : "It is released at " + intent.getEndsAt() + ".";
     String back =
         intent.getEarlier() == null ? "" : "To reverse it: snowfence undo " + intent.getCommandId();
-    write(ActionRecord.newBuilder(intent), verdict.and(until).and(back));
+    write(ActionRecord.newBuilder(intent), result.and(until).and(back));
   }
 
   /** The policy learns outcomes from the usage topic, so both get the step or neither does. */
   @CanIgnoreReturnValue
-  ActionRecord write(ActionRecord.Builder step, CommandResult verdict) {
+  ActionRecord write(ActionRecord.Builder step, CommandResult result) {
     ActionRecord record =
         step.setAccount(settings.account())
             .setAt(now())
             .setActor(settings.signIn() == null ? "" : settings.signIn().user())
-            .setOutcome(verdict.outcome())
-            .setReason(verdict.reason())
-            .setLeftToDo(verdict.leftToDo())
+            .setOutcome(result.outcome())
+            .setReason(result.reason())
+            .setLeftToDo(result.leftToDo())
             .build();
     Origin origin =
         new Origin(Writer.ACTUATOR, record.getCommandId(), 0, record.getAt(), false, false);
@@ -134,7 +130,7 @@ final class AuditTrailWriter {
     writer.commit();
     trail.add(record);
     if (record.getOutcome() != Outcome.STARTED) {
-      news.add(record);
+      outcomes.add(record);
     }
     LOG.atLevel(record.getOutcome() == Outcome.FAILED ? Level.WARN : Level.INFO)
         .log("{}", describe(record));

@@ -2,7 +2,6 @@ package dev.snowfence.connectors.actuator;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
@@ -21,6 +20,7 @@ import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.Outcome;
+import dev.snowfence.text.Text;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -34,18 +34,18 @@ import org.jspecify.annotations.Nullable;
 record CommandHandler(
     ArmingSettings arming,
     SafetyGates gates,
-    AuditTrailWriter journal,
+    AuditTrailWriter audit,
     @Nullable ActuatorSnowflakeClient live) {
 
   void handle(Command command) {
-    if (journal.trail().latest(command.getId()).isEmpty()) {
+    if (audit.trail().latest(command.getId()).isEmpty()) {
       decide(command, null);
     }
   }
 
   void approve(ActionRequest request) {
     Optional<ActionRecord> latest =
-        journal.trail().latest(Strings.nullToEmpty(request.getCommandId()));
+        audit.trail().latest(Strings.nullToEmpty(request.getCommandId()));
     Optional<Command> waiting = latest.map(ActionRecord::getWaiting);
     if (waiting.isPresent()) {
       approve(waiting.get(), request);
@@ -56,9 +56,9 @@ record CommandHandler(
             .map(
                 step ->
                     "The command is not waiting. It is %s: %s"
-                        .formatted(Ascii.toLowerCase(step.getOutcome().name()), step.getReason()))
+                        .formatted(Text.word(step.getOutcome()), step.getReason()))
             .orElse("There is no such command.");
-    journal.write(journal.answerTo(request), CommandResult.refused(why));
+    audit.refuse(request, why);
   }
 
   /** An approver's own configuration may allow less than the one that made the command wait. */
@@ -66,19 +66,18 @@ record CommandHandler(
     if (arming.permit(command.getWarehouse()).isArmedFor(command.getAction())) {
       decide(command, request);
     } else {
-      journal.write(
-          journal.answerTo(request),
-          CommandResult.refused(
-              "This configuration does not arm %s for that action, so the command is still waiting. Approve it with the --config that the service runs with."
-                  .formatted(command.getWarehouse())));
+      audit.refuse(
+          request,
+          "This configuration does not arm %s for that action, so the command is still waiting. Approve it with the --config that the service runs with."
+              .formatted(command.getWarehouse()));
     }
   }
 
   void closeExpired() {
-    for (ActionRecord waiting : journal.trail().open(Outcome.WAITING)) {
+    for (ActionRecord waiting : audit.trail().open(Outcome.WAITING)) {
       Instant expiry = requireNonNull(waiting.getEndsAt());
-      if (!journal.now().isBefore(expiry)) {
-        journal.write(
+      if (!audit.now().isBefore(expiry)) {
+        audit.write(
             closing(waiting),
             CommandResult.refused("Nobody approved it before it expired at " + expiry + "."));
       }
@@ -94,7 +93,7 @@ record CommandHandler(
   }
 
   private void decide(Command command, @Nullable ActionRequest approval) {
-    Optional<SnowflakeAction.Commanded> measure = measure(command);
+    Optional<SnowflakeAction.Commanded> action = action(command);
     ActionRecord.Builder step =
         ActionRecord.newBuilder()
             .setCommandId(command.getId())
@@ -102,45 +101,45 @@ record CommandHandler(
             .setWarehouse(command.getWarehouse())
             .setAction(command.getAction())
             .setTarget(
-                measure.map(SnowflakeAction.Commanded::target).orElse(command.getWarehouse()));
+                action.map(SnowflakeAction.Commanded::target).orElse(command.getWarehouse()));
     if (approval != null) {
       step.setRequestId(approval.getId()).setAskedBy(approval.getAskedBy());
     }
     Optional<CommandResult> refusal =
-        measure.isEmpty()
+        action.isEmpty()
             ? Optional.of(CommandResult.refused("This is not an action that can be commanded."))
-            : gates.refusal(command, step.getTarget(), journal::now);
+            : gates.refusal(command, step.getTarget(), audit::now);
     if (refusal.isPresent()) {
-      journal.write(step, refusal.get());
+      audit.write(step, refusal.get());
     } else if (arming.permit(command.getWarehouse()).mode() == Mode.DRY_RUN) {
-      journal.write(
-          step.setStatements(measure.orElseThrow().statements()),
+      audit.write(
+          step.setStatements(action.orElseThrow().statements()),
           new CommandResult(Outcome.DRY_RUN, "Not armed for this warehouse.")
               .and(command.getReason()));
     } else {
       try {
-        proceed(command, measure.orElseThrow(), step, approval);
-      } catch (ActionRefusedException objection) {
-        journal.write(step, objection.verdict());
+        proceed(command, action.orElseThrow(), step, approval);
+      } catch (ActionRefusedException refused) {
+        audit.write(step, refused.result());
       }
     }
   }
 
   private void proceed(
       Command command,
-      SnowflakeAction measure,
+      SnowflakeAction action,
       ActionRecord.Builder step,
       @Nullable ActionRequest approval)
       throws ActionRefusedException {
     WarehousePermission permit = arming.permit(command.getWarehouse());
-    ActionPlan plan = measure.plan(requireNonNull(live));
+    ActionPlan plan = action.plan(requireNonNull(live));
     // Snowflake may be slow to answer, and meanwhile the command may expire or be called off.
-    Optional<CommandResult> refusal = gates.refusal(command, step.getTarget(), journal::now);
+    Optional<CommandResult> refusal = gates.refusal(command, step.getTarget(), audit::now);
     if (refusal.isPresent()) {
-      journal.write(step, refusal.get());
+      audit.write(step, refusal.get());
     } else if (permit.mode() == Mode.APPROVAL && approval == null && !plan.sql().isEmpty()) {
       Instant expiry = SafetyGates.expiry(command);
-      journal.write(
+      audit.write(
           step.setStatements(plan.sql()).setWaiting(command).setEndsAt(expiry),
           new CommandResult(Outcome.WAITING, plan.effect())
               .and(command.getReason())
@@ -148,25 +147,22 @@ record CommandHandler(
                   "To go ahead, before %s: snowfence approve %s"
                       .formatted(expiry, command.getId())));
     } else {
-      journal.act(step, measure, plan, live, command.getReason());
+      audit.act(step, action, plan, live, command.getReason());
     }
   }
 
-  private Optional<SnowflakeAction.Commanded> measure(Command command) {
+  private Optional<SnowflakeAction.Commanded> action(Command command) {
     DynamicTableCheck table = new DynamicTableCheck(command, arming.protection());
     return switch (command.getAction()) {
       case CANCEL_QUERIES -> Optional.of(new QueryCancellation(command, arming.protection()));
-      case SUSPEND_DYNAMIC_TABLE -> Optional.of(new DynamicTableSuspension(table, journal.now()));
+      case SUSPEND_DYNAMIC_TABLE -> Optional.of(new DynamicTableSuspension(table, audit.now()));
       case RAISE_TARGET_LAG ->
-          Optional.of(new TargetLagIncrease(table, journal.trail().inForce(), journal.now()));
+          Optional.of(new TargetLagIncrease(table, audit.trail().inForce(), audit.now()));
       case SUSPEND_WAREHOUSE, HOLD_WAREHOUSE -> {
-        Optional<ActionRecord> standing = journal.trail().holdOn(command.getWarehouse());
+        Optional<ActionRecord> standing = audit.trail().holdOn(command.getWarehouse());
         yield Optional.of(
             new WarehouseSuspension(
-                command,
-                arming,
-                standing.map(ActionRecord::getEarlier).orElse(null),
-                journal.now()));
+                command, arming, standing.map(ActionRecord::getEarlier).orElse(null), audit.now()));
       }
       case UNDO, RELEASE, APPROVE, STOP, RESUME, UNKNOWN -> Optional.empty();
     };

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** What a command must pass before Snowflake hears of it. Its claims can only count against it. */
 record SafetyGates(
-    ActuatorSettings settings, AuditTrail trail, ActionRequestLog inbox, Silences silences) {
+    ActuatorSettings settings, AuditTrail trail, ActionRequestLog requestLog, Silences silences) {
   static final String AFTER_UNREADABLE =
       "If a newer Snowfence wrote it, upgrade. Otherwise: snowfence stop --resume";
 
@@ -38,14 +38,14 @@ record SafetyGates(
    * Empty when the command may be carried out now. It hears the latest stops and silences first.
    */
   Optional<CommandResult> refusal(Command command, String target, InstantSource clock) {
-    inbox.catchUp();
+    requestLog.catchUp();
     silences.catchUp();
     Instant now = clock.instant();
     return malformed(command)
-        .or(() -> untimely(command, now))
-        .or(() -> spared(command))
-        .or(() -> doubtful(command))
-        .or(() -> calledOff(command, now))
+        .or(() -> expiredOrEarly(command, now))
+        .or(() -> protectedTarget(command))
+        .or(() -> unreadableRecords(command))
+        .or(() -> stoppedOrSilenced(command, now))
         .or(() -> tooOften(command.getAction(), target, now))
         .map(CommandResult::refused);
   }
@@ -65,7 +65,7 @@ record SafetyGates(
     return Optional.empty();
   }
 
-  private static Optional<String> untimely(Command command, Instant now) {
+  private static Optional<String> expiredOrEarly(Command command, Instant now) {
     if (command.getEvidenceAt().isAfter(now.plus(ActuatorSnowflakeClient.CLOCK_SKEW))) {
       return Optional.of(
           "Its evidence is dated %s, which is still to come. Check this machine's clock."
@@ -76,7 +76,7 @@ record SafetyGates(
         : Optional.of("The command expired at " + expiry(command) + ".");
   }
 
-  private Optional<String> spared(Command command) {
+  private Optional<String> protectedTarget(Command command) {
     String warehouse = command.getWarehouse();
     ProtectedObjects protection = settings.arming().protection();
     if (settings.pollsOn(warehouse)) {
@@ -101,7 +101,7 @@ record SafetyGates(
         .map("The work is run by %s."::formatted);
   }
 
-  private Optional<String> doubtful(Command command) {
+  private Optional<String> unreadableRecords(Command command) {
     return trail.mayHaveMissed(command.getEvidenceAt().minus(ActuatorSnowflakeClient.CLOCK_SKEW))
         ? Optional.of(
             "A record of the actions topic cannot be read, so this may have been done already. "
@@ -118,17 +118,17 @@ record SafetyGates(
   }
 
   /** Why every command would be refused, though nobody has asked for that. */
-  Optional<String> doubt() {
-    return trail.mayHaveMissed(Instant.MAX) || inbox.isInDoubt()
+  Optional<String> unreadableRecord() {
+    return trail.mayHaveMissed(Instant.MAX) || requestLog.isInDoubt()
         ? Optional.of(
             "A record of the actions or requests topic cannot be read, so no action is taken. "
                 + AFTER_UNREADABLE)
         : unreadableSilence();
   }
 
-  private Optional<String> calledOff(Command command, Instant now) {
+  private Optional<String> stoppedOrSilenced(Command command, Instant now) {
     String incident = command.getIncidentId();
-    return inbox
+    return requestLog
         .stop()
         .or(
             () ->

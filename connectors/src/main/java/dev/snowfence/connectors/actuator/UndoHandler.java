@@ -25,34 +25,34 @@ import org.jspecify.annotations.Nullable;
  * Undoes actions, and releases them at their deadlines. No gate stands in the way of putting things
  * back.
  */
-record UndoHandler(AuditTrailWriter journal, @Nullable ActuatorSnowflakeClient live) {
+record UndoHandler(AuditTrailWriter audit, @Nullable ActuatorSnowflakeClient live) {
   private static final Duration RETRY = Duration.ofMinutes(5);
 
   void undo(ActionRequest request) {
-    ActionRecord.Builder step = journal.answerTo(request);
+    ActionRecord.Builder step = audit.answerTo(request);
     ActionRecord action =
-        journal.trail().latest(Strings.nullToEmpty(request.getCommandId())).orElse(null);
+        audit.trail().latest(Strings.nullToEmpty(request.getCommandId())).orElse(null);
     if (action == null) {
-      journal.write(step, CommandResult.refused("There is no such command."));
+      audit.write(step, CommandResult.refused("There is no such command."));
       return;
     }
     about(action, step);
     String overruled = "Snowfence takes no further action on this incident.";
     Optional<CommandResult> refusal = refusal(action).map(CommandResult::refused);
     if (refusal.isPresent()) {
-      journal.write(step, refusal.get());
+      audit.write(step, refusal.get());
     } else if (action.getOutcome() == Outcome.WAITING) {
-      journal.write(step, CommandResult.done("Turned the waiting command down.").and(overruled));
-      journal.write(
+      audit.write(step, CommandResult.done("Turned the waiting command down.").and(overruled));
+      audit.write(
           CommandHandler.closing(action).setAskedBy(request.getAskedBy()),
           CommandResult.refused("Turned down by " + request.getAskedBy() + "."));
     } else if (action.getAction() == Action.CANCEL_QUERIES) {
-      journal.write(
+      audit.write(
           step,
           CommandResult.done("A cancelled query cannot be brought back: run it again.")
               .and(overruled));
     } else if (action.getEarlier() == null) {
-      journal.write(step, CommandResult.done("The command changed nothing.").and(overruled));
+      audit.write(step, CommandResult.done("The command changed nothing.").and(overruled));
     } else {
       restore(step, restoration(action, true), overruled);
     }
@@ -60,7 +60,7 @@ record UndoHandler(AuditTrailWriter journal, @Nullable ActuatorSnowflakeClient l
 
   private Optional<String> refusal(ActionRecord action) {
     String id = action.getCommandId();
-    Optional<ActionRecord> reversal = journal.trail().reversalOf(id);
+    Optional<ActionRecord> reversal = audit.trail().reversalOf(id);
     if (reversal.isPresent()) {
       return reversal.map(
           done ->
@@ -75,7 +75,7 @@ record UndoHandler(AuditTrailWriter journal, @Nullable ActuatorSnowflakeClient l
     if (action.getEarlier() == null) {
       return Optional.empty();
     }
-    Optional<String> last = journal.trail().standingFor(action).map(ActionRecord::getCommandId);
+    Optional<String> last = audit.trail().standingFor(action).map(ActionRecord::getCommandId);
     return last.equals(Optional.of(id))
         ? Optional.empty()
         : Optional.of(
@@ -88,7 +88,7 @@ record UndoHandler(AuditTrailWriter journal, @Nullable ActuatorSnowflakeClient l
    * release that fails is tried again, or the action would last for ever.
    */
   void releaseExpired() {
-    for (ActionRecord action : Lists.reverse(journal.trail().inForce())) {
+    for (ActionRecord action : Lists.reverse(audit.trail().inForce())) {
       ActionDeadlines.of(action).ifPresent(deadline -> releaseIfDue(action, deadline));
     }
   }
@@ -96,13 +96,13 @@ record UndoHandler(AuditTrailWriter journal, @Nullable ActuatorSnowflakeClient l
   private void releaseIfDue(ActionRecord action, Instant deadline) {
     String id = action.getCommandId() + "-release";
     Instant due =
-        journal
+        audit
             .trail()
             .latest(id)
             .filter(tried -> tried.getAction() == Action.RELEASE && tried.getUndoes() != null)
             .map(tried -> tried.getAt().plus(RETRY))
             .orElse(deadline);
-    if (!journal.now().isBefore(due)) {
+    if (!audit.now().isBefore(due)) {
       ActionRecord.Builder step =
           ActionRecord.newBuilder().setCommandId(id).setAction(Action.RELEASE);
       about(action, step);
@@ -115,8 +115,8 @@ record UndoHandler(AuditTrailWriter journal, @Nullable ActuatorSnowflakeClient l
     return switch (action.getAction()) {
       case RAISE_TARGET_LAG ->
           new TargetLagRestoration(requireNonNull(action.getEarlier()).getLags());
-      case SUSPEND_DYNAMIC_TABLE -> new DynamicTableResumption(action, asked, journal.now());
-      default -> new WarehouseRestoration(action, asked, journal.now());
+      case SUSPEND_DYNAMIC_TABLE -> new DynamicTableResumption(action, asked, audit.now());
+      default -> new WarehouseRestoration(action, asked, audit.now());
     };
   }
 
@@ -129,15 +129,15 @@ record UndoHandler(AuditTrailWriter journal, @Nullable ActuatorSnowflakeClient l
 
   private void restore(ActionRecord.Builder step, SnowflakeAction restoration, String why) {
     if (live == null) {
-      journal.write(
+      audit.write(
           step,
           CommandResult.failed("The actuator has no Snowflake user. Set actuator.user again."));
       return;
     }
     try {
-      journal.act(step, restoration, restoration.plan(live), live, why);
-    } catch (ActionRefusedException objection) {
-      journal.write(step, objection.verdict());
+      audit.act(step, restoration, restoration.plan(live), live, why);
+    } catch (ActionRefusedException refused) {
+      audit.write(step, refused.result());
     }
   }
 }

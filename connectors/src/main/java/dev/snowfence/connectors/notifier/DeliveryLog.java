@@ -16,13 +16,11 @@ public final class DeliveryLog {
   /** The deliveries whose present state is wanted, oldest first. */
   public static List<Delivery> read(TopicClients log, Predicate<Delivery> wanted) {
     Map<String, Delivery> latest = new LinkedHashMap<>();
-    try (TopicReader<Delivery> reader = log.reader(Topics.DELIVERIES)) {
-      reader.readToEnd(
-          TopicReader.values(
-              record ->
-                  latest.compute(
-                      record.getId(), (id, old) -> wanted.test(record) ? record : null)));
-    }
+    log.readAll(
+        Topics.DELIVERIES,
+        TopicReader.values(
+            record ->
+                latest.compute(record.getId(), (id, old) -> wanted.test(record) ? record : null)));
     return List.copyOf(latest.values());
   }
 }

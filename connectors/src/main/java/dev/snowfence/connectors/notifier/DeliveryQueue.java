@@ -28,7 +28,7 @@ final class DeliveryQueue {
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
 
   /** A message that keeps failing goes to the back, so it holds up no other. */
-  static final Comparator<Delivery> TURN =
+  static final Comparator<Delivery> SEND_ORDER =
       comparing(Delivery::getAttempts)
           .thenComparing(delivery -> delivery.getAlert().getSeverity(), reverseOrder())
           .thenComparing(Delivery::getQueuedAt);

@@ -35,7 +35,7 @@ import org.slf4j.event.Level;
 final class NotifierSession {
   private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
 
-  private final FencingWriter soleWriter;
+  private final FencingWriter fence;
   private final UsageWriter writer;
   private final TopicReader<Alert> alerts;
   private final Silences silences;
@@ -47,24 +47,24 @@ final class NotifierSession {
   private final List<Delivery> unrecorded = new ArrayList<>();
   private boolean hasNews;
 
-  /** What it opens is left with the closer, even if it fails half-way. */
   NotifierSession(
-      NotifierSettings settings, TopicClients log, FencingWriter soleWriter, Closer closer) {
-    this.soleWriter = soleWriter;
+      NotifierSettings settings,
+      TopicClients log,
+      FencingWriter fence,
+      UsageWriter writer,
+      Closer closer) {
+    this.fence = fence;
     owners = settings.owners();
     destinations = settings.destinations();
-    writer = soleWriter.open();
-    closer.register(writer::close);
-    alerts = log.reader(Topics.ALERTS);
-    closer.register(alerts::close);
-    silences = new Silences(log);
-    closer.register(silences::close);
+    this.writer = writer;
+    alerts = closer.register(log.reader(Topics.ALERTS));
+    silences = closer.register(new Silences(log));
     for (RoutedReceiver destination : settings.destinations()) {
-      NotificationRules paging = new NotificationRules(destination, settings.remindAfter());
+      NotificationRules rules = new NotificationRules(destination, settings.remindAfter());
       outboxes.put(
           destination.name(),
           new ReceiverOutbox(
-              paging,
+              rules,
               new DeliveryQueue(destination.receiver(), settings.dashboard()),
               subjects,
               unrecorded::add));
@@ -74,11 +74,9 @@ final class NotifierSession {
   }
 
   private void recall(TopicClients log) {
-    Map<String, Set<String>> stranded = new HashMap<>();
-    try (TopicReader<Delivery> deliveries = log.reader(Topics.DELIVERIES)) {
-      deliveries.readToEnd(TopicReader.values(record -> recall(record, stranded)));
-    }
-    stranded.forEach(
+    Map<String, Set<String>> unconfigured = new HashMap<>();
+    log.readAll(Topics.DELIVERIES, TopicReader.values(record -> recall(record, unconfigured)));
+    unconfigured.forEach(
         (receiver, open) -> {
           open.retainAll(subjects.keySet());
           if (!open.isEmpty()) {
@@ -90,13 +88,13 @@ final class NotifierSession {
         });
   }
 
-  private void recall(Delivery record, Map<String, Set<String>> stranded) {
+  private void recall(Delivery record, Map<String, Set<String>> unconfigured) {
     ReceiverOutbox outbox = outboxes.get(record.getReceiver());
     if (outbox != null) {
       outbox.recall(record);
       return;
     }
-    Set<String> open = stranded.computeIfAbsent(record.getReceiver(), name -> new HashSet<>());
+    Set<String> open = unconfigured.computeIfAbsent(record.getReceiver(), name -> new HashSet<>());
     if (DeliveryState.after(null, record).isClosed() || record.getPages().isEmpty()) {
       open.remove(record.getAlert().getSubjectId());
     } else {
@@ -162,15 +160,15 @@ final class NotifierSession {
       Optional<Silence> silence = subject.silence(silences, now);
       outboxes.values().forEach(outbox -> outbox.plan(subject, silence, now));
     }
-    Map<DeliveryQueue, Delivery> leaving = new LinkedHashMap<>();
+    Map<DeliveryQueue, Delivery> toSend = new LinkedHashMap<>();
     for (ReceiverOutbox outbox : outboxes.values()) {
       outbox.forgetClosed(now);
-      outbox.next(now).ifPresent(delivery -> leaving.put(outbox.lane(), delivery));
+      outbox.next(now).ifPresent(delivery -> toSend.put(outbox.queue(), delivery));
     }
-    if (!unrecorded.isEmpty() || !leaving.isEmpty()) {
+    if (!unrecorded.isEmpty() || !toSend.isEmpty()) {
       commit();
     }
-    leaving.forEach((lane, delivery) -> lane.send(delivery, now));
+    toSend.forEach((queue, delivery) -> queue.send(delivery, now));
   }
 
   /** Records the answers that have come, and sends no more. */
@@ -183,7 +181,7 @@ final class NotifierSession {
 
   List<CompletableFuture<SendResult>> awaitedAnswers() {
     return outboxes.values().stream()
-        .flatMap(outbox -> outbox.lane().underWay().stream())
+        .flatMap(outbox -> outbox.queue().underWay().stream())
         .map(DeliveryQueue.Attempt::answer)
         .toList();
   }
@@ -195,7 +193,7 @@ final class NotifierSession {
 
   private void commit() {
     unrecorded.forEach(record -> writer.send(Topics.DELIVERIES, record.getId(), record));
-    soleWriter.commit(writer);
+    fence.commit(writer);
     unrecorded.forEach(NotifierSession::log);
     unrecorded.clear();
   }

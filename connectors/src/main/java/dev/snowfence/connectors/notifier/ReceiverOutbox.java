@@ -26,26 +26,26 @@ final class ReceiverOutbox {
   /** Alertmanager asks that a resolved alert be repeated for this long, in case it restarts. */
   private static final Duration REPEAT_RESOLVED = Duration.ofMinutes(5);
 
-  private final NotificationRules paging;
-  private final DeliveryQueue lane;
+  private final NotificationRules rules;
+  private final DeliveryQueue queue;
   private final Map<String, AlertSubject> subjects;
   private final Consumer<Delivery> journal;
   private final Map<String, DeliveryState> told = new LinkedHashMap<>();
   private final Map<String, Instant> sentAt = new LinkedHashMap<>();
 
   ReceiverOutbox(
-      NotificationRules paging,
-      DeliveryQueue lane,
+      NotificationRules rules,
+      DeliveryQueue queue,
       Map<String, AlertSubject> subjects,
       Consumer<Delivery> journal) {
-    this.paging = paging;
+    this.rules = rules;
     this.subjects = subjects;
     this.journal = journal;
-    this.lane = lane;
+    this.queue = queue;
   }
 
-  DeliveryQueue lane() {
-    return lane;
+  DeliveryQueue queue() {
+    return queue;
   }
 
   /** Takes in a record that an earlier notifier wrote. */
@@ -72,7 +72,7 @@ final class ReceiverOutbox {
    * Records the answer that has come. Only a failure ends the wait of what is past its deadline.
    */
   void settle(Instant now) {
-    DeliveryQueue.Attempt ended = lane.collect(now).orElse(null);
+    DeliveryQueue.Attempt ended = queue.collect(now).orElse(null);
     if (ended == null) {
       return;
     }
@@ -122,7 +122,7 @@ final class ReceiverOutbox {
   void plan(AlertSubject subject, Optional<Silence> silence, Instant now) {
     DeliveryState before = told.get(subject.id());
     Optional<Delivery> due =
-        lane.carries(subject.id()) ? Optional.empty() : paging.next(subject, before, silence, now);
+        queue.carries(subject.id()) ? Optional.empty() : rules.next(subject, before, silence, now);
     if (due.isPresent()) {
       if (before != null && before.isPending()) {
         record(step(before.last(), DeliveryOutcome.SUPERSEDED, now).build());
@@ -133,14 +133,14 @@ final class ReceiverOutbox {
 
   /** What to send now: a pending delivery, or else a delivered one that is to be repeated. */
   Optional<Delivery> next(Instant now) {
-    if (!lane.isFree(now)) {
+    if (!queue.isFree(now)) {
       return Optional.empty();
     }
-    return pending().stream().min(DeliveryQueue.TURN).or(() -> repeat(now));
+    return pending().stream().min(DeliveryQueue.SEND_ORDER).or(() -> repeat(now));
   }
 
   private Optional<Delivery> repeat(Instant now) {
-    if (!paging.destination().receiver().forgets()) {
+    if (!rules.destination().receiver().forgets()) {
       return Optional.empty();
     }
     return told.entrySet().stream()

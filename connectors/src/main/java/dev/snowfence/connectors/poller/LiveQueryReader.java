@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 record LiveQueryReader(
     PollerSettings settings,
     RowSource session,
-    PollerPosition memory,
+    PollerPosition position,
     WarehouseStatePoller warehouses) {
   private static final Source SOURCE = Source.LIVE_QUERIES;
   private static final int CAP = 10_000;
@@ -64,18 +64,18 @@ record LiveQueryReader(
     }
     if (!wholeFrom.isAfter(now)) {
       poll.hasRead(SOURCE, wholeFrom, now);
-      memory
+      position
           .openQueries()
           .removeIf(open -> !call.unfinished.getOrDefault(open.getQueryId(), false));
     }
-    memory.coverage().of(SOURCE).clear();
-    memory.coverage().add(SOURCE, from, now);
+    position.coverage().of(SOURCE).clear();
+    position.coverage().add(SOURCE, from, now);
     Instant unreachable = now.minus(LONGEST_REACH);
-    memory.fingerprints().forget(SOURCE, span -> span.upperEndpoint().isBefore(unreachable));
+    position.fingerprints().forget(SOURCE, span -> span.upperEndpoint().isBefore(unreachable));
   }
 
   private Instant start(Instant now) {
-    RangeSet<Instant> covered = memory.coverage().of(SOURCE);
+    RangeSet<Instant> covered = position.coverage().of(SOURCE);
     return covered.asRanges().stream()
         .map(Range::upperEndpoint)
         .map(end -> Comparators.min(end, now).minus(OVERLAP))
@@ -135,7 +135,7 @@ record LiveQueryReader(
     private final Map<String, Boolean> unfinished = new HashMap<>();
     private final Map<String, UsageFact> facts = new LinkedHashMap<>();
     private final SetMultimap<String, String> running = HashMultimap.create();
-    private final List<RowFingerprint> prints = new ArrayList<>();
+    private final List<RowFingerprint> fingerprints = new ArrayList<>();
 
     Call(Instant now) {
       this.now = now;
@@ -157,12 +157,13 @@ record LiveQueryReader(
       boolean open =
           query.getStatus() == QueryStatus.RUNNING || query.getStatus() == QueryStatus.QUEUED;
       unfinished.put(id, open);
-      RowFingerprint print = new RowFingerprint(query.getEndedAt(), RowFingerprints.hash(id), 0);
-      if (!open && memory.fingerprints().has(SOURCE, print)) {
+      RowFingerprint fingerprint =
+          new RowFingerprint(query.getEndedAt(), RowFingerprints.hash(id), 0);
+      if (!open && position.fingerprints().has(SOURCE, fingerprint)) {
         return;
       }
-      OpenQuery before = memory.openQueries().get(id);
-      WarehouseNameHistory names = memory.names();
+      OpenQuery before = position.openQueries().get(id);
+      WarehouseNameHistory names = position.names();
       String named = names.of(names.idOf(shown), shown, query.getStartedAt(), query.getEndedAt());
       String warehouse =
           before == null || before.getWarehouse().isEmpty() ? named : before.getWarehouse();
@@ -170,14 +171,14 @@ record LiveQueryReader(
         running.put(shown, id);
       }
       if (open) {
-        facts.put(id, new UsageFact(warehouse, sighting(warehouse, query, before)));
+        facts.put(id, new UsageFact(warehouse, whileOpen(warehouse, query, before)));
       } else {
         facts.put(id, new UsageFact(warehouse, query));
-        prints.add(print);
+        fingerprints.add(fingerprint);
       }
     }
 
-    private QueryRow sighting(String warehouse, QueryRow query, @Nullable OpenQuery before) {
+    private QueryRow whileOpen(String warehouse, QueryRow query, @Nullable OpenQuery before) {
       Instant seen = query.getEndedAt();
       Instant since = seen.minusMillis(query.getExecutionMs());
       if (before != null && since.isBefore(before.getNotBefore())) {
@@ -185,7 +186,7 @@ record LiveQueryReader(
         since = before.getWaiting() ? seen : Comparators.min(before.getNotBefore(), seen);
       }
       boolean waiting = query.getStatus() == QueryStatus.QUEUED;
-      memory
+      position
           .openQueries()
           .put(query.getQueryId(), new OpenQuery(query.getQueryId(), warehouse, waiting, since));
       return QueryRow.newBuilder(query)
@@ -224,9 +225,9 @@ record LiveQueryReader(
 
     void publish(Poll poll) {
       sizeRunningQueries();
-      memory.fingerprints().add(SOURCE, prints);
+      position.fingerprints().add(SOURCE, fingerprints);
       poll.publish(List.copyOf(facts.values()));
-      prints.clear();
+      fingerprints.clear();
       facts.clear();
     }
   }

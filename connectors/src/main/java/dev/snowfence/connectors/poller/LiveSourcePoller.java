@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.poller;
 
+import com.google.common.io.Closer;
 import dev.snowfence.connectors.poller.cost.LivePollPacing;
 import dev.snowfence.connectors.poller.position.PollerPosition;
 import dev.snowfence.connectors.snowflake.BackgroundSession;
@@ -14,16 +15,16 @@ import java.time.Instant;
 import java.time.InstantSource;
 
 /** Reads the live sources each tick, also while a view or the live query function is slow. */
-final class LiveSourcePoller implements AutoCloseable {
+final class LiveSourcePoller {
   /** An adaptive warehouse shows no rate, so its spend is paced by time. */
   private static final Duration ADAPTIVE_INTERVAL = Duration.ofMinutes(10);
 
-  private final PollerSettings settings;
-  private final PollerPosition memory;
+  private final boolean enabled;
+  private final PollerPosition position;
   private final PollFactory polls;
   private final InstantSource clock;
   private final WarehouseStatePoller warehouses;
-  private final BackgroundSession background;
+
   private final LiveQueryReader queries;
   private final LivePollPacing pace = new LivePollPacing();
   private final Backoff backoff = PollScheduler.newBackoff();
@@ -37,16 +38,18 @@ final class LiveSourcePoller implements AutoCloseable {
       PollerSettings settings,
       SnowflakeSession session,
       RowReader reader,
-      PollerPosition memory,
+      PollerPosition position,
       PollFactory polls,
-      InstantSource clock) {
-    this.settings = settings;
-    this.memory = memory;
+      InstantSource clock,
+      Closer closer) {
+    enabled = settings.live();
+    this.position = position;
     this.polls = polls;
     this.clock = clock;
-    warehouses = new WarehouseStatePoller(settings, session, memory.names(), reader);
-    background = new BackgroundSession(settings.signIn(), this::pollIfDue);
-    queries = new LiveQueryReader(settings, background, memory, warehouses);
+    warehouses = new WarehouseStatePoller(settings, session, position.names(), reader);
+    RowSource background =
+        closer.register(new BackgroundSession(settings.signIn(), this::pollIfDue));
+    queries = new LiveQueryReader(settings, background, position, warehouses);
   }
 
   /** Prices each warehouse by the generation that it was shown with. */
@@ -60,7 +63,7 @@ final class LiveSourcePoller implements AutoCloseable {
   }
 
   void roundBegins() {
-    if (settings.live()) {
+    if (enabled) {
       nextTick = clock.instant();
       pace.warehouseWakesAnyway();
     }
@@ -76,7 +79,7 @@ final class LiveSourcePoller implements AutoCloseable {
     pace.observe(now, warehouses.read(poll));
     boolean adaptive =
         !now.isBefore(nextAdaptive) && warehouses.hasAdaptiveBusyFor(ADAPTIVE_INTERVAL);
-    if (!readingQueries && pace.takeTurn(now, adaptive || !now.isBefore(retryAt))) {
+    if (!readingQueries && pace.takeIfDue(now, adaptive || !now.isBefore(retryAt))) {
       if (adaptive) {
         nextAdaptive = now.plus(ADAPTIVE_INTERVAL);
         wantsQueryMetering = true;
@@ -89,7 +92,7 @@ final class LiveSourcePoller implements AutoCloseable {
   /**
    * True once after each sighting of a busy adaptive warehouse's queries, which it cannot price.
    */
-  boolean takeQueryMeteringTurn() {
+  boolean takeQueryMeteringRequest() {
     boolean wanted = wantsQueryMetering;
     wantsQueryMetering = false;
     return wanted;
@@ -107,13 +110,13 @@ final class LiveSourcePoller implements AutoCloseable {
   }
 
   private void endIfNews(Poll poll) {
-    if (!poll.hasNews() && !warehouses.owesWord()) {
+    if (!poll.hasNews() && !warehouses.isHeartbeatDue()) {
       return;
     }
-    warehouses.vouch(poll);
+    warehouses.reportUnchanged(poll);
     // Against half a history, ordinary work would look new.
-    if (memory.lacksBaseline()) {
-      poll.leaveToNextEnd();
+    if (position.lacksBaseline()) {
+      poll.reportHealth();
     } else {
       poll.end();
     }
@@ -125,7 +128,7 @@ final class LiveSourcePoller implements AutoCloseable {
       queries.read(poll, polls.readSnowflakeClock());
       forgetFailures();
     } catch (SnowflakeException e) {
-      poll.failed(Source.LIVE_QUERIES, SourceFailureMessage.of(Source.LIVE_QUERIES, e, settings));
+      poll.failed(Source.LIVE_QUERIES, e);
       if (e.mayPass()) {
         retryAt = clock.instant().plus(backoff.nextPause());
       } else {
@@ -139,10 +142,5 @@ final class LiveSourcePoller implements AutoCloseable {
   private void forgetFailures() {
     backoff.reset();
     retryAt = Instant.MAX;
-  }
-
-  @Override
-  public void close() {
-    background.close();
   }
 }

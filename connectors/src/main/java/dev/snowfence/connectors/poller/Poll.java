@@ -1,7 +1,11 @@
 package dev.snowfence.connectors.poller;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.connectors.poller.position.PollerPosition;
+import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.PollEnd;
@@ -25,7 +29,7 @@ final class Poll {
   private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
 
   private final PollerSettings settings;
-  private final PollerPosition memory;
+  private final PollerPosition position;
   private final SourceHealth health;
   private final Instant now;
   private final Origin origin;
@@ -44,7 +48,7 @@ final class Poll {
   /** {@code ended} is given the poll's id. */
   Poll(
       PollerSettings settings,
-      PollerPosition memory,
+      PollerPosition position,
       SourceHealth health,
       Writer writer,
       boolean live,
@@ -55,9 +59,9 @@ final class Poll {
     this.ended = ended;
     this.health = health;
     this.settings = settings;
-    this.memory = memory;
+    this.position = position;
     this.now = now;
-    Instant observedAt = memory.observe(now);
+    Instant observedAt = position.observe(now);
     origin =
         new Origin(
             writer, RecordKeys.of(settings.account(), observedAt), 0, observedAt, live, false);
@@ -72,10 +76,11 @@ final class Poll {
     return published;
   }
 
-  /** Commits the facts together with all that the memory has learned. */
+  /** Commits the facts together with the changes to the position. */
   void publish(List<UsageFact> facts) {
     if (!facts.isEmpty()) {
-      memory.commit(facts.stream().map(fact -> fact.toEvent(settings.account(), origin)).toList());
+      position.commit(
+          facts.stream().map(fact -> fact.toEvent(settings.account(), origin)).toList());
       published += facts.size();
     }
   }
@@ -95,6 +100,19 @@ final class Poll {
   /** One that has been logged already. */
   void knownProblem(Source source, String message) {
     report.problems.add(new SourceProblem(source, message));
+  }
+
+  /** Returns the message, which says how to give a grant where that is the likely cause. */
+  @CanIgnoreReturnValue
+  String failed(Source source, SnowflakeException failure) {
+    String role = requireNonNullElse(settings.signIn().role(), "<role>");
+    String message =
+        failure.getMessage()
+            + ReaderGrant.lacking(source, failure, settings.warehouse())
+                .map(grant -> " To fix it, run: " + grant.statement(role))
+                .orElse("");
+    failed(source, message);
+    return message;
   }
 
   /** A problem that ended the source's read. */
@@ -120,21 +138,17 @@ final class Poll {
     PollEnd end =
         new PollEnd(List.copyOf(report.reads), List.copyOf(report.problems), settings.decisions());
     // A slow read of the views must not decide as of a time before the live polls that overtook it.
-    Instant at = origin.getLive() ? origin.getObservedAt() : memory.observedAt();
+    Instant at = origin.getLive() ? origin.getObservedAt() : position.observedAt();
     Origin last = Origin.newBuilder(origin).setObservedAt(at).build();
-    memory.commit(List.of(new UsageFact("", end).toEvent(settings.account(), last)));
+    position.commit(List.of(new UsageFact("", end).toEvent(settings.account(), last)));
     report.reads.clear();
     report.problems.clear();
     reportHealth();
     ended.accept(origin.getPoll());
   }
 
-  /** Its rows are stored, but are not judged until a poll that shares its report ends. */
-  void leaveToNextEnd() {
-    reportHealth();
-  }
-
-  private void reportHealth() {
+  /** Without an end, its rows are not judged until a poll that shares its report ends. */
+  void reportHealth() {
     Sets.difference(read, failed).forEach(health::worked);
   }
 }

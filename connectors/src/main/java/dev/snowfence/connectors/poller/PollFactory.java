@@ -15,7 +15,7 @@ import java.util.List;
 final class PollFactory {
   private final PollerSettings settings;
   private final SnowflakeSession session;
-  private final PollerPosition memory;
+  private final PollerPosition position;
   private final SourceHealth health;
   private final InstantSource clock;
   private final List<String> ended = new ArrayList<>();
@@ -30,12 +30,12 @@ final class PollFactory {
   PollFactory(
       PollerSettings settings,
       SnowflakeSession session,
-      PollerPosition memory,
+      PollerPosition position,
       SourceHealth health,
       InstantSource clock) {
     this.settings = settings;
     this.session = session;
-    this.memory = memory;
+    this.position = position;
     this.health = health;
     this.clock = clock;
   }
@@ -54,7 +54,7 @@ final class PollFactory {
 
   private Poll begin(Writer writer, boolean live, Poll.Report report) {
     Instant now = clock.instant().plus(snowflakeAhead);
-    return new Poll(settings, memory, health, writer, live, now, report, ended::add);
+    return new Poll(settings, position, health, writer, live, now, report, ended::add);
   }
 
   Instant readSnowflakeClock() throws SnowflakeException {

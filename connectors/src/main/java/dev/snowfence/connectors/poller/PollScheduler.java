@@ -1,6 +1,7 @@
 package dev.snowfence.connectors.poller;
 
 import com.google.common.collect.Comparators;
+import com.google.common.io.Closer;
 import dev.snowfence.connectors.poller.position.PollerPosition;
 import dev.snowfence.connectors.snowflake.BackgroundSession;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
@@ -18,14 +19,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a round of the views each interval, and keeps the live watch going meanwhile. */
-final class PollScheduler implements AutoCloseable {
+final class PollScheduler {
   private static final Duration RETRY_SIGN_IN = Duration.ofMinutes(1);
 
   private final PollerSettings settings;
-  private final PollerPosition memory;
+  private final PollerPosition position;
   private final InstantSource clock;
   private final PollFactory polls;
-  private final LiveSourcePoller watch;
+  private final LiveSourcePoller live;
   private final BackgroundSession background;
   private final ViewReader views;
   private final Backoff backoff = newBackoff();
@@ -37,16 +38,17 @@ final class PollScheduler implements AutoCloseable {
       PollerSettings settings,
       SnowflakeSession session,
       RowReader reader,
-      PollerPosition memory,
+      PollerPosition position,
       SourceHealth health,
-      InstantSource clock) {
+      InstantSource clock,
+      Closer closer) {
     this.settings = settings;
-    this.memory = memory;
+    this.position = position;
     this.clock = clock;
-    polls = new PollFactory(settings, session, memory, health, clock);
-    watch = new LiveSourcePoller(settings, session, reader, memory, polls, clock);
-    background = new BackgroundSession(settings.signIn(), watch::pollIfDue);
-    views = new ViewReader(settings, background, memory, watch::reader);
+    polls = new PollFactory(settings, session, position, health, clock);
+    live = new LiveSourcePoller(settings, session, reader, position, polls, clock, closer);
+    background = closer.register(new BackgroundSession(settings.signIn(), live::pollIfDue));
+    views = new ViewReader(settings, background, position, live::reader);
     nextRound = clock.instant();
   }
 
@@ -55,13 +57,13 @@ final class PollScheduler implements AutoCloseable {
     if (!now.isBefore(nextRound)) {
       startRound(now);
     }
-    watch.pollIfDue();
-    if (watch.takeQueryMeteringTurn() && !memory.lacksBaseline()) {
+    live.pollIfDue();
+    if (live.takeQueryMeteringRequest() && !position.lacksBaseline()) {
       Poll poll = polls.routine();
-      new ViewPollRound(settings, memory, views, restingUntil, poll.now())
+      new ViewPollRound(settings, position, views, restingUntil, poll.now())
           .readOnly(UsageView.QUERY_METERING_HISTORY, poll);
     }
-    watch.readSetupsIfDue(background);
+    live.readSetupsIfDue(background);
     if (round != null && !round.advance(polls)) {
       if (round.isWorthRetrying()) {
 
@@ -75,31 +77,24 @@ final class PollScheduler implements AutoCloseable {
   }
 
   Instant nextDue() {
-    return round == null ? Comparators.min(nextRound, watch.nextDue()) : clock.instant();
+    return round == null ? Comparators.min(nextRound, live.nextDue()) : clock.instant();
   }
 
   private void startRound(Instant now) {
     try {
-      round = new ViewPollRound(settings, memory, views, restingUntil, polls.readSnowflakeClock());
+      round =
+          new ViewPollRound(settings, position, views, restingUntil, polls.readSnowflakeClock());
       nextRound = now.plus(settings.viewInterval());
-      watch.roundBegins();
+      live.roundBegins();
     } catch (SnowflakeException e) {
       round = null;
       nextRound = now.plus(RETRY_SIGN_IN);
-      Poll poll = memory.lacksBaseline() ? polls.history() : polls.routine();
+      Poll poll = position.lacksBaseline() ? polls.history() : polls.routine();
       ViewQuery.ALL.stream()
           .map(ViewQuery::source)
           .filter(source -> !SourceTimings.isOptional(source))
           .forEach(source -> poll.failed(source, e.getMessage()));
       poll.end();
-    }
-  }
-
-  @Override
-  public void close() {
-    try (memory;
-        watch) {
-      background.close();
     }
   }
 

@@ -1,17 +1,16 @@
 package dev.snowfence.connectors.poller;
 
 import dev.snowfence.connectors.poller.position.PollerPosition;
-import dev.snowfence.connectors.poller.position.StoredWarehouseHours;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.kafka.FencedException;
+import dev.snowfence.kafka.FencedSession;
 import dev.snowfence.kafka.FencingWriter;
 import dev.snowfence.kafka.TopicClients;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one account into the usage topic. It has no loop, and is for one thread. While a call waits
@@ -22,35 +21,24 @@ import org.jspecify.annotations.Nullable;
  * FencedException} it must be closed.
  */
 public final class Poller implements AutoCloseable {
-  private final PollerSettings settings;
-  private final RowReader reader;
-  private final TopicClients log;
-  private final StoredWarehouseHours stored;
   private final InstantSource clock;
-  private final FencingWriter soleWriter;
   private final SnowflakeSession session;
   private final SourceHealth health = new SourceHealth();
-  private @Nullable PollScheduler schedule;
-
-  /** For an account with no imported history. */
-  public Poller(PollerSettings settings, RowReader reader, TopicClients log, InstantSource clock) {
-    this(settings, reader, log, StoredWarehouseHours.NONE, clock);
-  }
+  private final FencedSession<PollScheduler> scheduler;
 
   /** Touches neither Kafka nor Snowflake until it is first called. */
-  public Poller(
-      PollerSettings settings,
-      RowReader reader,
-      TopicClients log,
-      StoredWarehouseHours stored,
-      InstantSource clock) {
-    this.stored = stored;
-    this.settings = settings;
-    this.reader = reader;
-    this.log = log;
+  public Poller(PollerSettings settings, RowReader reader, TopicClients log, InstantSource clock) {
+
     this.clock = clock;
-    soleWriter = new FencingWriter(log, "poller", settings.account());
+
     session = new SnowflakeSession(settings.signIn(), "poller");
+    scheduler =
+        new FencedSession<>(
+            new FencingWriter(log, "poller", settings.account()),
+            (writer, closer) -> {
+              PollerPosition position = new PollerPosition(settings.account(), writer, log);
+              return new PollScheduler(settings, session, reader, position, health, clock, closer);
+            });
   }
 
   /**
@@ -58,41 +46,22 @@ public final class Poller implements AutoCloseable {
    * history, so during a backfill the next call is due at once.
    */
   public List<String> pollDue() {
-    try {
-      if (schedule == null) {
-        PollerPosition memory = PollerPosition.load(settings.account(), soleWriter.open(), log);
-        schedule = new PollScheduler(settings, session, reader, memory, health, clock);
-        memory.names().seedIfEmpty(() -> stored.of(settings.account()));
-      }
-      return schedule.pollDue();
-    } catch (RuntimeException e) {
-      forget();
-      throw soleWriter.explain(e);
-    }
+    return scheduler.call(PollScheduler::pollDue);
   }
 
   /** When to call {@link #pollDue} again, on the clock that this poller was given. */
   public Instant nextDue() {
-    return schedule == null ? clock.instant() : schedule.nextDue();
+    return scheduler.current().map(PollScheduler::nextDue).orElseGet(clock::instant);
   }
 
   public SourceHealth health() {
     return health;
   }
 
-  /** A failed commit may or may not have happened, so only the topic knows where we stand. */
-  private void forget() {
-    PollScheduler closing = schedule;
-    schedule = null;
-    if (closing != null) {
-      closing.close();
-    }
-  }
-
   @Override
   public void close() {
     try (session) {
-      forget();
+      scheduler.close();
     }
   }
 }

@@ -19,7 +19,7 @@ public record PollingCostEstimator(
   private static final Duration LEAST_BILLED = Duration.ofMinutes(1);
 
   /** Snowflake looks for idle warehouses about twice a minute. */
-  private static final Duration NOTICING = Duration.ofSeconds(15);
+  private static final Duration SUSPEND_DELAY = Duration.ofSeconds(15);
 
   /** For an account that burns so many nanocredits in each of some hours. */
   public long nanocreditsADay(List<Long> hourlyBurn) {
@@ -32,7 +32,7 @@ public record PollingCostEstimator(
     if (autoSuspend == null) {
       return HOUR_MS;
     }
-    Duration idle = NOTICING.plusSeconds(autoSuspend);
+    Duration idle = SUSPEND_DELAY.plusSeconds(autoSuspend);
     long intervalMs = settings.viewInterval().toMillis();
     long awake = billedMs(views.plus(liveCall).plus(idle)) * HOUR_MS / intervalMs;
     if (settings.live()) {

@@ -41,13 +41,13 @@ final class ResultPage {
           ViewColumn.SCHEMA_NAME);
 
   private final ViewQuery view;
-  private final PollerPosition memory;
+  private final PollerPosition position;
   private final RowReader reader;
   private final Instant observedAt;
   private final Instant textFrom;
   private final RejectedRows rejects;
   private final List<UsageFact> facts = new ArrayList<>();
-  private final List<RowFingerprint> prints = new ArrayList<>();
+  private final List<RowFingerprint> fingerprints = new ArrayList<>();
 
   /** The rows of the latest time, by subject and then by content, so duplicates count once. */
   private final Map<String, Map<Long, ResultRow>> tied = new LinkedHashMap<>();
@@ -58,13 +58,13 @@ final class ResultPage {
 
   ResultPage(
       ViewQuery view,
-      PollerPosition memory,
+      PollerPosition position,
       RowReader reader,
       Instant observedAt,
       Instant textFrom,
       RejectedRows rejects) {
     this.view = view;
-    this.memory = memory;
+    this.position = position;
     this.reader = reader;
     this.observedAt = observedAt;
     this.textFrom = textFrom;
@@ -101,7 +101,7 @@ final class ResultPage {
     if (whole && !lackedText) {
       takeTied();
     }
-    memory.fingerprints().add(view.source(), prints);
+    position.fingerprints().add(view.source(), fingerprints);
     poll.publish(facts);
     return whole && !lackedText ? null : time;
   }
@@ -110,9 +110,9 @@ final class ResultPage {
     tied.forEach(
         (subject, rows) -> {
           long content = rows.keySet().stream().mapToLong(Long::longValue).sum();
-          RowFingerprint print =
+          RowFingerprint fingerprint =
               new RowFingerprint(time, RowFingerprints.hash(time, subject), content);
-          if (memory.fingerprints().has(view.source(), print)) {
+          if (position.fingerprints().has(view.source(), fingerprint)) {
             return;
           }
           lackedText = view.hasText() && time.isBefore(textFrom);
@@ -120,7 +120,7 @@ final class ResultPage {
           // An adaptive query's rows may have no name until it ends, and must not count under none.
           if (!lackedText
               && (!warehouse.isEmpty() || view.view() != UsageView.QUERY_METERING_HISTORY)) {
-            prints.add(print);
+            fingerprints.add(fingerprint);
             facts.addAll(read(warehouse, rows.values()));
           }
         });
@@ -146,14 +146,14 @@ final class ResultPage {
     String id = row.text(ViewQuery.WAREHOUSE_ID);
     String shown = Strings.nullToEmpty(row.text(ViewColumn.WAREHOUSE_NAME));
     if (shown.isEmpty() && view.view() == UsageView.QUERY_METERING_HISTORY) {
-      shown = memory.names().latestOf(id).orElse("");
+      shown = position.names().latestOf(id).orElse("");
     }
     Instant start =
         rows.stream()
             .map(part -> requireNonNullElse(part.instant(ViewColumn.START_TIME), time))
             .min(Comparator.naturalOrder())
             .orElseThrow();
-    return memory.names().of(id, shown, start, time);
+    return position.names().of(id, shown, start, time);
   }
 
   private List<UsageFact> read(String warehouse, Collection<ResultRow> rows) {

@@ -38,7 +38,7 @@ final class ViewPollRound {
   private static final Duration LONGEST_OUTAGE = Duration.ofDays(14);
 
   private final PollerSettings settings;
-  private final PollerPosition memory;
+  private final PollerPosition position;
   private final ViewReader reader;
   private final Map<ViewQuery, Instant> restingUntil;
   private final Instant now;
@@ -54,16 +54,16 @@ final class ViewPollRound {
   /** {@code restingUntil} outlives the round, which adds the views that it has dealt with. */
   ViewPollRound(
       PollerSettings settings,
-      PollerPosition memory,
+      PollerPosition position,
       ViewReader reader,
       Map<ViewQuery, Instant> restingUntil,
       Instant now) {
     this.settings = settings;
-    this.memory = memory;
+    this.position = position;
     this.reader = reader;
     this.restingUntil = restingUntil;
     this.now = now;
-    Instant wanted = memory.startedAt(now).minus(Duration.ofDays(settings.backfillDays()));
+    Instant wanted = position.startedAt(now).minus(Duration.ofDays(settings.backfillDays()));
     Instant kept = now.minus(Duration.ofDays(PollerSettings.MOST_BACKFILL_DAYS));
     oldest = Comparators.max(wanted.truncatedTo(ChronoUnit.DAYS), kept);
     baselineFrom = Comparators.max(oldest, now.minus(BASELINE).truncatedTo(ChronoUnit.DAYS));
@@ -73,13 +73,13 @@ final class ViewPollRound {
             .collect(toCollection(CopyOnWriteArrayList::new));
     Range<Instant> lately = Range.atLeast(now.minus(LONGEST_OUTAGE));
     if (ViewQuery.ALL.stream()
-        .noneMatch(view -> memory.coverage().of(view.source()).intersects(lately))) {
-      memory.setLacksBaseline(true);
+        .noneMatch(view -> position.coverage().of(view.source()).intersects(lately))) {
+      position.setLacksBaseline(true);
     }
-    if (memory.takeReread(now)) {
+    if (position.takeReread(now)) {
       for (ViewQuery view : ViewQuery.ALL) {
-        Range<Instant> stragglers = Range.closedOpen(finalBefore(view), horizon(view));
-        memory.coverage().of(view.source()).remove(stragglers);
+        Range<Instant> lateRows = Range.closedOpen(finalBefore(view), horizon(view));
+        position.coverage().of(view.source()).remove(lateRows);
       }
     }
   }
@@ -95,12 +95,12 @@ final class ViewPollRound {
       readHistory(oldest, polls.history());
     } else if (firstGap(baselineFrom).isPresent()) {
       readHistory(baselineFrom, polls.history());
-    } else if (memory.lacksBaseline() && working.isEmpty() && worthRetrying) {
+    } else if (position.lacksBaseline() && working.isEmpty() && worthRetrying) {
       // An outage has cut the baseline short. One view that fails does not hold detection up.
       end(polls.history());
       return false;
     } else {
-      memory.setLacksBaseline(false);
+      position.setLacksBaseline(false);
       readRecent(polls.routine());
       recentIsRead = true;
     }
@@ -139,7 +139,7 @@ final class ViewPollRound {
   private void readRecent(Poll poll) {
     for (ViewQuery view : working) {
       try {
-        for (Range<Instant> gap : memory.coverage().gaps(view.source(), horizon(view), now)) {
+        for (Range<Instant> gap : position.coverage().gaps(view.source(), horizon(view), now)) {
           read(view, gap, poll);
         }
         rest(view);
@@ -163,14 +163,14 @@ final class ViewPollRound {
   /** Only along with the end that tells of it, or a restart would leave it untold for good. */
   private void cover(ViewQuery view, Range<Instant> gap) {
     Instant settled = Comparators.min(gap.upperEndpoint(), now.minus(view.overlap()));
-    memory.coverage().add(view.source(), gap.lowerEndpoint(), settled);
-    memory
+    position.coverage().add(view.source(), gap.lowerEndpoint(), settled);
+    position
         .fingerprints()
         .forget(
             view.source(),
             span ->
                 span.upperEndpoint().isBefore(finalBefore(view))
-                    && memory.coverage().of(view.source()).encloses(span));
+                    && position.coverage().of(view.source()).encloses(span));
   }
 
   private void fail(ViewQuery view, SnowflakeException failure, Poll poll) {
@@ -178,9 +178,7 @@ final class ViewPollRound {
     if (SourceTimings.isOptional(view.source()) && failure.isRefusal()) {
       rest(view);
     } else {
-      String remedy = SourceFailureMessage.of(view.source(), failure, settings);
-      failures.put(view, remedy);
-      poll.failed(view.source(), remedy);
+      failures.put(view, poll.failed(view.source(), failure));
       worthRetrying |= failure.mayPass();
     }
   }
@@ -226,7 +224,7 @@ final class ViewPollRound {
 
   /** Only those that are history. */
   private List<Range<Instant>> gaps(ViewQuery view, Instant from, Instant to) {
-    return memory.coverage().gaps(view.source(), from, Comparators.min(to, horizon(view)));
+    return position.coverage().gaps(view.source(), from, Comparators.min(to, horizon(view)));
   }
 
   /** What is older is history, which never alerts. One missed poll does not make it so. */

@@ -14,7 +14,10 @@ import java.util.function.Supplier;
  * rows of the same time: those are left for the next, which grows if they alone would fill it.
  */
 record ViewReader(
-    PollerSettings settings, RowSource session, PollerPosition memory, Supplier<RowReader> reader) {
+    PollerSettings settings,
+    RowSource session,
+    PollerPosition position,
+    Supplier<RowReader> reader) {
 
   /** Returns how many rows Snowflake sent. */
   long read(ViewQuery view, Range<Instant> stretch, Poll poll) throws SnowflakeException {
@@ -26,7 +29,8 @@ record ViewReader(
     RejectedRows rejects = new RejectedRows(view.source());
     try {
       while (true) {
-        ResultPage page = new ResultPage(view, memory, reader.get(), poll.now(), textFrom, rejects);
+        ResultPage page =
+            new ResultPage(view, position, reader.get(), poll.now(), textFrom, rejects);
         ViewQuery.Statement statement = view.page(from, stretch.upperEndpoint(), textFrom, limit);
         session.query(statement.sql(), statement.times(), page::add);
         fetched += page.size();
@@ -51,7 +55,7 @@ record ViewReader(
 
   /** Query text is most of a row, so it is left out where the rows should be known already. */
   private Instant textFrom(ViewQuery view, Range<Instant> stretch) {
-    return memory
+    return position
         .fingerprints()
         .reach(view.source(), stretch)
         .map(reach -> reach.minus(SourceTimings.delay(view.source())))

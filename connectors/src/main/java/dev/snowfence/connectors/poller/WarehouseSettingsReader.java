@@ -2,8 +2,6 @@ package dev.snowfence.connectors.poller;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Longs;
@@ -47,7 +45,7 @@ public final class WarehouseSettingsReader {
     Map<String, Long> account = parameters("LIKE 'STATEMENT%' IN ACCOUNT");
     Boolean monitorSeen =
         show("RESOURCE MONITORS")
-            .map(rows -> rows.stream().anyMatch(row -> says(row, "LEVEL").equals("ACCOUNT")))
+            .map(rows -> rows.stream().anyMatch(row -> row.keyword("LEVEL").equals("ACCOUNT")))
             .orElse(null);
     Map<String, List<TargetLag>> lags = lags();
     Map<String, WarehouseSetup> setups = new TreeMap<>();
@@ -81,7 +79,7 @@ public final class WarehouseSettingsReader {
   private Map<String, Long> parameters(String scope) throws SnowflakeException {
     Map<String, Long> values = new HashMap<>();
     for (ResultRow row : show("PARAMETERS " + scope).orElse(List.of())) {
-      values.compute(says(row, "KEY"), (key, old) -> Longs.tryParse(says(row, "VALUE")));
+      values.compute(row.keyword("KEY"), (key, old) -> Longs.tryParse(row.keyword("VALUE")));
     }
     return values;
   }
@@ -91,9 +89,9 @@ public final class WarehouseSettingsReader {
     for (ResultRow row : show("DYNAMIC TABLES IN ACCOUNT").orElse(List.of())) {
       ShownDynamicTable table = new ShownDynamicTable(row);
       Long seconds = table.lag().map(Duration::toSeconds).orElse(null);
-      if ((seconds != null || says(row, "TARGET_LAG").equals("DOWNSTREAM"))
+      if ((seconds != null || row.keyword("TARGET_LAG").equals("DOWNSTREAM"))
           && !table.isSuspended()) {
-        lags.computeIfAbsent(Strings.nullToEmpty(row.text("WAREHOUSE")), name -> new ArrayList<>())
+        lags.computeIfAbsent(row.textOrEmpty("WAREHOUSE"), name -> new ArrayList<>())
             .add(new TargetLag(table.name(), seconds));
       }
     }
@@ -108,15 +106,9 @@ public final class WarehouseSettingsReader {
         .toList();
   }
 
-  private static String says(ResultRow row, String column) {
-    return Ascii.toUpperCase(Strings.nullToEmpty(row.text(column)).strip());
-  }
-
   private Optional<List<ResultRow>> show(String what) throws SnowflakeException {
     try {
-      List<ResultRow> rows = new ArrayList<>();
-      session.query("SHOW " + what, List.of(), rows::add);
-      return Optional.of(rows);
+      return Optional.of(session.rows("SHOW " + what));
     } catch (SnowflakeException e) {
       if (e.lacksPrivilege()) {
         return Optional.empty();

@@ -38,7 +38,7 @@ final class WarehouseStatePoller {
   private Map<String, WarehouseRow> shown = Map.of();
   private Instant nextBeat = Instant.EPOCH;
   private Instant nextFullBeat = Instant.EPOCH;
-  private Instant nextComplaint = Instant.EPOCH;
+  private Instant nextFailureReport = Instant.EPOCH;
   private Instant readAt = Instant.EPOCH;
   private Instant nextSetups = Instant.EPOCH;
   private Instant nextSetupsCheck = Instant.EPOCH;
@@ -81,10 +81,9 @@ final class WarehouseStatePoller {
       readAt = now;
     } catch (SnowflakeException e) {
       unbrokenSince = null;
-      if (!now.isBefore(nextComplaint)) {
-        nextComplaint = now.plus(BILLED_HEARTBEAT);
-        poll.failed(
-            Source.SHOW_WAREHOUSES, SourceFailureMessage.of(Source.SHOW_WAREHOUSES, e, settings));
+      if (!now.isBefore(nextFailureReport)) {
+        nextFailureReport = now.plus(BILLED_HEARTBEAT);
+        poll.failed(Source.SHOW_WAREHOUSES, e);
       }
       nextFullBeat = now;
       return 0;
@@ -144,12 +143,12 @@ final class WarehouseStatePoller {
   }
 
   /** With every warehouse suspended there are no rows, and silence would pass for a dead poller. */
-  boolean owesWord() {
+  boolean isHeartbeatDue() {
     return unbrokenSince != null && !readAt.isBefore(unbrokenSince.plus(BILLED_HEARTBEAT));
   }
 
   /** Has a poll that is about to end say for how long no row has meant no change. */
-  void vouch(Poll poll) {
+  void reportUnchanged(Poll poll) {
     if (unbrokenSince != null) {
       poll.hasRead(Source.SHOW_WAREHOUSES, unbrokenSince, readAt);
       unbrokenSince = readAt;
@@ -185,7 +184,7 @@ final class WarehouseStatePoller {
     latest.forEach(
         (name, row) -> {
           WarehouseRow before = shown.get(name);
-          boolean changed = before == null || !gist(before).equals(gist(row));
+          boolean changed = before == null || !withoutCounts(before).equals(withoutCounts(row));
           if (changed
               || fullBeat
               || (beat && (row.getStartedClusters() > 0 || row.getRunning() > 0))) {
@@ -203,7 +202,7 @@ final class WarehouseStatePoller {
   }
 
   /** Whether queries run or wait matters, but how many changes all the time. */
-  private static WarehouseRow gist(WarehouseRow row) {
+  private static WarehouseRow withoutCounts(WarehouseRow row) {
     return WarehouseRow.newBuilder(row)
         .setRunning(Math.min(1, row.getRunning()))
         .setQueued(Math.min(1, row.getQueued()))

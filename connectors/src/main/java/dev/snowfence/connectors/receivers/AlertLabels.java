@@ -1,10 +1,10 @@
 package dev.snowfence.connectors.receivers;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Incident;
+import dev.snowfence.text.Text;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -26,7 +26,7 @@ public final class AlertLabels {
           .put("account", Incident::getAccount)
           .put("warehouse", Incident::getWarehouse)
           .put("culprit", Incident::getCulprit)
-          .put("kind", incident -> Ascii.toLowerCase(incident.getKind().name()))
+          .put("kind", incident -> Text.word(incident.getKind()))
           .put("workload", incident -> incident.getLabels().getWorkload())
           .put("model", incident -> incident.getLabels().getModel())
           .put("project", incident -> incident.getLabels().getProject())
@@ -64,7 +64,7 @@ public final class AlertLabels {
       labels.put(OWNER, alert.getOwner());
     }
     labels.put("id", alert.getSubjectId());
-    labels.put("severity", Ascii.toLowerCase(alert.getSeverity().name()));
+    labels.put("severity", Text.word(alert.getSeverity()));
     labels.values().removeIf(String::isEmpty);
     return labels;
   }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Comparators;
 import dev.snowfence.events.Alert;
+import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
 import java.net.http.HttpRequest;
 import java.time.Duration;

@@ -7,6 +7,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Ints;
 import dev.snowfence.connectors.receivers.SendResult.Result;
+import dev.snowfence.secrets.BadSecretException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -20,7 +21,7 @@ import java.util.regex.Pattern;
 
 /** Sends a message without blocking, and says how that went. */
 public final class HttpSender {
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final int LONGEST_CODE = 40;
 
   /** Such as Slack's channel_is_archived. Any other body is dropped: it may echo the URL or key. */
@@ -31,7 +32,7 @@ public final class HttpSender {
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
           .followRedirects(HttpClient.Redirect.NEVER)
-          .connectTimeout(PATIENCE)
+          .connectTimeout(TIMEOUT)
           .build();
 
   private HttpSender() {}
@@ -67,7 +68,7 @@ public final class HttpSender {
     // A request's own timeout stops at the headers, and would let a body trickle for ever.
     return exchange
         .thenApply(response -> judge(response, start.toString().strip(), now))
-        .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
         .exceptionally(
             fault -> {
               exchange.cancel(true);

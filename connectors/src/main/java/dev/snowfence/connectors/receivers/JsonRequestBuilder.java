@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.snowfence.secrets.MissingSecretException;
+import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -30,7 +30,7 @@ final class JsonRequestBuilder {
     try {
       // Notepad starts a file with a byte order mark.
       return secret.reveal().replace("\uFEFF", "").strip();
-    } catch (MissingSecretException | RuntimeException e) {
+    } catch (BadSecretException | RuntimeException e) {
       throw new BadSecretException(String.valueOf(e.getMessage()));
     }
   }

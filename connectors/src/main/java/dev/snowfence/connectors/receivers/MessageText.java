@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 
 /** Users' text, made fit to show. */
 final class MessageText {
-  private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]+");
+  private static final Pattern INVISIBLE =
+      Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]+");
   private static final Pattern EVERYONE = Pattern.compile("(?i)@(here|channel|everyone|all)\\b");
 
   private MessageText() {}
@@ -15,7 +16,7 @@ final class MessageText {
    * Alertmanager pass text on to chats and pages that each escape in their own way, or not at all.
    */
   static String inert(String text) {
-    String line = UNSEEN.matcher(text).replaceAll(" ");
+    String line = INVISIBLE.matcher(text).replaceAll(" ");
     return EVERYONE
         .matcher(line.replace('<', '‹').replace('>', '›').replace("](", "] ("))
         .replaceAll("(at)$1");

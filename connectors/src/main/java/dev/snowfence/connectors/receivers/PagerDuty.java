@@ -1,6 +1,7 @@
 package dev.snowfence.connectors.receivers;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
 import java.net.http.HttpRequest;
 import java.time.Duration;

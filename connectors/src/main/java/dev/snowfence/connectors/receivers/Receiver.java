@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.receivers;
 
+import dev.snowfence.secrets.BadSecretException;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.snowfence.connectors.receivers;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
+import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
 import java.net.http.HttpRequest;
 import java.time.Duration;

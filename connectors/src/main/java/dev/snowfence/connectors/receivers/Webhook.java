@@ -4,13 +4,14 @@ import static dev.snowfence.credits.Credits.exact;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Ascii;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Finding;
 import dev.snowfence.events.Incident;
+import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
+import dev.snowfence.text.Text;
 import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.Objects;
@@ -49,7 +50,7 @@ public record Webhook(Secret url, Secret signingKey) implements Receiver {
     Alert alert = message.alert();
     Incident incident = alert.getIncident();
     Finding finding = alert.getFinding();
-    String notice = Ascii.toLowerCase(message.delivery().getNotice().name());
+    String notice = Text.word(message.delivery().getNotice());
     ObjectNode body =
         JsonRequestBuilder.object()
             .put("type", (incident == null ? "finding." : "incident.") + notice)
@@ -57,7 +58,7 @@ public record Webhook(Secret url, Secret signingKey) implements Receiver {
     ObjectNode data =
         body.putObject("data")
             .put("id", alert.getSubjectId())
-            .put("severity", Ascii.toLowerCase(alert.getSeverity().name()))
+            .put("severity", Text.word(alert.getSeverity()))
             .put("title", message.title())
             .put("summary", message.summary())
             .put("url", message.link().orElse(null));

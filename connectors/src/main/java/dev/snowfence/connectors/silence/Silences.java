@@ -9,6 +9,7 @@ import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.topics.NamePatterns;
 import dev.snowfence.topics.Topics;
+import java.io.Closeable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The silences as they stood when last read. It is for one thread. */
-public final class Silences implements AutoCloseable {
+public final class Silences implements Closeable {
   private final TopicReader<Silence> reader;
   private final Map<String, Silence> byId = new HashMap<>();
   private final SortedSet<String> unreadable = new TreeSet<>();

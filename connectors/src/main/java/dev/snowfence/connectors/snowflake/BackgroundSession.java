@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.Closeable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,7 +26,7 @@ import org.apache.kafka.common.errors.InterruptException;
  * A session for statements that may be slow. Only the driver runs on its thread: the caller handles
  * the rows and does other work while it waits, so the poller's state needs no lock.
  */
-public final class BackgroundSession implements RowSource, AutoCloseable {
+public final class BackgroundSession implements RowSource, Closeable {
   private static final int BUFFERED_ROWS = 256;
   private static final long WAIT_MS = 50;
   private static final Duration SIGN_OUT_WAIT = Duration.ofSeconds(2);

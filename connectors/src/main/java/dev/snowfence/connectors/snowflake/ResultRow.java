@@ -1,6 +1,7 @@
 package dev.snowfence.connectors.snowflake;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import dev.snowfence.core.rows.BadRowException;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.rows.ViewRow;
@@ -45,6 +46,21 @@ public final class ResultRow implements ViewRow {
   public @Nullable String text(String column) {
     Object cell = cell(column);
     return cell == null ? null : cell.toString();
+  }
+
+  public String textOrEmpty(String column) {
+    return Strings.nullToEmpty(text(column));
+  }
+
+  /** SHOW writes a missing value as NULL, as blanks or as the word "null". */
+  public @Nullable String shown(String column) {
+    String text = textOrEmpty(column).strip();
+    return text.isEmpty() || text.equals("null") ? null : text;
+  }
+
+  /** A value of SHOW in upper case. Empty if it is missing. */
+  public String keyword(String column) {
+    return Ascii.toUpperCase(Strings.nullToEmpty(shown(column)));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.snowfence.connectors.snowflake;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Strings;
 import dev.snowfence.core.snowflake.Identifiers;
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +15,7 @@ public interface ScheduledObject {
   /** The user that runs it, unless it has EXECUTE AS USER. */
   String SYSTEM = "SYSTEM";
 
-  ResultRow shown();
+  ResultRow row();
 
   /** As ALTER and GRANT write it. */
   String kind();
@@ -27,13 +26,11 @@ public interface ScheduledObject {
   List<String> warehouses();
 
   static List<String> pathIn(ResultRow row) {
-    return Stream.of("DATABASE_NAME", "SCHEMA_NAME", "NAME")
-        .map(column -> Strings.nullToEmpty(row.text(column)))
-        .toList();
+    return Stream.of("DATABASE_NAME", "SCHEMA_NAME", "NAME").map(row::textOrEmpty).toList();
   }
 
   default List<String> path() {
-    return pathIn(shown());
+    return pathIn(row());
   }
 
   /** In full, as a person writes it in SQL. */
@@ -42,21 +39,15 @@ public interface ScheduledObject {
   }
 
   default String user() {
-    return requireNonNullElse(text("EXECUTE_AS_USER"), SYSTEM);
+    return requireNonNullElse(row().shown("EXECUTE_AS_USER"), SYSTEM);
   }
 
   /** The role that it runs under. */
   default @Nullable String owner() {
-    return text("OWNER");
+    return row().shown("OWNER");
   }
 
   default @Nullable Instant lastSuspendedOn() {
-    return shown().instant("LAST_SUSPENDED_ON");
-  }
-
-  /** SHOW writes a missing value as NULL, as blanks or as the word "null". */
-  default @Nullable String text(String column) {
-    String text = Strings.nullToEmpty(shown().text(column)).strip();
-    return text.isEmpty() || text.equals("null") ? null : text;
+    return row().instant("LAST_SUSPENDED_ON");
   }
 }

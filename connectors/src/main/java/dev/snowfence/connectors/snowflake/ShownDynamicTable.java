@@ -1,7 +1,5 @@
 package dev.snowfence.connectors.snowflake;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.Strings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A row of SHOW DYNAMIC TABLES. */
-public record ShownDynamicTable(ResultRow shown) implements ScheduledObject {
+public record ShownDynamicTable(ResultRow row) implements ScheduledObject {
   private static final Pattern LAG = Pattern.compile("(\\d{1,9}) (SECOND|MINUTE|HOUR|DAY)S?");
 
   @Override
@@ -24,20 +22,20 @@ public record ShownDynamicTable(ResultRow shown) implements ScheduledObject {
 
   @Override
   public boolean isSuspended() {
-    return says("SCHEDULING_STATE").equals("SUSPENDED");
+    return row.keyword("SCHEDULING_STATE").equals("SUSPENDED");
   }
 
   /** Its own, and the one for its first build and its rebuilds. */
   @Override
   public List<String> warehouses() {
-    return Stream.of(text("WAREHOUSE"), text("INITIALIZATION_WAREHOUSE"))
+    return Stream.of(row.shown("WAREHOUSE"), row.shown("INITIALIZATION_WAREHOUSE"))
         .filter(Objects::nonNull)
         .toList();
   }
 
   /** Empty for DOWNSTREAM, and for a table that Snowflake does not schedule. */
   public Optional<Duration> lag() {
-    Matcher lag = LAG.matcher(says("TARGET_LAG"));
+    Matcher lag = LAG.matcher(row.keyword("TARGET_LAG"));
     return lag.matches()
         ? Optional.of(
             Duration.of(Long.parseLong(lag.group(1)), ChronoUnit.valueOf(lag.group(2) + "S")))
@@ -45,15 +43,11 @@ public record ShownDynamicTable(ResultRow shown) implements ScheduledObject {
   }
 
   public @Nullable Instant createdOn() {
-    return shown.instant("CREATED_ON");
+    return row.instant("CREATED_ON");
   }
 
   /** From when its next refresh needs its sources' changes. Null if it needs none. */
   public @Nullable Instant needsChangesSince() {
-    return says("REFRESH_MODE").equals("FULL") ? null : shown.instant("DATA_TIMESTAMP");
-  }
-
-  private String says(String column) {
-    return Ascii.toUpperCase(Strings.nullToEmpty(text(column)));
+    return row.keyword("REFRESH_MODE").equals("FULL") ? null : row.instant("DATA_TIMESTAMP");
   }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A row of SHOW TASKS. */
-public record ShownTask(ResultRow shown) implements ScheduledObject {
+public record ShownTask(ResultRow row) implements ScheduledObject {
   @Override
   public String kind() {
     return "TASK";
@@ -12,12 +12,12 @@ public record ShownTask(ResultRow shown) implements ScheduledObject {
 
   @Override
   public boolean isSuspended() {
-    return "suspended".equalsIgnoreCase(text("STATE"));
+    return row.keyword("STATE").equals("SUSPENDED");
   }
 
   /** None for a serverless task. */
   @Override
   public List<String> warehouses() {
-    return Stream.ofNullable(text("WAREHOUSE")).toList();
+    return Stream.ofNullable(row.shown("WAREHOUSE")).toList();
   }
 }

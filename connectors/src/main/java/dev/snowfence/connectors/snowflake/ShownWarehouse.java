@@ -3,7 +3,6 @@ package dev.snowfence.connectors.snowflake;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.events.WarehouseRow;
@@ -11,14 +10,13 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A row of SHOW WAREHOUSES. Its columns vary by account, so any of them may be absent. */
-public record ShownWarehouse(String name, ResultRow shown) {
-
-  static ShownWarehouse of(ResultRow shown) {
-    return new ShownWarehouse(Strings.nullToEmpty(shown.text("NAME")), shown);
+public record ShownWarehouse(ResultRow row) {
+  public String name() {
+    return row.textOrEmpty("NAME");
   }
 
   public String state() {
-    return Ascii.toUpperCase(requireNonNullElse(text("STATE"), "UNKNOWN"));
+    return Ascii.toUpperCase(requireNonNullElse(row.shown("STATE"), "UNKNOWN"));
   }
 
   /** It has been told to stop, though queries that were running may still be. */
@@ -27,16 +25,15 @@ public record ShownWarehouse(String name, ResultRow shown) {
   }
 
   public boolean isAdaptive() {
-    return Ascii.equalsIgnoreCase("ADAPTIVE", Strings.nullToEmpty(text("TYPE")));
+    return row.keyword("TYPE").equals("ADAPTIVE");
   }
 
   public boolean isInteractive() {
-    return "INTERACTIVE".equalsIgnoreCase(text("TYPE"))
-        || "Y".equalsIgnoreCase(text("IS_INTERACTIVE"));
+    return row.keyword("TYPE").equals("INTERACTIVE") || row.keyword("IS_INTERACTIVE").equals("Y");
   }
 
   public boolean resumesItself() {
-    return !"false".equalsIgnoreCase(text("AUTO_RESUME"));
+    return !row.keyword("AUTO_RESUME").equals("FALSE");
   }
 
   public boolean isBusy() {
@@ -44,11 +41,11 @@ public record ShownWarehouse(String name, ResultRow shown) {
   }
 
   public @Nullable Instant createdOn() {
-    return shown.instant("CREATED_ON");
+    return row.instant("CREATED_ON");
   }
 
   public @Nullable Instant resumedOn() {
-    return shown.instant("RESUMED_ON");
+    return row.instant("RESUMED_ON");
   }
 
   public int running() {
@@ -57,7 +54,7 @@ public record ShownWarehouse(String name, ResultRow shown) {
 
   /** Snowflake's pages disagree on which column has it. */
   public @Nullable Integer generation() {
-    String constraint = Strings.nullToEmpty(text("RESOURCE_CONSTRAINT"));
+    String constraint = row.keyword("RESOURCE_CONSTRAINT");
     int generation =
         number(
             "GENERATION",
@@ -66,21 +63,21 @@ public record ShownWarehouse(String name, ResultRow shown) {
   }
 
   public WarehouseRow toRow(WarehouseRates rates) {
-    String size = WarehouseRates.size(text("SIZE"));
+    String size = WarehouseRates.size(row.shown("SIZE"));
     int autoSuspend = number("AUTO_SUSPEND", 0);
     return new WarehouseRow(
         state(),
-        text("TYPE"),
+        row.shown("TYPE"),
         size,
         generation(),
-        rates.nanocreditsPerHour(name, size, text("TYPE")),
+        rates.nanocreditsPerHour(name(), size, row.shown("TYPE")),
         billedClusters(),
         number("MAX_CLUSTER_COUNT", 1),
         running(),
         number("QUEUED", 0),
         autoSuspend == 0 ? null : Long.valueOf(autoSuspend),
         resumesItself(),
-        text("RESOURCE_MONITOR"));
+        row.shown("RESOURCE_MONITOR"));
   }
 
   /** A suspended warehouse is billed until its last query ends. */
@@ -89,13 +86,7 @@ public record ShownWarehouse(String name, ResultRow shown) {
     return billed ? Math.max(1, number("STARTED_CLUSTERS", 1)) : 0;
   }
 
-  /** SHOW writes a missing value as NULL, as blanks or as the word "null". */
-  private @Nullable String text(String column) {
-    String text = Strings.nullToEmpty(shown.text(column)).strip();
-    return text.isEmpty() || text.equals("null") ? null : text;
-  }
-
   private int number(String column, int otherwise) {
-    return requireNonNullElse(Ints.tryParse(Strings.nullToEmpty(text(column))), otherwise);
+    return requireNonNullElse(Ints.tryParse(row.keyword(column)), otherwise);
   }
 }

@@ -3,7 +3,7 @@ package dev.snowfence.connectors.snowflake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
-import dev.snowfence.secrets.MissingSecretException;
+import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
 import java.util.Base64;
 import java.util.HashMap;
@@ -81,8 +81,8 @@ public record SignIn(
   private static String reveal(Secret secret) throws SnowflakeException {
     try {
       return secret.reveal();
-    } catch (MissingSecretException e) {
-      throw new SnowflakeException(0, String.valueOf(e.getMessage()));
+    } catch (BadSecretException e) {
+      throw new SnowflakeException(0, e.getMessage());
     }
   }
 

@@ -2,7 +2,6 @@ package dev.snowfence.connectors.snowflake;
 
 /** A failed sign-in or statement. Its message holds no secret, and it has no cause that might. */
 public final class SnowflakeException extends Exception {
-  private static final long serialVersionUID = 1;
 
   private final int code;
 

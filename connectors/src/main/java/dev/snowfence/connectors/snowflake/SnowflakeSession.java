@@ -11,7 +11,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -109,7 +108,7 @@ public final class SnowflakeSession implements RowSource, AutoCloseable {
   /** The names of the warehouses on which the role holds this privilege, by any route. */
   public List<String> warehousesWith(String privilege) throws SnowflakeException {
     return rows("SHOW WAREHOUSES WITH PRIVILEGES " + privilege).stream()
-        .map(row -> ShownWarehouse.of(row).name())
+        .map(row -> row.textOrEmpty("NAME"))
         .toList();
   }
 
@@ -122,14 +121,7 @@ public final class SnowflakeSession implements RowSource, AutoCloseable {
 
   /** The warehouses on which the role holds a privilege. Listing them wakes none. */
   public List<ShownWarehouse> warehouses() throws SnowflakeException {
-    return rows("SHOW WAREHOUSES").stream().map(ShownWarehouse::of).toList();
-  }
-
-  /** For a result that is small enough to hold. */
-  public List<ResultRow> rows(String sql) throws SnowflakeException {
-    List<ResultRow> rows = new ArrayList<>();
-    query(sql, List.of(), rows::add);
-    return rows;
+    return rows("SHOW WAREHOUSES").stream().map(ShownWarehouse::new).toList();
   }
 
   private interface Work {

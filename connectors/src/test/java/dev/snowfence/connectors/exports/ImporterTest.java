@@ -58,11 +58,6 @@ class ImporterTest {
     }
 
     @Override
-    public void abort() {
-      open.clear();
-    }
-
-    @Override
     public void close() {}
   }
 

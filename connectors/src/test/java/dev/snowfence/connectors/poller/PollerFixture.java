@@ -12,7 +12,6 @@ import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.UsageEvent;
-import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.kafka.MemoryLog;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
@@ -33,7 +32,7 @@ abstract class PollerFixture {
   @RegisterExtension final SimulatedAccount account = new SimulatedAccount();
   final Sandbox sandbox = account.sandbox;
   final MemoryLog log = new MemoryLog();
-  final List<WarehouseHour> storedHours = new ArrayList<>();
+
   final Identity reader;
   int backfillDays = 35;
   int pageSize = PollerSettings.DEFAULT_PAGE_SIZE;
@@ -70,7 +69,6 @@ abstract class PollerFixture {
                   "acme", account.signIn(reader), backfillDays, live, pageSize, decisions),
               new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST),
               log,
-              name -> storedHours,
               () -> account.instant().plus(localClockAhead));
     }
     List<String> ended = new ArrayList<>();

@@ -19,6 +19,7 @@ import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.events.Writer;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.topics.Topics;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -259,14 +260,19 @@ class ViewPollingTest extends PollerFixture {
   }
 
   private void imported(String warehouse, String hour, String id) {
-    storedHours.add(
-        WarehouseHour.newBuilder()
-            .setAccount("acme")
-            .setWarehouse(warehouse)
-            .setHour(at(hour))
-            .setAmount(Amounts.ZERO)
-            .setWarehouseId(id)
-            .build());
+    log.add(
+        Topics.WAREHOUSE_HOURS,
+        warehouse + "/" + hour,
+        Topics.WAREHOUSE_HOURS
+            .serde()
+            .encode(
+                WarehouseHour.newBuilder()
+                    .setAccount("acme")
+                    .setWarehouse(warehouse)
+                    .setHour(at(hour))
+                    .setAmount(Amounts.ZERO)
+                    .setWarehouseId(id)
+                    .build()));
   }
 
   @Test

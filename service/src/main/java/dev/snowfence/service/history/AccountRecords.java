@@ -7,7 +7,6 @@ import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.ImportStatus;
 import dev.snowfence.events.Position;
 import dev.snowfence.events.Silence;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.service.roles.Installation;
@@ -78,7 +77,7 @@ record AccountRecords(Installation installation, String account) {
   }
 
   private List<Silence> silences() {
-    try (Silences silences = new Silences(TopicClients.on(installation.cluster()))) {
+    try (Silences silences = new Silences(installation.cluster())) {
       silences.catchUp();
       return silences.all().stream()
           .filter(silence -> account.equalsIgnoreCase(silence.getAccount()))

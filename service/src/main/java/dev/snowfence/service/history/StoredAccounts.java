@@ -1,10 +1,9 @@
 package dev.snowfence.service.history;
 
-import dev.snowfence.connectors.actuator.ActionsInForce;
+import dev.snowfence.connectors.actuator.AuditTrail;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Retraction;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.reporting.tables.StoredUsageLookup;
 import dev.snowfence.service.folder.ProcessLock;
@@ -73,13 +72,12 @@ public record StoredAccounts(Installation installation, Rebuild rebuild) {
   }
 
   private UsageWriter writer(String account) {
-    return TopicClients.on(installation.cluster()).writer("history-" + account);
+    return installation.cluster().writer("history-" + account);
   }
 
   /** Only the actuator of this name would ever reverse what it has done. */
   private ProcessLock lockIdle(String account) throws IOException {
-    List<ActionRecord> inForce =
-        ActionsInForce.read(TopicClients.on(installation.cluster()), account);
+    List<ActionRecord> inForce = new AuditTrail(installation.cluster(), account).inForce();
     if (!inForce.isEmpty()) {
       ActionRecord action = inForce.get(0);
       throw new UserError(

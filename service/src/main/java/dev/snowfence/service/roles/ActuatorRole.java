@@ -5,7 +5,6 @@ import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actuator.Actuator;
 import dev.snowfence.connectors.actuator.ActuatorSettings;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.LoginSection;
 import dev.snowfence.service.election.ConsumerGroupParticipant;
@@ -32,7 +31,7 @@ public final class ActuatorRole {
             account.actuator().login().map(LoginSection::signIn).orElse(null),
             account.actuator().arming(),
             account.reader().map(LoginSection::warehouse).orElse(null));
-    return new Actuator(settings, TopicClients.on(cluster), clock);
+    return new Actuator(settings, cluster, clock);
   }
 
   public static Optional<Role> open(AccountSection account, Installation installation) {

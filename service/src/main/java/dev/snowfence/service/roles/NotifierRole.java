@@ -3,7 +3,6 @@ package dev.snowfence.service.roles;
 import dev.snowfence.connectors.notifier.Notifier;
 import dev.snowfence.connectors.notifier.NotifierSettings;
 import dev.snowfence.errors.UserError;
-import dev.snowfence.kafka.TopicClients;
 import java.time.InstantSource;
 import java.util.Optional;
 
@@ -24,8 +23,7 @@ public final class NotifierRole {
           // So that a later outage holds up no page.
           installation.cluster().framing().registerAll();
           Notifier notifier =
-              new Notifier(
-                  settings, TopicClients.on(installation.cluster()), InstantSource.system());
+              new Notifier(settings, installation.cluster(), InstantSource.system());
           return new Role(notifier::step, notifier::trouble, notifier);
         });
   }

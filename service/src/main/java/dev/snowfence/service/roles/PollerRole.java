@@ -3,9 +3,7 @@ package dev.snowfence.service.roles;
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.poller.Poller;
 import dev.snowfence.connectors.poller.PollerSettings;
-import dev.snowfence.connectors.poller.position.StoredWarehouseHours;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.health.RoleHealth;
@@ -37,11 +35,7 @@ public final class PollerRole {
       KafkaCluster cluster,
       InstantSource clock) {
     return new Poller(
-        settings(configuration, account),
-        configuration.rowReader(account),
-        TopicClients.on(cluster),
-        StoredWarehouseHours.on(cluster),
-        clock);
+        settings(configuration, account), configuration.rowReader(account), cluster, clock);
   }
 
   public static Optional<Role> open(

@@ -5,7 +5,7 @@ import dev.snowfence.errors.OutageException;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.registry.RegistryException;
 import dev.snowfence.reporting.database.DatabaseException;
-import dev.snowfence.secrets.MissingSecretException;
+import dev.snowfence.secrets.BadSecretException;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
@@ -37,7 +37,7 @@ public final class RetryableFaults {
     return Throwables.getCausalChain(fault).stream()
         .anyMatch(
             cause ->
-                cause instanceof MissingSecretException
+                cause instanceof BadSecretException
                     || cause instanceof AuthorizationException
                     || (cause instanceof RegistryException registry && !registry.mayPass())
                     || (cause instanceof DatabaseException database

@@ -3,7 +3,7 @@ package dev.snowfence.service.yaml;
 import dev.snowfence.connectors.snowflake.Credential;
 import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.errors.UserError;
-import dev.snowfence.secrets.MissingSecretException;
+import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,7 +61,7 @@ public final class SecretSettings {
   public static String reveal(Secret secret) {
     try {
       return secret.reveal();
-    } catch (MissingSecretException e) {
+    } catch (BadSecretException e) {
       throw missing(String.valueOf(e.getMessage()));
     }
   }
@@ -96,6 +96,6 @@ public final class SecretSettings {
   }
 
   private static UserError missing(String message) {
-    return new UserError(message, new MissingSecretException(message));
+    return new UserError(message, new BadSecretException(message));
   }
 }

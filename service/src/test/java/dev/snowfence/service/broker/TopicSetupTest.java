@@ -3,9 +3,9 @@ package dev.snowfence.service.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.snowfence.errors.UserError;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.kafka.TopicSetup;
-import dev.snowfence.kafka.UnsafeTopicsException;
 import dev.snowfence.topics.Topics;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ class TopicSetupTest {
     }
 
     assertThatThrownBy(() -> TopicSetup.DEFAULT.prepare(cluster))
-        .isInstanceOf(UnsafeTopicsException.class)
+        .isInstanceOf(UserError.class)
         .hasMessageContaining("byhand.usage has retention.ms=604800000")
         .hasMessageContaining("--topic byhand.usage --add-config retention.ms=-1")
         .hasMessageContaining("--topic byhand.actions --add-config cleanup.policy=delete")

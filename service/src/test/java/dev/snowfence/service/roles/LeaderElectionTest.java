@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.snowfence.kafka.FencingWriter;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.kafka.KafkaFutures;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.service.broker.SharedBroker;
 import dev.snowfence.service.election.ConsumerGroupParticipant;
@@ -68,7 +67,7 @@ class LeaderElectionTest {
       RoleHealth roleHealth = stand(supervisor, "only");
       supervisor.await(() -> roleHealth.state() == State.WORKING);
 
-      new FencingWriter(TopicClients.on(cluster), "job", null).open().close();
+      new FencingWriter(cluster, "job", null).open().close();
 
       supervisor.await(() -> terms.size() == 2 && roleHealth.state() == State.WORKING);
       assertThat(roleHealth.faults()).isZero();
@@ -105,7 +104,7 @@ class LeaderElectionTest {
   }
 
   private Role writing(String name) {
-    FencingWriter sole = new FencingWriter(TopicClients.on(cluster), "job", null);
+    FencingWriter sole = new FencingWriter(cluster, "job", null);
     UsageWriter writer = sole.open();
     terms.add(name);
     return new Role(

@@ -15,7 +15,6 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.kafka.FencedException;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
@@ -66,7 +65,7 @@ class TakeoverTest {
     return new Poller(
         new PollerSettings("acme", signIn, 10, false, Settings.newBuilder().build()),
         new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST),
-        TopicClients.on(cluster),
+        cluster,
         () -> now);
   }
 

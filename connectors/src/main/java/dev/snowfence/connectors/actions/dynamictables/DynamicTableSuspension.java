@@ -15,26 +15,26 @@ import java.time.Instant;
 import java.util.List;
 
 /** Suspends a dynamic table, for less time than its sources keep their changes. */
-public record DynamicTableSuspension(DynamicTableCheck claim, Instant now)
+public record DynamicTableSuspension(DynamicTableCheck check, Instant now)
     implements SnowflakeAction.Commanded {
   @Override
   public String target() {
-    return Identifiers.write(claim.path());
+    return Identifiers.write(check.path());
   }
 
   @Override
   public List<String> statements() {
-    return List.of(VisibleDynamicTables.alter(claim.path(), "SUSPEND"));
+    return List.of(VisibleDynamicTables.alter(check.path(), "SUSPEND"));
   }
 
   @Override
   public List<ActuatorGrant> grants() {
-    return ActuatorGrant.onDynamicTable(claim.path());
+    return ActuatorGrant.onDynamicTable(check.path());
   }
 
   @Override
   public ActionPlan plan(ActuatorSnowflakeClient live) throws ActionRefusedException {
-    List<ShownDynamicTable> tables = claim.affected(live);
+    List<ShownDynamicTable> tables = check.affected(live);
     if (tables.isEmpty()) {
       return ActionPlan.nothing("Already suspended.");
     }

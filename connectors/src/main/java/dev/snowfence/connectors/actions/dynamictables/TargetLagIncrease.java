@@ -28,9 +28,9 @@ import java.util.Optional;
  * Makes a dynamic table refresh less often. Snowflake allows no lag above that of a table
  * downstream, so those with a short lag are raised too.
  *
- * @param standing the earlier actions that are still in force
+ * @param inForce the earlier actions that are still in force
  */
-public record TargetLagIncrease(DynamicTableCheck claim, List<ActionRecord> standing, Instant now)
+public record TargetLagIncrease(DynamicTableCheck check, List<ActionRecord> inForce, Instant now)
     implements SnowflakeAction.Commanded {
   private static final Duration USUAL = Duration.ofHours(1);
 
@@ -60,17 +60,17 @@ public record TargetLagIncrease(DynamicTableCheck claim, List<ActionRecord> stan
 
   @Override
   public String target() {
-    return Identifiers.write(claim.path());
+    return Identifiers.write(check.path());
   }
 
   @Override
   public List<String> statements() {
-    return List.of(setLag(claim.path(), USUAL.minus(OFFSET).toSeconds()));
+    return List.of(setLag(check.path(), USUAL.minus(OFFSET).toSeconds()));
   }
 
   @Override
   public List<ActuatorGrant> grants() {
-    return ActuatorGrant.onDynamicTable(claim.path());
+    return ActuatorGrant.onDynamicTable(check.path());
   }
 
   /** It may change tables downstream too. */
@@ -81,7 +81,7 @@ public record TargetLagIncrease(DynamicTableCheck claim, List<ActionRecord> stan
 
   @Override
   public ActionPlan plan(ActuatorSnowflakeClient live) throws ActionRefusedException {
-    List<ShownDynamicTable> tables = claim.affected(live);
+    List<ShownDynamicTable> tables = check.affected(live);
     if (tables.isEmpty()) {
       return ActionPlan.nothing("Already suspended.");
     }
@@ -104,7 +104,7 @@ public record TargetLagIncrease(DynamicTableCheck claim, List<ActionRecord> stan
     List<LagChange> changes = new ArrayList<>();
     List<LagChange> toRestore = new ArrayList<>();
     for (ShownDynamicTable table : tables) {
-      Optional<LagChange> earlier = standingChange(table);
+      Optional<LagChange> earlier = changeInForce(table);
       Optional<Duration> tooShort = table.lag().filter(lag -> lag.compareTo(wanted) < 0);
       if (tooShort.isPresent()) {
         long from = earlier.map(LagChange::getFromSeconds).orElse(tooShort.get().toSeconds());
@@ -155,13 +155,13 @@ public record TargetLagIncrease(DynamicTableCheck claim, List<ActionRecord> stan
 
   /** The actions in force that have given any of these tables the lag that it has now. */
   private List<ActionRecord> raisesOf(List<ShownDynamicTable> tables) {
-    return standing.stream()
+    return inForce.stream()
         .filter(action -> tables.stream().anyMatch(table -> changeOf(table, action).isPresent()))
         .toList();
   }
 
-  private Optional<LagChange> standingChange(ShownDynamicTable table) {
-    return standing.stream().flatMap(action -> changeOf(table, action).stream()).findFirst();
+  private Optional<LagChange> changeInForce(ShownDynamicTable table) {
+    return inForce.stream().flatMap(action -> changeOf(table, action).stream()).findFirst();
   }
 
   private static Optional<LagChange> changeOf(ShownDynamicTable table, ActionRecord action) {

@@ -33,7 +33,7 @@ public final class LivePollPacing {
   }
 
   /** Whether a call is due. If it is, the count starts afresh. */
-  public boolean takeTurn(Instant now, boolean askedFor) {
+  public boolean takeIfDue(Instant now, boolean askedFor) {
     boolean wanted =
         askedFor
             || awake

@@ -8,7 +8,6 @@ import dev.snowfence.events.PublishedRows;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseNames;
 import dev.snowfence.kafka.TopicClients;
-import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
@@ -19,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The poller's position. What changes in it is committed with the next events, or not at all. */
-public final class PollerPosition implements AutoCloseable {
+public final class PollerPosition {
   private static final Duration REREAD_INTERVAL = Duration.ofDays(1);
 
   private final UsageWriter writer;
@@ -35,7 +34,8 @@ public final class PollerPosition implements AutoCloseable {
   private Instant rereadAt = Instant.EPOCH;
   private boolean lacksBaseline;
 
-  private PollerPosition(String account, UsageWriter writer) {
+  /** The writer must have fenced its rivals by now, or they could commit after we have read. */
+  public PollerPosition(String account, UsageWriter writer, TopicClients log) {
     this.writer = writer;
     cursorKey = RecordKeys.of(account, "cursor");
     publishedRows = new PositionCache<>(RecordKeys.of(account, "rows"), PublishedRows.class);
@@ -43,18 +43,8 @@ public final class PollerPosition implements AutoCloseable {
     openQueries = new PositionCache<>(RecordKeys.of(account, "open"), OpenQuery.class);
     fingerprints = new RowFingerprints(publishedRows);
     names = new WarehouseNameHistory(warehouseNames);
-  }
-
-  /** The writer must have fenced its rivals by now, or they could commit after we have read. */
-  public static PollerPosition load(String account, UsageWriter writer, TopicClients log) {
-    PollerPosition memory = new PollerPosition(account, writer);
-    try (TopicReader<Position> positions = log.reader(Topics.POSITIONS)) {
-      positions.readToEnd(memory::restore);
-    } catch (RuntimeException e) {
-      memory.close();
-      throw e;
-    }
-    return memory;
+    log.readAll(Topics.POSITIONS, this::restore);
+    names.seedIfEmpty(account, log);
   }
 
   private void restore(String key, @Nullable Position value) {
@@ -132,10 +122,5 @@ public final class PollerPosition implements AutoCloseable {
 
   private List<PositionCache<?>> positionCaches() {
     return List.of(publishedRows, warehouseNames, openQueries);
-  }
-
-  @Override
-  public void close() {
-    writer.close();
   }
 }

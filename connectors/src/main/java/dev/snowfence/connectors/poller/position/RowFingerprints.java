@@ -41,16 +41,16 @@ public final class RowFingerprints {
   }
 
   /** Whether the row's latest published version has this content. */
-  public boolean has(Source source, RowFingerprint print) {
+  public boolean has(Source source, RowFingerprint fingerprint) {
     boolean same = false;
-    for (PublishedRows rows : near(source, print.time())) {
-      Long content = content(rows.getHashes(), print.identity());
-      same = content == null ? same : content == print.content();
+    for (PublishedRows rows : near(source, fingerprint.time())) {
+      Long content = content(rows.getHashes(), fingerprint.identity());
+      same = content == null ? same : content == fingerprint.content();
     }
     return same;
   }
 
-  /** Rows come in order of time, so one search of the shelf serves a whole minute of them. */
+  /** Rows come in order of time, so one search of the cache serves a whole minute of them. */
   private List<PublishedRows> near(Source source, Instant time) {
     if (nearby == null || nearby.source() != source || !nearby.minute().contains(time)) {
       Instant start = time.truncatedTo(ChronoUnit.MINUTES);
@@ -82,15 +82,16 @@ public final class RowFingerprints {
     return null;
   }
 
-  public void add(Source source, List<RowFingerprint> prints) {
+  public void add(Source source, List<RowFingerprint> fingerprints) {
     nearby = null;
     List<RowFingerprint> byTime =
-        prints.stream().sorted(Comparator.comparing(RowFingerprint::time)).toList();
+        fingerprints.stream().sorted(Comparator.comparing(RowFingerprint::time)).toList();
     for (List<RowFingerprint> part : Lists.partition(byTime, ROWS_PER_RECORD)) {
       ByteBuffer hashes = ByteBuffer.allocate(part.size() * ROW_BYTES);
       part.stream()
           .sorted(Comparator.comparingLong(RowFingerprint::identity))
-          .forEach(print -> hashes.putLong(print.identity()).putLong(print.content()));
+          .forEach(
+              fingerprint -> hashes.putLong(fingerprint.identity()).putLong(fingerprint.content()));
       // Avro keeps milliseconds, so the end is rounded up.
       Instant last = part.get(part.size() - 1).time().plusMillis(1);
       positionCache.put(

@@ -4,15 +4,18 @@ import com.google.common.collect.Iterables;
 import dev.snowfence.events.NameSpan;
 import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.events.WarehouseNames;
+import dev.snowfence.kafka.TopicClients;
+import dev.snowfence.kafka.TopicReader;
+import dev.snowfence.topics.Topics;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +31,20 @@ public final class WarehouseNameHistory {
   }
 
   /** Before the first poll, learns the names that imported history is stored under. */
-  public void seedIfEmpty(Supplier<Collection<WarehouseHour>> stored) {
+  void seedIfEmpty(String account, TopicClients log) {
     if (!positionCache.all().isEmpty()) {
       return;
     }
-    List<WarehouseHour> hours = new ArrayList<>(stored.get());
+    Map<String, WarehouseHour> stored = new HashMap<>();
+    try (TopicReader<WarehouseHour> reader = log.reader(Topics.WAREHOUSE_HOURS)) {
+      reader.readAvailable(
+          (key, hour) ->
+              stored.compute(
+                  key,
+                  (same, earlier) ->
+                      hour != null && hour.getAccount().equals(account) ? hour : null));
+    }
+    List<WarehouseHour> hours = new ArrayList<>(stored.values());
     hours.sort(Comparator.comparing(WarehouseHour::getHour));
     for (WarehouseHour hour : hours) {
       String name = hour.getWarehouse();
