@@ -117,11 +117,8 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
   }
 
   String advice(List<ActuatorGrant> needed) {
+    String role = requireNonNullElse(signIn.role(), "<role>");
     return "Its role needs: "
-        + needed.stream().map(grant -> grant.statement(role())).collect(joining(" "));
-  }
-
-  private String role() {
-    return requireNonNullElse(signIn.role(), "<role>");
+        + needed.stream().map(grant -> grant.statement(role)).collect(joining(" "));
   }
 }

@@ -55,7 +55,7 @@ final class AutoSuspendedObjectFinder {
 
   ActionPlan plan() {
     try {
-      ScheduledWork work = ScheduledWork.on(hold.getTarget(), live);
+      ScheduledWork work = ScheduledWork.on(hold.getTarget(), VisibleDynamicTables.read(live));
       recoverTables(work.tables());
       for (ShownTask task : work.tasks()) {
         if (hasStopped(task, earlier.getActiveTasks())) {

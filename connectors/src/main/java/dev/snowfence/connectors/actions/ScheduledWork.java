@@ -27,19 +27,14 @@ import java.util.stream.Stream;
 record ScheduledWork(
     List<ShownDynamicTable> tables, List<ShownTask> tasks, List<List<String>> hiddenTasks) {
 
-  static ScheduledWork on(String warehouse, ActuatorSnowflakeClient live)
-      throws ActionRefusedException {
-    return on(warehouse, live, VisibleDynamicTables.read(live));
-  }
-
-  static ScheduledWork on(String warehouse, ActuatorSnowflakeClient live, VisibleDynamicTables all)
+  static ScheduledWork on(String warehouse, VisibleDynamicTables all)
       throws ActionRefusedException {
     List<ShownDynamicTable> tables =
         all.shown().values().stream()
             .filter(table -> table.warehouses().contains(warehouse))
             .toList();
     List<ShownTask> shown =
-        live.rows("SHOW TASKS IN ACCOUNT").stream().map(ShownTask::new).toList();
+        all.live().rows("SHOW TASKS IN ACCOUNT").stream().map(ShownTask::new).toList();
     SetMultimap<List<String>, List<String>> predecessors = LinkedHashMultimap.create();
     for (ShownTask task : shown) {
       for (JsonNode name : ActuatorSnowflakeClient.json(task.row(), "PREDECESSORS")) {

@@ -28,7 +28,7 @@ public record ScheduledWorkGrants(List<ActuatorGrant> onTasks, List<String> hidd
     ActuatorSnowflakeClient live = new ActuatorSnowflakeClient(session, signIn);
     Instant since = session.now().minus(ActuatorSnowflakeClient.LONGEST_REACH);
     try {
-      ScheduledWork work = ScheduledWork.on(warehouse, live);
+      ScheduledWork work = ScheduledWork.on(warehouse, VisibleDynamicTables.read(live));
       List<ActuatorSnowflakeClient.Query> runs =
           live.queries(warehouse, since).rows().stream()
               .filter(query -> mayHold || !query.isRefresh())

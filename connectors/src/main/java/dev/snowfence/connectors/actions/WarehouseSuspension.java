@@ -111,7 +111,7 @@ public record WarehouseSuspension(
   private ActionPlan hold(EarlierSettings earlier, ActuatorSnowflakeClient live)
       throws ActionRefusedException {
     VisibleDynamicTables all = VisibleDynamicTables.read(live);
-    ScheduledWork work = ScheduledWork.on(target(), live, all);
+    ScheduledWork work = ScheduledWork.on(target(), all);
     List<ShownDynamicTable> tables = all.withDownstream(work.tables());
     List<String> stopped = new ArrayList<>();
     for (ScheduledObject object : Iterables.concat(tables, work.tasks())) {

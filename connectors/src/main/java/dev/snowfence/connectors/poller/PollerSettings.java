@@ -33,19 +33,6 @@ public record PollerSettings(
           "The poller of account '%s' needs a warehouse to run its statements on"
               .formatted(account));
     }
-    if (backfillDays < 0 || backfillDays > MOST_BACKFILL_DAYS) {
-      throw new IllegalArgumentException(
-          "The backfill is %d days; set it from 0 to %d, which is all that Snowflake keeps"
-              .formatted(backfillDays, MOST_BACKFILL_DAYS));
-    }
-    if (pageSize < 1) {
-      throw new IllegalArgumentException("The page size is %d; set it above 0".formatted(pageSize));
-    }
-    if (decisions.getViewIntervalMs() < Duration.ofMinutes(1).toMillis()) {
-      throw new IllegalArgumentException(
-          "The views would be read every %d ms; set the interval to a minute or more"
-              .formatted(decisions.getViewIntervalMs()));
-    }
   }
 
   public PollerSettings(
