@@ -20,7 +20,7 @@ import dev.snowfence.service.folder.FolderPurpose;
 import dev.snowfence.service.health.HealthChecks;
 import dev.snowfence.service.health.RoleHealth;
 import dev.snowfence.service.history.DefaultAccountRename;
-import dev.snowfence.service.history.ImportLog;
+import dev.snowfence.service.history.ImportCompletionRole;
 import dev.snowfence.service.history.Rebuild;
 import dev.snowfence.service.history.StoredAccounts;
 import dev.snowfence.service.metrics.DatabaseMetrics;
@@ -194,7 +194,8 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
         supervisor.start(
             health.add("findings publisher"), () -> FindingsRole.open(configuration, installation));
         supervisor.start(
-            health.add("import monitor"), () -> Optional.of(ImportLog.completion(installation)));
+            health.add("import monitor"),
+            () -> Optional.of(ImportCompletionRole.open(installation)));
       }
       case NOTIFIER -> {
         if (!configuration.alerts().destinations().isEmpty()) {

@@ -47,7 +47,7 @@ public final class BacktestInput {
             .named(renames::nameOf)
             .read(reader, account.name(), "backtest", Instant.now(), this::take, p -> {});
     take(summary.end(configuration.settings()));
-    ImportReport.tellProblems(summary, err);
+    ImportReport.printProblems(summary, err);
     return summary.rejectedRows() == 0;
   }
 

@@ -2,7 +2,6 @@ package dev.snowfence.cli.backtest;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import dev.snowfence.core.backtest.Backtest;
 import dev.snowfence.core.backtest.Backtest.Result;
@@ -15,6 +14,7 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.reports.IncidentsReport;
+import dev.snowfence.text.Text;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -62,7 +62,7 @@ public final class BacktestReport {
     return commands.stream()
         .map(
             command ->
-                Ascii.toLowerCase(command.getAction().name())
+                Text.word(command.getAction())
                     + " at "
                     + command.getIssuedAt().truncatedTo(ChronoUnit.SECONDS))
         .collect(joining("; "));

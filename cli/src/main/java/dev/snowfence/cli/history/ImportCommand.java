@@ -46,9 +46,9 @@ public final class ImportCommand implements Callable<Integer> {
     DataFolder folder = common.folder(configuration);
     Signals.interruptThisThread();
     ImportSummary summary = ImportJob.run(configuration, folder, exports, account, common.err());
-    ImportReport recap = new ImportReport(summary, folder.database());
-    ImportReport.tellProblems(summary, common.err());
-    recap.tell(common.out());
+
+    ImportReport.printProblems(summary, common.err());
+    new ImportReport(summary, folder.database()).print(common.out());
     common.out().printf("Its id, should you take it back, is %s.%n", summary.origin().getPoll());
     common.suggest("report costs --by workload --top 20", "report reconcile", "report incidents");
     return summary.rejectedRows() == 0 ? ExitCode.OK : ROWS_REJECTED;

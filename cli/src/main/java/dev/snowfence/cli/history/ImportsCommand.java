@@ -4,10 +4,11 @@ import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.errors.UserError;
+import dev.snowfence.events.ImportState;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
-import dev.snowfence.service.history.StoredImport;
 import dev.snowfence.service.history.StoredImports;
+import dev.snowfence.service.history.StoredImports.StoredImport;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
 import java.util.List;
@@ -42,12 +43,16 @@ public final class ImportsCommand {
       }
       format.print(
           new ReportLayout<StoredImport>()
-              .add("id", Content.WORD, StoredImport::id)
-              .add("account", Content.WORD, StoredImport::account)
-              .add("started_at", Content.TIME, StoredImport::startedAt)
-              .add("state", Content.WORD, each -> each.finished() ? "finished" : "unfinished")
+              .add("id", Content.WORD, each -> each.status().getId())
+              .add("account", Content.WORD, each -> each.status().getAccount())
+              .add("started_at", Content.TIME, each -> each.status().getStartedAt())
+              .add(
+                  "state",
+                  Content.WORD,
+                  each ->
+                      each.status().getState() == ImportState.FINISHED ? "finished" : "unfinished")
               .add("rows", Content.COUNT, StoredImport::rows)
-              .add("files", Content.SENTENCE, each -> String.join(", ", each.files()))
+              .add("files", Content.SENTENCE, each -> String.join(", ", each.status().getFiles()))
               .report(imports)
               .whenEmpty("Nothing has been imported."),
           common);
@@ -76,14 +81,14 @@ public final class ImportsCommand {
             StoredImports imports = new StoredImports(installation);
             StoredImport found =
                 imports.list().stream()
-                    .filter(each -> each.id().equals(id))
+                    .filter(each -> each.status().getId().equals(id))
                     .findAny()
                     .orElseThrow(
                         () ->
                             new UserError(
                                 "There is no import %s. See: snowfence imports list"
                                     .formatted(id)));
-            imports.remove(found.account(), id, rebuild);
+            imports.remove(found.status(), rebuild);
           });
       common.out().printf("Import %s no longer counts in any figure.%n", id);
       return ExitCode.OK;

@@ -7,6 +7,12 @@ import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.service.broker.SharedBroker;
+import dev.snowfence.service.config.Configuration;
+import dev.snowfence.service.config.SnowflakeSinkSection;
+import dev.snowfence.service.folder.FolderPurpose;
+import dev.snowfence.service.roles.Installation;
+import dev.snowfence.service.roles.Role;
+import dev.snowfence.service.roles.SnowflakeSinkRole;
 import dev.snowfence.service.sink.SnowflakeSinkFixture;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -71,6 +77,43 @@ class SnowflakeSinkRoleTest {
           .containsExactly("orders_enriched 2026-06-29");
       assertThat(finops.select("culprit, warehouse_name", "incidents"))
           .containsExactly("orders_enriched TRANSFORM_L");
+    }
+  }
+
+  @Test
+  void aSecondSinkOfTheSchemaStandsByUntilTheFirstHasGone(
+      KafkaCluster cluster, @TempDir Path folder) throws Exception {
+    try (Sandbox sandbox = Sandbox.start(InstantSource.system())) {
+      Files.writeString(
+          folder.resolve("token"), SnowflakeSinkFixture.in(sandbox).writer().accessToken());
+      Terminal.on(cluster, folder, SECTION.formatted(sandbox.port()));
+      Configuration configuration = Configuration.read(folder.resolve("snowfence.yaml"));
+      SnowflakeSinkSection section = configuration.snowflakeSink().orElseThrow();
+      try (Installation installation =
+          new Installation(
+              configuration.folder(), configuration.kafka(), FolderPurpose.REAL_DATA)) {
+        Role first = SnowflakeSinkRole.open(section, installation).orElseThrow();
+        Role second = SnowflakeSinkRole.open(section, installation).orElseThrow();
+        try (AutoCloseable unused = second.resources()) {
+          try (AutoCloseable leaving = first.resources()) {
+            stepUntilElected(first);
+            int sent = sandbox.statements().size();
+
+            assertThat(second.step().get()).isPositive();
+
+            assertThat(second.standsBy().getAsBoolean()).isTrue();
+            assertThat(sandbox.statements()).isNotEmpty().hasSize(sent);
+          }
+          stepUntilElected(second);
+          assertThat(second.trouble().get()).isEmpty();
+        }
+      }
+    }
+  }
+
+  private static void stepUntilElected(Role role) throws InterruptedException {
+    while (role.standsBy().getAsBoolean()) {
+      Thread.sleep(role.step().get().toMillis());
     }
   }
 

@@ -2,17 +2,21 @@ package dev.snowfence.connectors.actuator;
 
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRequest;
+import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.TopicReader;
+import dev.snowfence.topics.Topics;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What people have asked of one account's actuator, and so where the stop switch stands. */
-final class ActionRequestLog {
+public final class ActionRequestLog {
   private static final String UNREADABLE_STOP =
       "A record of the requests topic cannot be read, and may be a stop. "
           + SafetyGates.AFTER_UNREADABLE;
@@ -26,11 +30,21 @@ final class ActionRequestLog {
 
   private final TopicReader.Handler<ActionRequest> handler =
       TopicReader.values(this::take, this::miss);
+  private final List<ActionRequest> stops = new ArrayList<>();
   private @Nullable String stop;
 
   ActionRequestLog(String account, TopicReader<ActionRequest> requests) {
     this.account = account;
     this.requests = requests;
+  }
+
+  /** The stops in force that name the account, and so not those of every account. */
+  public static List<ActionRequest> ownStops(TopicClients clients, String account) {
+    try (TopicReader<ActionRequest> requests = clients.reader(Topics.REQUESTS)) {
+      ActionRequestLog log = new ActionRequestLog(account, requests);
+      log.catchUp();
+      return log.stops.stream().filter(stop -> stop.getAccount() != null).toList();
+    }
   }
 
   /** Takes in what has come, without waiting. */
@@ -57,10 +71,12 @@ final class ActionRequestLog {
       return;
     }
     if (request.getAction() == Action.STOP) {
+      stops.add(request);
       stop =
           "%s stopped all actions at %s: %s"
               .formatted(request.getAskedBy(), request.getAt(), request.getReason());
     } else if (request.getAction() == Action.RESUME) {
+      stops.clear();
       stop = null;
     }
     unread.add(request);

@@ -130,7 +130,14 @@ final class CsvRow implements ViewRow {
     if (text == null) {
       return List.of();
     }
-    ParsedTimestamp stamp = stamp(column, text);
+    ParsedTimestamp stamp = settled(column, text, TimestampParser.read(text));
+    if (stamp == null) {
+      throw new BadRowException(column, RejectionReasons.notATime(text));
+    }
+    // Cut to the minute, queries that ran in turn would seem to share their cluster.
+    if (!stamp.hasSeconds() && reader.isEstimated()) {
+      throw new BadRowException(column, RejectionReasons.noSeconds(text));
+    }
     if (stamp.offset() != null) {
       return List.of(stamp.local().toInstant(stamp.offset()));
     }
@@ -147,18 +154,6 @@ final class CsvRow implements ViewRow {
     return meanings.isAmbiguous()
         ? reader.conventions().date(column, text, meanings)
         : meanings.first();
-  }
-
-  private ParsedTimestamp stamp(ViewColumn column, String text) {
-    ParsedTimestamp stamp = settled(column, text, TimestampParser.read(text));
-    if (stamp == null) {
-      throw new BadRowException(column, RejectionReasons.notATime(text));
-    }
-    // Cut to the minute, queries that ran in turn would seem to share their cluster.
-    if (!stamp.hasSeconds() && reader.isEstimated()) {
-      throw new BadRowException(column, RejectionReasons.noSeconds(text));
-    }
-    return stamp;
   }
 
   private ZoneId zone(ViewColumn column, String text) {
@@ -178,7 +173,7 @@ final class CsvRow implements ViewRow {
         && text(ViewColumn.END_TIME) != null) {
       Instant hour = bestFit(column, candidates, HOUR_MS);
       String meter = RecordKeys.of(METER_COLUMNS.stream().map(this::text).toArray());
-      if (reader.repeatedHours().claim(meter, hour, line.number())) {
+      if (reader.claimRepeatedHour(meter, hour, line.number())) {
         return hour;
       }
     }

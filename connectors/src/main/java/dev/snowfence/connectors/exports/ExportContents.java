@@ -47,7 +47,7 @@ final class ExportContents {
     for (CsvLayout first : files) {
       boolean search =
           first.view() == UsageView.WAREHOUSE_METERING_HISTORY
-              || first.path().toFile().length() <= SMALL_FILE_BYTES;
+              || first.fileSize() <= SMALL_FILE_BYTES;
       views.addAll(search ? viewsIn(first, () -> {}) : List.of(first.view()));
     }
     return views.size() > views.elementSet().size();

@@ -2,12 +2,11 @@ package dev.snowfence.connectors.exports;
 
 import com.google.common.base.Joiner;
 import dev.snowfence.connectors.exports.csv.CsvLayout;
-import dev.snowfence.connectors.exports.csv.ExportException;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.sources.UsageView;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.snowfence.errors.UserError;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -19,32 +18,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExportFile {
   private final CsvLayout first;
-  private final long size;
+
   private final @Nullable ZoneId zone;
   private final ExportContents contents;
   private NumberAndDateFormats conventions;
 
-  /** Throws ExportException if its header or its first rows cannot be read. */
-  ExportFile(CsvLayout first, @Nullable ZoneId zone, ExportContents contents) throws IOException {
+  /** Throws UserError if its header or its first rows cannot be read. */
+  ExportFile(CsvLayout first, @Nullable ZoneId zone, ExportContents contents) {
     this.first = first;
     this.zone = zone;
     this.contents = contents;
     Optional<String> fault = fault(first, () -> {});
     if (fault.isPresent()) {
-      throw new ExportException(first.path() + " is " + fault.get());
+      throw new UserError(first.path() + " is " + fault.get());
     }
-    size = Files.size(first.path());
+
     conventions = NumberAndDateFormats.ofFirstRows(first);
     conventions.check(zone != null);
   }
 
   CsvLayout first() {
     return first;
-  }
-
-  /** In bytes on disk. */
-  long size() {
-    return size;
   }
 
   /** Of the times that have no offset. */
@@ -66,9 +60,11 @@ final class ExportFile {
 
   /** Why one of its tables cannot be read as its view, if so. */
   Optional<String> fault(CsvLayout table, Runnable heartbeat) {
-    List<ViewColumn> missing = table.header().missing(table.view(), true);
-    if (!missing.isEmpty() && !isEstimated(table, heartbeat)) {
-      missing = table.header().missing(table.view(), false);
+    List<ViewColumn> missing = new ArrayList<>(table.header().missing(table.view()));
+    for (ViewColumn forEstimates : List.of(ViewColumn.WAREHOUSE_SIZE, ViewColumn.EXECUTION_TIME)) {
+      if (!table.header().has(forEstimates) && isEstimated(table, heartbeat)) {
+        missing.add(forEstimates);
+      }
     }
     return fault(table, "lacks %s; add that to the export", missing)
         .or(() -> fault(table, "has %s more than once; keep one", table.header().repeated()));

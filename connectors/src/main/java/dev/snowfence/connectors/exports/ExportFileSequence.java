@@ -18,35 +18,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The data lines of some files, one file after another. */
 final class ExportFileSequence implements AutoCloseable {
-  interface Listener {
-    /** Returns the number that the events of a table's rows carry. */
-    int tableBegins(ExportFile file, CsvLayout table);
-
-    void rejected(RejectedRow rows);
-
-    /** A file cannot be read to its end. */
-    void fileAborted(RejectedRow rest);
-
-    /** Is run after each file and now and then within one, so that the import can commit. */
-    void heartbeat();
-  }
-
   record OpenTable(TableReader reader, int number, Predicate<ViewRow> isProvisional) {}
 
   private record OpenFile(ExportFile file, FileRows rows, ProvisionalRows provisional) {}
 
   private final Iterator<ExportFile> files;
   private final Instant observedAt;
-  private final Listener listener;
+  private final ImportPass pass;
   private @Nullable OpenFile openFile;
   private long headerLine;
   private @Nullable OpenTable open;
   private long bytesClosed;
 
-  ExportFileSequence(List<ExportFile> files, Instant observedAt, Listener listener) {
+  ExportFileSequence(List<ExportFile> files, Instant observedAt, ImportPass pass) {
     this.files = files.iterator();
     this.observedAt = observedAt;
-    this.listener = listener;
+    this.pass = pass;
   }
 
   /** Null after the last file's last line. */
@@ -62,11 +49,11 @@ final class ExportFileSequence implements AutoCloseable {
       } catch (IOException e) {
         String reason = "and the rest of the file cannot be read: " + e.getMessage();
         long line = openFile == null ? 1 : openFile.rows.lineNumber();
-        listener.fileAborted(new RejectedRow(file.first().path(), line, null, reason));
+        pass.fileAborted(new RejectedRow(file.first().path(), line, null, reason));
       }
       close();
-      bytesClosed += file.size();
-      listener.heartbeat();
+      bytesClosed += file.first().fileSize();
+      pass.heartbeat();
     }
     return null;
   }
@@ -86,8 +73,8 @@ final class ExportFileSequence implements AutoCloseable {
     openFile =
         new OpenFile(
             file,
-            new FileRows(file.first(), listener::rejected, listener::heartbeat),
-            new ProvisionalRows(file, observedAt, listener::heartbeat));
+            new FileRows(file.first(), pass::rejected, pass::heartbeat),
+            new ProvisionalRows(file, observedAt, pass::heartbeat));
     return openFile;
   }
 
@@ -107,15 +94,15 @@ final class ExportFileSequence implements AutoCloseable {
 
   /** Null for a table that cannot be read. */
   private @Nullable OpenTable begin(OpenFile reading, CsvLayout table) throws IOException {
-    Optional<String> fault = reading.file.fault(table, listener::heartbeat);
+    Optional<String> fault = reading.file.fault(table, pass::heartbeat);
     if (fault.isPresent()) {
       String reason = "begins " + fault.get() + ". " + RejectionReasons.TABLE_NOT_READ;
-      listener.rejected(new RejectedRow(table.path(), table.headerLine(), null, reason));
+      pass.rejected(new RejectedRow(table.path(), table.headerLine(), null, reason));
       return null;
     }
     return new OpenTable(
-        new TableReader(reading.file, table, listener::heartbeat),
-        listener.tableBegins(reading.file, table),
+        new TableReader(reading.file, table, pass::heartbeat),
+        pass.tableBegins(reading.file, table),
         reading.provisional.in(table));
   }
 

@@ -1,19 +1,23 @@
 package dev.snowfence.connectors.exports;
 
 import dev.snowfence.connectors.exports.csv.CsvLayout;
-import dev.snowfence.connectors.exports.csv.ExportException;
 import dev.snowfence.connectors.exports.csv.FileFormats;
+import dev.snowfence.core.sources.UsageView;
+import dev.snowfence.errors.UserError;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts the files that a user named into exports of views, files to skip, and problems. */
 final class ExportListing {
@@ -25,7 +29,7 @@ final class ExportListing {
           + " docs/exporting.md as CSV, with its column names";
 
   private final List<CsvLayout> tables = new ArrayList<>();
-  private final List<SkippedFile> skipped = new ArrayList<>();
+  private final List<String> skipped = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
   private final Set<Path> seen = new HashSet<>();
 
@@ -47,13 +51,13 @@ final class ExportListing {
     try (Stream<Path> entries = Files.list(folder)) {
       for (Path entry : entries.sorted().toList()) {
         if (Files.isDirectory(entry)) {
-          skipped.add(new SkippedFile(entry, "is a folder; name it too, to import its files"));
+          skipped.add(entry + " is a folder; name it too, to import its files");
         } else if (Files.isRegularFile(entry) && EXPORT_NAME.matcher(entry.toString()).matches()) {
           addFile(entry, false);
         } else {
           Optional<String> format =
               Files.isRegularFile(entry) ? FileFormats.whyNotRead(entry) : Optional.empty();
-          skipped.add(new SkippedFile(entry, format.orElse(OTHER_NAME)));
+          skipped.add(entry + " " + format.orElse(OTHER_NAME));
         }
       }
     } catch (IOException e) {
@@ -72,13 +76,13 @@ final class ExportListing {
         tables.add(table.get());
       } else if (format.isEmpty() && CsvLayout.isEmpty(file)) {
         // This is what Snowflake's CLI writes for a view with no rows.
-        skipped.add(new SkippedFile(file, "is empty"));
+        skipped.add(file + " is empty");
       } else if (named) {
         problems.add(file + " " + format.orElse(NO_VIEW));
       } else {
-        skipped.add(new SkippedFile(file, format.orElse(NO_VIEW)));
+        skipped.add(file + " " + format.orElse(NO_VIEW));
       }
-    } catch (ExportException e) {
+    } catch (UserError e) {
       problems.add(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       problems.add(unreadable(file, e));
@@ -90,15 +94,27 @@ final class ExportListing {
     return path + " cannot be read: " + cause;
   }
 
-  List<CsvLayout> tables() {
-    return tables;
-  }
-
-  List<SkippedFile> skipped() {
-    return skipped;
-  }
-
-  List<String> problems() {
-    return problems;
+  /** Throws UserError with a line for each file that cannot be read. */
+  Exports open(@Nullable ZoneId timezone) {
+    ExportContents contents = new ExportContents(tables);
+    List<ExportFile> files = new ArrayList<>();
+    for (CsvLayout table : tables) {
+      try {
+        files.add(new ExportFile(table, timezone, contents));
+      } catch (UserError e) {
+        problems.add(String.valueOf(e.getMessage()));
+      }
+    }
+    if (problems.isEmpty() && files.isEmpty()) {
+      problems.add("There is nothing to import: no file holds an export of a usage view.");
+      problems.addAll(skipped);
+    }
+    if (!problems.isEmpty()) {
+      throw new UserError(String.join("\n", problems));
+    }
+    // Attribution goes first, so that it is read beside the queries.
+    files.sort(
+        Comparator.comparing(file -> file.first().view() != UsageView.QUERY_ATTRIBUTION_HISTORY));
+    return new Exports(files, skipped, contents, ExportedRowIdentity::warehouse);
   }
 }

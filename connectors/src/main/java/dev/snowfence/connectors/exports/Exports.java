@@ -1,17 +1,12 @@
 package dev.snowfence.connectors.exports;
 
-import dev.snowfence.connectors.exports.csv.CsvLayout;
-import dev.snowfence.connectors.exports.csv.ExportException;
 import dev.snowfence.core.sources.RowReader;
-import dev.snowfence.core.sources.UsageView;
+import dev.snowfence.errors.UserError;
 import dev.snowfence.events.UsageEvent;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** Exported files that have been checked, and are ready to be read any number of times. */
 public final class Exports {
   private final List<ExportFile> files;
-  private final List<SkippedFile> skipped;
+  private final List<String> skipped;
   private final ExportContents contents;
   private final Function<ExportedRowIdentity, String> naming;
 
-  private Exports(
+  Exports(
       List<ExportFile> files,
-      List<SkippedFile> skipped,
+      List<String> skipped,
       ExportContents contents,
       Function<ExportedRowIdentity, String> naming) {
     this.contents = contents;
@@ -39,33 +34,10 @@ public final class Exports {
    * Checks files and folders: their headers, and whether their times and numbers can be read.
    *
    * @param timezone of the times that have no offset
-   * @throws ExportException with a line for each file that cannot be read
+   * @throws UserError with a line for each file that cannot be read
    */
   public static Exports open(List<Path> paths, @Nullable ZoneId timezone) {
-    ExportListing listing = new ExportListing(paths);
-    List<String> problems = new ArrayList<>(listing.problems());
-    ExportContents contents = new ExportContents(listing.tables());
-    List<ExportFile> files = new ArrayList<>();
-    for (CsvLayout table : listing.tables()) {
-      try {
-        files.add(new ExportFile(table, timezone, contents));
-      } catch (ExportException e) {
-        problems.add(String.valueOf(e.getMessage()));
-      } catch (IOException e) {
-        problems.add(ExportListing.unreadable(table.path(), e));
-      }
-    }
-    if (problems.isEmpty() && files.isEmpty()) {
-      problems.add("There is nothing to import: no file holds an export of a usage view.");
-      listing.skipped().forEach(skipped -> problems.add(skipped.message()));
-    }
-    if (!problems.isEmpty()) {
-      throw new ExportException(String.join("\n", problems));
-    }
-    // Attribution goes first, so that it is read beside the queries.
-    files.sort(
-        Comparator.comparing(file -> file.first().view() != UsageView.QUERY_ATTRIBUTION_HISTORY));
-    return new Exports(files, listing.skipped(), contents, ExportedRowIdentity::warehouse);
+    return new ExportListing(paths).open(timezone);
   }
 
   /** The files that are read, in the order of their numbers in an event's origin. */
@@ -98,7 +70,7 @@ public final class Exports {
    * Hands over an event for each readable row. The poll's end is not among them: the summary makes
    * it.
    *
-   * @throws ExportException if there is no room for a temporary file
+   * @throws UserError if there is no room for a temporary file
    */
   public ImportSummary read(
       RowReader reader,
@@ -112,7 +84,7 @@ public final class Exports {
               files, reader, naming, account, poll, startedAt, events, listener, hourSums)
           .toEnd(skipped);
     } catch (SQLException e) {
-      throw new ExportException(
+      throw new UserError(
           "Cannot keep the meter's rows in a temporary file; make room for one, or set TMPDIR: "
               + e.getMessage());
     }

@@ -7,6 +7,7 @@ import dev.snowfence.connectors.exports.csv.CsvLine;
 import dev.snowfence.connectors.exports.csv.RejectedRow;
 import dev.snowfence.connectors.exports.csv.RejectionReasons;
 import dev.snowfence.core.rows.BadRowException;
+import dev.snowfence.core.rows.QueryTiming;
 import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.rows.ViewRow;
@@ -15,7 +16,6 @@ import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryRow;
-import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * is read beside the other files, so that a query's attribution follows it closely if both are in
  * time order. The topology then stores the query once, not twice.
  */
-final class ImportPass implements ExportFileSequence.Listener {
+final class ImportPass {
   // An import commits at each report: seldom, yet well within a transaction's time.
   private static final int ROWS_PER_PROGRESS = 50_000;
 
@@ -89,7 +89,7 @@ final class ImportPass implements ExportFileSequence.Listener {
       numbers.put(file.first().path(), ++lastNumber);
       accepted.put(file.first().view(), 0L);
     }
-    bytesInAll = files.stream().mapToLong(ExportFile::size).sum();
+    bytesInAll = files.stream().mapToLong(file -> file.first().fileSize()).sum();
     history = sequence(files, view -> view == UsageView.QUERY_HISTORY);
     others = sequence(files, view -> view != UsageView.QUERY_HISTORY);
   }
@@ -99,7 +99,7 @@ final class ImportPass implements ExportFileSequence.Listener {
         files.stream().filter(file -> views.test(file.first().view())).toList(), startedAt, this);
   }
 
-  ImportSummary toEnd(List<SkippedFile> skipped) throws SQLException {
+  ImportSummary toEnd(List<String> skipped) throws SQLException {
     try (history;
         others) {
       UsageEvent other = next(others);
@@ -117,7 +117,7 @@ final class ImportPass implements ExportFileSequence.Listener {
         (sum, provisional) -> {
           events.accept(sum.toEvent(account, origin(0, provisional)));
           if (++sums % ROWS_PER_PROGRESS == 0) {
-            report();
+            heartbeat();
           }
         });
     rejections.sort(Comparator.comparing(RejectedRow::file));
@@ -140,7 +140,7 @@ final class ImportPass implements ExportFileSequence.Listener {
     UsageEvent event = null;
     while (event == null) {
       if (rows - rowsReported >= ROWS_PER_PROGRESS) {
-        report();
+        heartbeat();
       }
       CsvLine line = sequence.next();
       if (line == null) {
@@ -190,40 +190,36 @@ final class ImportPass implements ExportFileSequence.Listener {
   }
 
   private static boolean isUnfinished(UsageFact fact) {
-    return fact.value() instanceof QueryRow query
-        && (query.getStatus() == QueryStatus.RUNNING || query.getStatus() == QueryStatus.QUEUED);
+    return fact.value() instanceof QueryRow query && QueryTiming.isUnfinished(query.getStatus());
   }
 
   private void reject(CsvLayout table, CsvLine line, @Nullable ViewColumn column, String reason) {
     rejected(new RejectedRow(table.path(), line.number(), column, reason));
   }
 
-  /** A joined export counts as a file of its own, so that what it repeats is not summed. */
-  @Override
-  public int tableBegins(ExportFile file, CsvLayout table) {
+  /**
+   * Returns the number that the events of a table's rows carry. A joined export counts as a file of
+   * its own, so that what it repeats is not summed.
+   */
+  int tableBegins(ExportFile file, CsvLayout table) {
     accepted.putIfAbsent(table.view(), 0L);
     return table.equals(file.first()) ? requireNonNull(numbers.get(table.path())) : ++lastNumber;
   }
 
-  @Override
-  public void rejected(RejectedRow rejection) {
+  void rejected(RejectedRow rejection) {
     if (++rejected <= MOST_REJECTIONS_LISTED) {
       rejections.add(rejection);
     }
   }
 
-  @Override
-  public void fileAborted(RejectedRow rest) {
+  /** A file cannot be read to its end. */
+  void fileAborted(RejectedRow rest) {
     rejected++;
     rejections.add(rest);
   }
 
-  @Override
-  public void heartbeat() {
-    report();
-  }
-
-  private void report() {
+  /** Is run after each file and now and then within one, so that the import can commit. */
+  void heartbeat() {
     rowsReported = rows;
     double fraction = (double) (history.position() + others.position()) / bytesInAll;
     listener.accept(new ImportProgress(rows, Math.min(1, fraction)));

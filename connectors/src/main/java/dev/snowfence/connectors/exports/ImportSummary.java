@@ -24,6 +24,7 @@ import java.util.TreeSet;
  * @param origin of the import as a whole; its poll id is on every event
  * @param rows accepted, for each view that had a file
  * @param rejections the first hundred of the rejected rows, and each file that broke off
+ * @param skipped for each file that was not read, its name and why
  * @param reads the stretches of time that each view's files cover
  */
 public record ImportSummary(
@@ -32,7 +33,7 @@ public record ImportSummary(
     Map<UsageView, Long> rows,
     long rejectedRows,
     List<RejectedRow> rejections,
-    List<SkippedFile> skipped,
+    List<String> skipped,
     List<SourceRead> reads) {
 
   /** The UTC days that any view covers. */

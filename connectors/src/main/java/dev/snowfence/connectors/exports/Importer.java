@@ -18,10 +18,13 @@ import java.util.function.Consumer;
  * @param name the writer's
  */
 public record Importer(UsageWriter writer, String name, RowReader reader, Settings settings) {
+  /** Begins the id of every import, in every release. */
+  public static final String ID_PREFIX = "import-";
+
   /** Returns once the import's end is committed. The caller closes the writer. */
   public ImportSummary run(
       Exports exports, String account, Instant startedAt, Consumer<ImportProgress> listener) {
-    String id = "import-" + UUID.randomUUID();
+    String id = ID_PREFIX + UUID.randomUUID();
     ImportStatus.Builder status =
         ImportStatus.newBuilder()
             .setId(id)

@@ -2,7 +2,6 @@ package dev.snowfence.connectors.exports;
 
 import dev.snowfence.connectors.exports.csv.CsvLayout;
 import dev.snowfence.connectors.exports.csv.CsvLine;
-import dev.snowfence.connectors.exports.csv.ExportException;
 import dev.snowfence.connectors.exports.csv.FileRows;
 import dev.snowfence.connectors.exports.csv.RejectedRow;
 import dev.snowfence.connectors.exports.csv.RejectionReasons;
@@ -14,6 +13,7 @@ import dev.snowfence.connectors.exports.values.TimestampParser.DateOrder;
 import dev.snowfence.connectors.exports.values.TimestampParser.ParsedTimestamp;
 import dev.snowfence.core.rows.BadRowException;
 import dev.snowfence.core.rows.ViewColumn;
+import dev.snowfence.errors.UserError;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -58,7 +58,7 @@ final class NumberAndDateFormats {
         }
       }
     } catch (IOException e) {
-      throw new ExportException(ExportListing.unreadable(first.path(), e));
+      throw new UserError(ExportListing.unreadable(first.path(), e));
     }
   }
 
@@ -75,17 +75,17 @@ final class NumberAndDateFormats {
     return whole;
   }
 
-  /** Throws ExportException if values stay ambiguous, or need a time zone. */
+  /** Throws UserError if values stay ambiguous, or need a time zone. */
   void check(boolean hasZone) {
     // Among times that have offsets, one without is a bad row, and the rest can load.
     if (!hasZone && !sawOffset && withoutOffset != null) {
-      throw new ExportException(withoutOffset.message());
+      throw new UserError(withoutOffset.message());
     }
     for (Ambiguity ambiguity : ambiguities.values()) {
       try {
         ambiguity.settle.run();
       } catch (BadRowException e) {
-        throw new ExportException(
+        throw new UserError(
             new RejectedRow(first.path(), ambiguity.line, e.column(), e.reason()).message());
       }
     }

@@ -4,8 +4,8 @@ import com.google.common.base.CharMatcher;
 import dev.snowfence.connectors.labels.SqlComments.Comment;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the comments that tools write. Any other comment is query text, and gives nothing. */
@@ -15,9 +15,10 @@ final class CommentLabels {
   private static final String DAGSTER = "snowflake_dagster_dbt_v1_opaque_id[[[";
   private static final String DAGSTER_END = "]]]";
   private static final CharMatcher SPACE = CharMatcher.whitespace();
+  private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   private final ParsedLabels.Picker picker;
-  private final ParseCache<ParsedLabels> objects = new ParseCache<>(body -> claims(json(body)));
+  private final ParseCache<ParsedLabels> objects = new ParseCache<>(body -> parsed(json(body)));
 
   CommentLabels(ParsedLabels.Picker picker) {
     this.picker = picker;
@@ -28,18 +29,18 @@ final class CommentLabels {
     if (body.length() > TagFields.LONGEST_SOURCE) {
       return ParsedLabels.NONE;
     } else if (body.startsWith(DAGSTER) && body.endsWith(DAGSTER_END)) {
-      return claims(
+      return parsed(
           dagster(body.substring(DAGSTER.length(), body.length() - DAGSTER_END.length())));
     } else if (body.startsWith("SQLMESH_PLAN:") || body.startsWith("SQLMESH_RUN:")) {
-      return claims(run("sqlmesh", body.substring(body.indexOf(':') + 1)));
+      return parsed(run("sqlmesh", body.substring(body.indexOf(':') + 1)));
     } else if (body.endsWith("}") || body.endsWith("}'")) {
       return objects.get(body);
     }
     // Elsewhere, name='value' is more likely a condition that someone commented out.
-    return comment.block() && comment.trailing() ? claims(sqlcommenter(body)) : ParsedLabels.NONE;
+    return comment.block() && comment.trailing() ? parsed(sqlcommenter(body)) : ParsedLabels.NONE;
   }
 
-  private ParsedLabels claims(@Nullable TagFields fields) {
+  private ParsedLabels parsed(@Nullable TagFields fields) {
     return fields == null ? ParsedLabels.NONE : picker.from(fields);
   }
 
@@ -98,15 +99,8 @@ final class CommentLabels {
 
   /** A plus stays a plus, as in an Airflow run id. */
   private static String decoded(String text) {
-    for (int at = text.indexOf('%'); at >= 0; at = text.indexOf('%', at + 1)) {
-      if (!isHex(text, at + 1) || !isHex(text, at + 2)) {
-        return text;
-      }
-    }
-    return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
-  }
-
-  private static boolean isHex(String text, int at) {
-    return at < text.length() && HexFormat.isHexDigit(text.charAt(at));
+    return STRAY_PERCENT.matcher(text).find()
+        ? text
+        : URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
   }
 }

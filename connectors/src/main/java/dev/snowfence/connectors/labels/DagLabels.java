@@ -7,12 +7,12 @@ record DagLabels(@Nullable String id, @Nullable String run, @Nullable String tas
   /** What the usual dbt macro writes when Airflow did not start it. */
   private static final DagLabels PLACEHOLDERS = new DagLabels("adhoc", "manual", "local");
 
-  static DagLabels of(ParsedLabels claims) {
-    String id = claims.get(LabelKey.DAG);
+  static DagLabels of(ParsedLabels parsed) {
+    String id = parsed.get(LabelKey.DAG);
     // A run's id is unique only within its DAG.
     DagLabels dag =
         new DagLabels(
-            id, id == null ? null : claims.get(LabelKey.DAG_RUN), claims.get(LabelKey.TASK));
+            id, id == null ? null : parsed.get(LabelKey.DAG_RUN), parsed.get(LabelKey.TASK));
     return dag.equals(PLACEHOLDERS) ? new DagLabels(null, null, null) : dag;
   }
 

@@ -1,13 +1,13 @@
 package dev.snowfence.connectors.labels;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.snowfence.connectors.labels.DbtEnvironments.Environment;
 import dev.snowfence.connectors.labels.ParsedLabels.Hint;
 import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.topics.NodeTypes;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,10 @@ record DbtLabels(
     @Nullable String schema) {
 
   private static final DbtLabels NONE = new DbtLabels(null, null, null, null, null, null);
-  private static final CharMatcher IN_TYPE = CharMatcher.inRange('a', 'z').or(CharMatcher.is('_'));
+
+  /** A type, a package and a name, with dots between. The name may have more. */
+  private static final Pattern NODE_ID = Pattern.compile("(?s)([a-z_]++)\\.([^.]++)\\.([^.].*+)");
+
   private static final Pattern VERSION = Pattern.compile("\\.v\\d[\\w.]*$");
   private static final Pattern TABLE_VERSION = Pattern.compile("_v\\d+");
 
@@ -33,31 +36,31 @@ record DbtLabels(
   private record Node(String id, String name, String type, @Nullable String project) {}
 
   static DbtLabels of(
-      ParsedLabels claims,
+      ParsedLabels parsed,
       QueryMetadata statement,
       SqlComments lexed,
       DbtEnvironments environments) {
-    Node node = node(claims);
-    String app = claims.get(LabelKey.APP);
+    Node node = node(parsed);
+    String app = parsed.get(LabelKey.APP);
     DbtSql sql = new DbtSql(statement, lexed);
     if (node == null && !"dbt".equals(app)) {
       return isUnlabelled(sql, lexed)
           ? new DbtLabels(null, null, NodeTypes.UNLABELLED, null, null, null)
           : NONE;
     }
+    SchemaName target =
+        SchemaName.of(parsed.get(Hint.TARGET_DATABASE), parsed.get(Hint.TARGET_SCHEMA));
     SchemaName session =
-        firstOf(
-            SchemaName.of(claims.get(Hint.TARGET_DATABASE), claims.get(Hint.TARGET_SCHEMA)),
-            SchemaName.of(statement.database(), statement.schema()));
+        target == null ? SchemaName.of(statement.database(), statement.schema()) : target;
     SchemaName built =
-        node == null || statement.text() == null ? session : built(node, claims, sql, session);
+        node == null || statement.text() == null ? session : built(node, parsed, sql, session);
     Environment in =
         environments.of(
-            claims.get(LabelKey.TARGET), session, built, Strings.nullToEmpty(statement.text()));
+            parsed.get(LabelKey.TARGET), session, built, Strings.nullToEmpty(statement.text()));
     if (node == null) {
       String type = isUnlabelled(sql, lexed) ? NodeTypes.UNLABELLED : null;
-      type = claims.get(Hint.CONNECTION_NAME) == null ? type : "connection";
-      return new DbtLabels(null, null, type, claims.get(LabelKey.PROJECT), in.target(), null);
+      type = parsed.get(Hint.CONNECTION_NAME) == null ? type : "connection";
+      return new DbtLabels(null, null, type, parsed.get(LabelKey.PROJECT), in.target(), null);
     }
     String id =
         node.id
@@ -66,23 +69,21 @@ record DbtLabels(
     return new DbtLabels(id, node.name, node.type, node.project, in.target(), in.schema());
   }
 
-  private static @Nullable Node node(ParsedLabels claims) {
-    String nodeId = claims.get(LabelKey.NODE_ID);
-    String model = claims.get(LabelKey.MODEL);
-    String project = claims.get(LabelKey.PROJECT);
+  private static @Nullable Node node(ParsedLabels parsed) {
+    Matcher id = NODE_ID.matcher(Strings.nullToEmpty(parsed.get(LabelKey.NODE_ID)));
+    String model = parsed.get(LabelKey.MODEL);
+    String project = parsed.get(LabelKey.PROJECT);
     // Other tools have a node_id too, such as a host's address.
-    if (nodeId == null || !isNodeId(nodeId)) {
+    if (!id.matches()) {
       return model == null ? null : new Node(within(project, model), model, "model", project);
     }
-    int typeEnd = nodeId.indexOf('.');
-    int packageEnd = nodeId.indexOf('.', typeEnd + 1);
-    String type = nodeId.substring(0, typeEnd);
-    String ofPackage = nodeId.substring(typeEnd + 1, packageEnd);
+    String type = id.group(1);
+    String ofPackage = id.group(2);
     // Two projects that install one package share its nodes' ids.
     String installer = ofPackage.equals(project) ? null : project;
     return new Node(
-        within(installer, nodeId),
-        name(type, nodeId.substring(packageEnd + 1)),
+        within(installer, id.group()),
+        name(type, id.group(3)),
         type,
         installer == null ? ofPackage : installer);
   }
@@ -94,15 +95,15 @@ record DbtLabels(
 
   /** Null for a statement that does not name the node's table, as a hook may not. */
   private static @Nullable SchemaName built(
-      Node node, ParsedLabels claims, DbtSql sql, @Nullable SchemaName session) {
-    String claimed = claims.get(Hint.NODE_SCHEMA);
-    if (claimed != null) {
-      return SchemaName.of(claims.get(Hint.NODE_DATABASE), claimed);
+      Node node, ParsedLabels parsed, DbtSql sql, @Nullable SchemaName session) {
+    String nodeSchema = parsed.get(Hint.NODE_SCHEMA);
+    if (nodeSchema != null) {
+      return SchemaName.of(parsed.get(Hint.NODE_DATABASE), nodeSchema);
     }
     List<String> table =
         node.type.equals("test")
             ? sql.testedTable(node.name)
-            : sql.builtTable(name -> isTableOf(node, claims, name));
+            : sql.builtTable(name -> isTableOf(node, parsed, name));
     if (table == null) {
       return null;
     }
@@ -114,39 +115,23 @@ record DbtLabels(
   }
 
   /** A tag's dbt_model is the alias, where the model has one. */
-  private static boolean isTableOf(Node node, ParsedLabels claims, String table) {
+  private static boolean isTableOf(Node node, ParsedLabels parsed, String table) {
     String name = Ascii.toLowerCase(node.name);
     return table.equals(name)
         || (table.startsWith(name)
             && TABLE_VERSION.matcher(table.substring(name.length())).matches())
-        || table.equalsIgnoreCase(claims.get(LabelKey.MODEL));
-  }
-
-  private static @Nullable SchemaName firstOf(
-      @Nullable SchemaName one, @Nullable SchemaName other) {
-    return one == null ? other : one;
-  }
-
-  /** A type, a package and a name, with dots between. The name may have more. */
-  private static boolean isNodeId(String id) {
-    int typeEnd = id.indexOf('.');
-    int packageEnd = id.indexOf('.', typeEnd + 1);
-    return typeEnd > 0
-        && packageEnd > typeEnd + 1
-        && packageEnd + 1 < id.length()
-        && id.charAt(packageEnd + 1) != '.'
-        && IN_TYPE.matchesAllOf(id.substring(0, typeEnd));
+        || table.equalsIgnoreCase(parsed.get(LabelKey.MODEL));
   }
 
   /** Whether the model was rebuilt whole, or null if the labels do not say. */
-  static @Nullable Boolean fullRefresh(ParsedLabels claims) {
-    Boolean asked = flag(claims.get(LabelKey.FULL_REFRESH));
-    Boolean incremental = flag(claims.get(Hint.IS_INCREMENTAL));
+  static @Nullable Boolean fullRefresh(ParsedLabels parsed) {
+    Boolean asked = flag(parsed.get(LabelKey.FULL_REFRESH));
+    Boolean incremental = flag(parsed.get(Hint.IS_INCREMENTAL));
     if (incremental == null) {
       return asked;
     }
     // A table is never incremental. An incremental model is not on its first or a full build.
-    boolean couldBe = incremental || "incremental".equals(claims.get(Hint.MATERIALIZED));
+    boolean couldBe = incremental || "incremental".equals(parsed.get(Hint.MATERIALIZED));
     return couldBe ? Boolean.valueOf(!incremental) : asked;
   }
 

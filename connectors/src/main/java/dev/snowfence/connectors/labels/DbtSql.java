@@ -18,16 +18,15 @@ final class DbtSql {
   private static final int TEST_CHARACTERS = 2_000;
   private static final Pattern NEXT_WORD =
       Pattern.compile("\\s*+(%1$s(?:\\.%1$s){0,2}+)".formatted(Identifiers.NAME));
-  private static final Pattern TESTED =
-      Pattern.compile("from\\s++(%1$s\\.%1$s\\.%1$s)".formatted(Identifiers.NAME));
+  private static final Pattern TESTED = Pattern.compile("from\\s++(" + Identifiers.FULL_NAME + ")");
   private static final Pattern BUILD =
       Pattern.compile(
           "\\s*+(?:create\\s++or\\s++replace|(?:merge|insert)\\s++into|delete\\s++from)\\s",
           Pattern.CASE_INSENSITIVE);
   private static final Pattern CREATE =
       Pattern.compile(
-          "\\s*+create or replace\\s++(?:transient\\s++)?(?:table|view)\\s++%1$s\\.%1$s\\.%1$s"
-              .formatted(Identifiers.NAME));
+          "\\s*+create or replace\\s++(?:transient\\s++)?(?:table|view)\\s++"
+              + Identifiers.FULL_NAME);
   private static final Pattern INTERNAL_NAME =
       Pattern.compile("\\w__dbt_(?:tmp|backup)|dbt_internal_dest", Pattern.CASE_INSENSITIVE);
   private static final String TEST_ENDING = ") dbt_internal_test";

@@ -20,12 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class LabelReader {
   private static final String REFRESH_TYPE = "REFRESH_DYNAMIC_TABLE_AT_REFRESH_VERSION";
   private static final String REFRESH_START = "alter dynamic table";
-  private static final Pattern TABLE_NAME =
-      Pattern.compile("%1$s\\.%1$s\\.%1$s".formatted(Identifiers.NAME));
+  private static final Pattern TABLE_NAME = Pattern.compile(Identifiers.FULL_NAME);
   private static final int LONGEST_TABLE_NAME = 1_024;
 
-  /** A tag's own label, and what it claims. */
-  private record Tagged(@Nullable String stable, ParsedLabels claims) {}
+  /** A tag's own label, and the labels in its keys. */
+  private record Tagged(@Nullable String stable, ParsedLabels parsed) {}
 
   private final List<String> extraKeys;
   private final CommentLabels commentLabels;
@@ -52,41 +51,41 @@ public final class LabelReader {
     List<Comment> comments = lexed.whole();
     Tagged tag = tags.get(Strings.nullToEmpty(statement.tag()));
     // A tag can be left over from earlier work, so it is the weakest.
-    ParsedLabels claims = tag.claims();
+    ParsedLabels parsed = tag.parsed();
     for (Comment comment : comments) {
-      claims = commentLabels.read(comment).over(claims);
+      parsed = commentLabels.read(comment).over(parsed);
     }
     String table = refreshedTable(statement.queryType(), text, comments);
     return new StatementLabels(
         labels(
             statement,
-            claims,
-            DbtLabels.of(claims, statement, lexed, environments),
+            parsed,
+            DbtLabels.of(parsed, statement, lexed, environments),
             table,
             tag.stable()),
         new RunNotes(
-            claims.get(LabelKey.INVOCATION),
-            claims.get(LabelKey.CODE_HASH),
-            DbtLabels.fullRefresh(claims),
+            parsed.get(LabelKey.INVOCATION),
+            parsed.get(LabelKey.CODE_HASH),
+            DbtLabels.fullRefresh(parsed),
             lexed.cutOff()));
   }
 
   private Labels labels(
       QueryMetadata statement,
-      ParsedLabels claims,
+      ParsedLabels parsed,
       DbtLabels dbt,
       @Nullable String table,
       @Nullable String tag) {
-    DagLabels dag = DagLabels.of(claims);
-    String app = claims.get(LabelKey.APP);
-    String dashboard = claims.get(LabelKey.DASHBOARD);
+    DagLabels dag = DagLabels.of(parsed);
+    String app = parsed.get(LabelKey.APP);
+    String dashboard = parsed.get(LabelKey.DASHBOARD);
     String user = Strings.emptyToNull(statement.user());
     Workload workload =
         Workload.NONE
             .or(WorkloadKind.DBT_NODE, "dbt", dbt.node(), dbt.name())
             .or(WorkloadKind.DYNAMIC_TABLE, "dynamic_table", table, null)
             .or(WorkloadKind.DAG_TASK, "task", dag.fullTask(), null)
-            .or(WorkloadKind.DASHBOARD, "dashboard", dashboard, claims.get(Hint.DASHBOARD_NAME))
+            .or(WorkloadKind.DASHBOARD, "dashboard", dashboard, parsed.get(Hint.DASHBOARD_NAME))
             .or(WorkloadKind.TAG, "tag", tag, null)
             .or(WorkloadKind.USER, "user", user, null);
     return new Labels(
@@ -106,7 +105,7 @@ public final class LabelReader {
         tag,
         user,
         Strings.emptyToNull(statement.role()),
-        extra(claims),
+        extra(parsed),
         dbt.schema());
   }
 
@@ -128,10 +127,10 @@ public final class LabelReader {
         .orElse(null);
   }
 
-  private Map<String, String> extra(ParsedLabels claims) {
+  private Map<String, String> extra(ParsedLabels parsed) {
     Map<String, String> extra = new TreeMap<>();
     for (int i = 0; i < extraKeys.size(); i++) {
-      String value = claims.extra(i);
+      String value = parsed.extra(i);
       if (value != null) {
         extra.put(extraKeys.get(i), value);
       }

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a tag or a comment says, or several of them together. */
-@SuppressWarnings("EnumOrdinal") // One array, because claims are made and merged for every row.
+@SuppressWarnings("EnumOrdinal") // One array, because these are made and merged for every row.
 final class ParsedLabels {
   static final ParsedLabels NONE = new ParsedLabels(new String[0]);
 
@@ -57,7 +57,7 @@ final class ParsedLabels {
     return index < values.length ? values[index] : null;
   }
 
-  /** These claims, and the weaker ones where these say nothing. */
+  /** These labels, and the weaker ones where these say nothing. */
   ParsedLabels over(ParsedLabels weaker) {
     if (values.length == 0 || weaker.values.length == 0) {
       return values.length == 0 ? weaker : this;
@@ -69,9 +69,9 @@ final class ParsedLabels {
     return new ParsedLabels(merged);
   }
 
-  /** Picks each claim from the first of its keys that has a value. */
+  /** Picks each label from the first of its keys that has a value. */
   static final class Picker {
-    private final String[][] keysOfClaims;
+    private final String[][] keysByIndex;
 
     /** The keys that the user named, which alone may give an e-mail address. */
     private final Set<String> configured = new HashSet<>();
@@ -95,16 +95,16 @@ final class ParsedLabels {
           configured.addAll(List.of(places));
         }
       }
-      keysOfClaims = all.toArray(String[][]::new);
+      keysByIndex = all.toArray(String[][]::new);
     }
 
     ParsedLabels from(TagFields fields) {
       if (fields.keys().isEmpty()) {
         return NONE;
       }
-      @Nullable String[] values = new String[keysOfClaims.length];
+      @Nullable String[] values = new String[keysByIndex.length];
       for (int i = 0; i < values.length; i++) {
-        for (String key : keysOfClaims[i]) {
+        for (String key : keysByIndex[i]) {
           String value = fields.get(key);
           if (value != null && (!EmailAddresses.occurIn(value) || configured.contains(key))) {
             values[i] = TagFields.bounded(value, TagFields.LONGEST_VALUE);

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.snowfence.connectors.snowflake.ResultRow;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -75,9 +74,7 @@ record RowComparison(
   }
 
   private ResultRow one(String sql) throws SnowflakeException {
-    List<ResultRow> rows = new ArrayList<>();
-    session.query(sql, List.of(), rows::add);
-    return rows.get(0);
+    return session.rows(sql).get(0);
   }
 
   private static long number(ResultRow row, String column) {

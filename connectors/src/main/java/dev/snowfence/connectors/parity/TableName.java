@@ -7,8 +7,7 @@ import java.util.regex.Pattern;
 
 /** A table's or view's database, schema and name, each exactly as Snowflake stores it. */
 public record TableName(List<String> path) {
-  private static final Pattern FULL =
-      Pattern.compile("%1$s\\.%1$s\\.%1$s".formatted(Identifiers.NAME));
+  private static final Pattern FULL = Pattern.compile(Identifiers.FULL_NAME);
 
   /** Empty unless the text is one name in three parts, written as in SQL. */
   public static Optional<TableName> parse(String written) {

@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.parity;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
@@ -67,10 +68,9 @@ public record TableParity(List<Check> checks, List<String> notes, boolean mayBeH
 
   private static Map<String, DescribedColumn> describe(SnowflakeSession session, TableName table)
       throws SnowflakeException {
-    List<DescribedColumn> fields = new ArrayList<>();
-    session.query(
-        "DESCRIBE TABLE " + table.sql(), List.of(), row -> fields.add(DescribedColumn.of(row)));
-    return Maps.uniqueIndex(fields, DescribedColumn::name);
+    return Maps.uniqueIndex(
+        Lists.transform(session.rows("DESCRIBE TABLE " + table.sql()), DescribedColumn::of),
+        DescribedColumn::name);
   }
 
   private static List<Check> columnChecks(

@@ -9,6 +9,7 @@ import dev.snowfence.connectors.snowflake.ResultRow;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.snowflake.Identifiers;
+import dev.snowfence.errors.UserError;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +37,7 @@ final class SinkSchema {
     progress = this.schema + ".SINK_PROGRESS";
   }
 
-  /** Takes the schema over from any earlier round, and returns its bookmarks by table. */
+  /** Takes the schema over from any earlier round, and returns its checkpoints by table. */
   Map<String, TableOffsets> sign(String usageTopicId) {
     execute(
         """
@@ -58,20 +59,20 @@ final class SinkSchema {
             .formatted(
                 progress, SinkTables.ALL.stream().map(table -> "(?,?,?)").collect(joining(","))),
         values);
-    return bookmarks(usageTopicId);
+    return checkpoints(usageTopicId);
   }
 
-  private Map<String, TableOffsets> bookmarks(String usageTopicId) {
-    List<ResultRow> rows = new ArrayList<>();
+  private Map<String, TableOffsets> checkpoints(String usageTopicId) {
+    List<ResultRow> rows;
     try {
-      session.query("SELECT * FROM " + progress, List.of(), rows::add);
+      rows = session.rows("SELECT * FROM " + progress);
     } catch (SnowflakeException e) {
       throw failure(e);
     }
-    Map<String, TableOffsets> bookmarks = new HashMap<>();
+    Map<String, TableOffsets> checkpoints = new HashMap<>();
     for (ResultRow row : rows) {
       if (!usageTopicId.equals(row.text("USAGE_TOPIC_ID"))) {
-        throw new SnowflakeSinkException(
+        throw new UserError(
             "It was filled from another Snowfence's topics, and may hold history that these lack. Choose another schema, or drop all its tables.");
       }
       String topicId = row.text("TOPIC_ID");
@@ -81,10 +82,10 @@ final class SinkSchema {
                 .splitToStream(requireNonNull(row.text("NEXT_OFFSETS")))
                 .map(Long::valueOf)
                 .toList();
-        bookmarks.put(requireNonNull(row.text("TABLE_NAME")), new TableOffsets(topicId, offsets));
+        checkpoints.put(requireNonNull(row.text("TABLE_NAME")), new TableOffsets(topicId, offsets));
       }
     }
-    return bookmarks;
+    return checkpoints;
   }
 
   boolean has(SinkTable<?> table) {
@@ -114,15 +115,15 @@ final class SinkSchema {
   }
 
   /** Fails if the signature is gone, when what came before may have had no effect. */
-  void save(SinkTable<?> table, TableOffsets bookmark) {
-    String offsets = bookmark.offsets.stream().map(Object::toString).collect(joining(" "));
+  void save(SinkTable<?> table, TableOffsets checkpoint) {
+    String offsets = checkpoint.offsets.stream().map(Object::toString).collect(joining(" "));
     long saved =
         update(
             "UPDATE %s SET TOPIC_ID = ?, NEXT_OFFSETS = ?, WRITTEN_AT = CURRENT_TIMESTAMP() WHERE TABLE_NAME = ? AND WRITER = ?"
                 .formatted(progress),
-            List.of(bookmark.topicId, offsets, table.name, signature));
+            List.of(checkpoint.topicId, offsets, table.name, signature));
     if (saved == 0) {
-      throw new SnowflakeSinkException("Another process has taken over the writing.");
+      throw new UserError("Another process has taken over the writing.");
     }
   }
 
@@ -152,9 +153,9 @@ final class SinkSchema {
     }
   }
 
-  private static SnowflakeSinkException failure(SnowflakeException cause) {
+  private static UserError failure(SnowflakeException cause) {
     boolean ungranted = cause.lacksPrivilege() || cause.lacksWarehouse();
-    return new SnowflakeSinkException(
+    return new UserError(
         cause.getMessage()
             + (ungranted
                 ? " Its role needs USAGE on the warehouse, database and schema, and CREATE TABLE on the schema."

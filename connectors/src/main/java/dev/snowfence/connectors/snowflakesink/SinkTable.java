@@ -20,12 +20,8 @@ import org.jspecify.annotations.Nullable;
  * statement, because Snowflake would otherwise guess one type for each column of a VALUES list.
  */
 final class SinkTable<V extends SpecificRecord> {
-  /** Gives one column's value. */
-  interface Cell<V, T> {
-    @Nullable T of(V record);
-  }
-
-  private record Column<V>(String name, String type, String conversion, Cell<V, Object> cell) {}
+  private record Column<V>(
+      String name, String type, String conversion, Function<V, @Nullable Object> cell) {}
 
   private static final String FROM_EPOCH_MS = "TO_TIMESTAMP_LTZ(CAST(%s AS BIGINT), 3)";
 
@@ -38,15 +34,15 @@ final class SinkTable<V extends SpecificRecord> {
     this.topic = topic;
   }
 
-  SinkTable<V> text(String column, Cell<V, Object> cell) {
+  SinkTable<V> text(String column, Function<V, @Nullable Object> cell) {
     return with(column, "VARCHAR", "%s", cell, text -> text);
   }
 
-  SinkTable<V> count(String column, Cell<V, Long> cell) {
+  SinkTable<V> count(String column, Function<V, @Nullable Long> cell) {
     return with(column, "NUMBER(38,0)", "CAST(%s AS NUMBER(38,0))", cell, count -> count);
   }
 
-  SinkTable<V> credits(String column, Cell<V, Long> nanocredits) {
+  SinkTable<V> credits(String column, Function<V, @Nullable Long> nanocredits) {
     return with(
         column,
         "NUMBER(38,9)",
@@ -56,11 +52,11 @@ final class SinkTable<V extends SpecificRecord> {
   }
 
   /** Sent as a number, which no input format of the account's can misread. */
-  SinkTable<V> time(String column, Cell<V, Instant> cell) {
+  SinkTable<V> time(String column, Function<V, @Nullable Instant> cell) {
     return with(column, "TIMESTAMP_LTZ", FROM_EPOCH_MS, cell, Instant::toEpochMilli);
   }
 
-  SinkTable<V> day(String column, Cell<V, LocalDate> cell) {
+  SinkTable<V> day(String column, Function<V, @Nullable LocalDate> cell) {
     return with(
         column,
         "DATE",
@@ -69,15 +65,19 @@ final class SinkTable<V extends SpecificRecord> {
         day -> day.atStartOfDay().toInstant(ZoneOffset.UTC).toEpochMilli());
   }
 
-  SinkTable<V> json(String column, Cell<V, Object> cell) {
+  SinkTable<V> json(String column, Function<V, @Nullable Object> cell) {
     return with(column, "VARIANT", "PARSE_JSON(%s)", cell, json -> json);
   }
 
   private <T> SinkTable<V> with(
-      String column, String type, String conversion, Cell<V, T> cell, Function<T, Object> sent) {
-    Cell<V, Object> bound =
+      String column,
+      String type,
+      String conversion,
+      Function<V, @Nullable T> cell,
+      Function<T, Object> sent) {
+    Function<V, @Nullable Object> bound =
         record -> {
-          T value = cell.of(record);
+          T value = cell.apply(record);
           return value == null ? null : sent.apply(value);
         };
     columns.add(new Column<>(column, type, conversion, bound));
@@ -98,7 +98,7 @@ final class SinkTable<V extends SpecificRecord> {
     row.add(RecordKeys.digest(key));
     row.add(record == null ? "delete" : "keep");
     for (Column<V> column : columns) {
-      Object value = record == null ? null : column.cell.of(record);
+      Object value = record == null ? null : column.cell.apply(record);
       row.add(value == null ? null : value.toString());
     }
     return row;
@@ -110,13 +110,13 @@ final class SinkTable<V extends SpecificRecord> {
     return """
         MERGE INTO %1$s T
         USING (
-          SELECT V.ROW_KEY, V.FATE, %2$s
-          FROM (VALUES %3$s) AS V (ROW_KEY, FATE, %4$s)
+          SELECT V.ROW_KEY, V.CHANGE_TYPE, %2$s
+          FROM (VALUES %3$s) AS V (ROW_KEY, CHANGE_TYPE, %4$s)
           WHERE %5$s
         ) S ON T.ROW_KEY = S.ROW_KEY
-        WHEN MATCHED AND S.FATE = 'delete' THEN DELETE
+        WHEN MATCHED AND S.CHANGE_TYPE = 'delete' THEN DELETE
         WHEN MATCHED THEN UPDATE SET %6$s
-        WHEN NOT MATCHED AND S.FATE = 'keep' THEN INSERT (ROW_KEY, %4$s) VALUES (S.ROW_KEY, %7$s)
+        WHEN NOT MATCHED AND S.CHANGE_TYPE = 'keep' THEN INSERT (ROW_KEY, %4$s) VALUES (S.ROW_KEY, %7$s)
         """
         .formatted(
             fullName,

@@ -103,11 +103,11 @@ final class SinkTables {
   private static <V extends SpecificRecord> SinkTable<V> withAmount(
       SinkTable<V> table, Function<V, Amount> amount) {
     return table
-        .count("QUERIES", amount.andThen(Amount::getQueries)::apply)
-        .credits("CREDITS", amount.andThen(Amount::getNanocredits)::apply)
-        .credits("ESTIMATED_CREDITS", amount.andThen(Amount::getEstimatedNanocredits)::apply)
-        .credits("CLOUD_CREDITS", amount.andThen(Amount::getCloudNanocredits)::apply)
-        .credits("ACCELERATION_CREDITS", amount.andThen(Amount::getAccelerationNanocredits)::apply);
+        .count("QUERIES", row -> amount.apply(row).getQueries())
+        .credits("CREDITS", row -> amount.apply(row).getNanocredits())
+        .credits("ESTIMATED_CREDITS", row -> amount.apply(row).getEstimatedNanocredits())
+        .credits("CLOUD_CREDITS", row -> amount.apply(row).getCloudNanocredits())
+        .credits("ACCELERATION_CREDITS", row -> amount.apply(row).getAccelerationNanocredits());
   }
 
   private static <V extends SpecificRecord> SinkTable<V> withLabels(

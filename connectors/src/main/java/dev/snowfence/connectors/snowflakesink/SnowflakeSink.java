@@ -2,11 +2,11 @@ package dev.snowfence.connectors.snowflakesink;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.connectors.snowflakesink.SinkSchema.TableOffsets;
 import dev.snowfence.errors.Backoff;
+import dev.snowfence.errors.UserError;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.kafka.KafkaFutures;
 import dev.snowfence.kafka.TopicScanner;
@@ -49,14 +49,6 @@ public final class SnowflakeSink {
     }
   }
 
-  /** What a step did. */
-  public enum Outcome {
-    NOT_DUE,
-    UNCHANGED,
-    WRITTEN,
-    FAILED
-  }
-
   private final Settings settings;
   private final KafkaCluster cluster;
   private final InstantSource clock;
@@ -77,31 +69,25 @@ public final class SnowflakeSink {
    * Writes a round if one is due. A failure is logged and never thrown, so that it stops no other
    * role. Retries grow as far apart as the rounds, because each may wake the warehouse.
    */
-  @CanIgnoreReturnValue
-  public Outcome step() {
+  public void step() {
+    Instant now = clock.instant();
+    if (now.isBefore(due)) {
+      return;
+    }
     try {
-
-      Instant now = clock.instant();
-      if (now.isBefore(due)) {
-        return Outcome.NOT_DUE;
-      }
-      Outcome outcome = round();
+      round();
       due = now.plus(settings.interval);
       backoff.reset();
       trouble = Optional.empty();
-      return outcome;
-    } catch (SnowflakeSinkException | KafkaException e) {
-      if (!clock.instant().isBefore(due)) {
-        Duration retry = backoff.nextPause();
-        LOG.warn(
-            "Could not write to the Snowflake schema {}, and will try again in {} min. {}",
-            String.join(".", settings.schema),
-            retry.toMinutes(),
-            e.getMessage());
-        trouble = Optional.of(String.valueOf(e.getMessage()));
-        due = clock.instant().plus(retry);
-      }
-      return Outcome.FAILED;
+    } catch (UserError | KafkaException e) {
+      Duration retry = backoff.nextPause();
+      LOG.warn(
+          "Could not write to the Snowflake schema {}, and will try again in {} min. {}",
+          String.join(".", settings.schema),
+          retry.toMinutes(),
+          e.getMessage());
+      trouble = Optional.of(String.valueOf(e.getMessage()));
+      due = clock.instant().plus(retry);
     }
   }
 
@@ -110,7 +96,7 @@ public final class SnowflakeSink {
     return trouble;
   }
 
-  private Outcome round() {
+  private void round() {
     try (Admin admin = cluster.admin();
         TopicScanner scanner = new TopicScanner(cluster);
         SnowflakeSession session = new SnowflakeSession(settings.signIn, "sink")) {
@@ -119,12 +105,12 @@ public final class SnowflakeSink {
         ends.put(
             table, new TableOffsets(id(admin, table.topic), scanner.readableEnds(table.topic)));
       }
-      // Kafka is asked, because reading the bookmarks in Snowflake would wake the warehouse.
+      // Kafka is asked, because reading the checkpoints in Snowflake would wake the warehouse.
       String group = cluster.prefix() + settings.job();
       var written =
           KafkaFutures.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
       if (written.entrySet().containsAll(offsets(ends).entrySet())) {
-        return Outcome.UNCHANGED;
+        return;
       }
       SinkSchema destination = new SinkSchema(session, settings.schema);
       Map<String, TableOffsets> stored = destination.sign(id(admin, Topics.USAGE));
@@ -136,7 +122,6 @@ public final class SnowflakeSink {
       } catch (UnknownMemberIdException e) {
         LOG.info("An older Snowfence is still in the group {}, so it keeps the offsets", group);
       }
-      return Outcome.WRITTEN;
     }
   }
 
@@ -147,14 +132,14 @@ public final class SnowflakeSink {
   }
 
   private Map<TopicPartition, OffsetAndMetadata> offsets(
-      Map<SinkTable<?>, TableOffsets> bookmarks) {
+      Map<SinkTable<?>, TableOffsets> checkpoints) {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    bookmarks.forEach(
-        (table, bookmark) -> {
-          for (int partition = 0; partition < bookmark.offsets().size(); partition++) {
+    checkpoints.forEach(
+        (table, checkpoint) -> {
+          for (int partition = 0; partition < checkpoint.offsets().size(); partition++) {
             offsets.put(
                 new TopicPartition(cluster.name(table.topic), partition),
-                new OffsetAndMetadata(bookmark.offsets().get(partition), bookmark.topicId()));
+                new OffsetAndMetadata(checkpoint.offsets().get(partition), checkpoint.topicId()));
           }
         });
     return offsets;

@@ -11,7 +11,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings one table up to a place in its topic. The bookmark is saved after the rows, so a crash
+ * Brings one table up to a place in its topic. The checkpoint is saved after the rows, so a crash
  * between the two only repeats a MERGE.
  */
 final class TableCopier<V extends SpecificRecord> {
@@ -44,7 +44,7 @@ final class TableCopier<V extends SpecificRecord> {
     }
   }
 
-  /** In this order, a crash leaves no bookmark that speaks of rows that are not there. */
+  /** In this order, a crash leaves no checkpoint that speaks of rows that are not there. */
   private void resume(@Nullable TableOffsets stored) {
     boolean exists = destination.has(table);
     if (exists && stored != null && stored.topicId().equals(end.topicId())) {

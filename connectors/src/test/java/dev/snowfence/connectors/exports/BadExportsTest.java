@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
-import dev.snowfence.connectors.exports.csv.ExportException;
+import dev.snowfence.errors.UserError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -92,7 +92,7 @@ class BadExportsTest {
         .with("e.csv", "start_time," + METER);
 
     assertThatThrownBy(() -> Exports.open(List.of(folder.path(), Path.of("nowhere")), null))
-        .isInstanceOf(ExportException.class)
+        .isInstanceOf(UserError.class)
         .hasMessageContainingAll(
             "b.csv, line 2: START_TIME is '2026-10-20 10:00:00', with no UTC offset; give --timezone",
             "c.csv is an export of QUERY_HISTORY, but lacks WAREHOUSE_SIZE",
@@ -122,7 +122,7 @@ class BadExportsTest {
 
     assertThat(result.events()).hasSize(1);
     assertThat(result.summary().skipped())
-        .extracting(skipped -> skipped.file().getFileName().toString())
+        .extracting(skipped -> skipped.replaceFirst(".*/(\\w+\\.\\w+) (is|has) .*", "$1"))
         .containsExactly("empty.csv", "notes.txt", "services.csv");
     assertThatThrownBy(() -> Exports.open(List.of(folder.path().resolve("services.csv")), null))
         .hasMessageContaining("has no header row with the columns of a usage view");

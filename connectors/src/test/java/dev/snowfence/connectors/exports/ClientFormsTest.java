@@ -127,7 +127,7 @@ class ClientFormsTest {
 
     assertThat(folder.read().summary().skipped())
         .hasSize(2)
-        .allSatisfy(skipped -> assertThat(skipped.message()).contains(format, remedy));
+        .allSatisfy(skipped -> assertThat(skipped).contains(format, remedy));
     assertThatThrownBy(() -> Exports.open(List.of(folder.path().resolve("a.bin")), null))
         .hasMessageContainingAll(format, "only CSV or TSV is read", remedy);
   }

@@ -32,11 +32,7 @@ public record QueryTiming(
         : finished(values, status);
   }
 
-  public boolean isUnfinished() {
-    return isUnfinished(status);
-  }
-
-  private static boolean isUnfinished(QueryStatus status) {
+  public static boolean isUnfinished(QueryStatus status) {
     return status == QueryStatus.RUNNING || status == QueryStatus.QUEUED;
   }
 

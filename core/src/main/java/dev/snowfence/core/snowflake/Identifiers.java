@@ -12,6 +12,9 @@ public final class Identifiers {
   /** A regular expression for one name as SQL writes it, with or without quotes. */
   public static final String NAME = "(?:[A-Za-z_][A-Za-z0-9_$]*+|\"(?:[^\"]++|\"\")++\")";
 
+  /** The same for a database, a schema and a name in it. */
+  public static final String FULL_NAME = "%1$s\\.%1$s\\.%1$s".formatted(NAME);
+
   private static final Pattern UNQUOTED = Pattern.compile("[A-Za-z_][A-Za-z0-9_$]*");
   private static final Pattern PART = Pattern.compile("(?:\"[^\"]*+\")++|[^.\"]++");
 

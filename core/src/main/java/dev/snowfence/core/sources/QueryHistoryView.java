@@ -113,7 +113,7 @@ final class QueryHistoryView {
   private static QueryRow read(RowValues given) {
     String queryId = given.queryId();
     QueryTiming run = QueryTiming.of(given);
-    RowValues values = run.isUnfinished() ? given.ofUnfinishedQuery() : given;
+    RowValues values = QueryTiming.isUnfinished(run.status()) ? given.ofUnfinishedQuery() : given;
     String size = WarehouseRates.size(values.name(WAREHOUSE_SIZE));
 
     StatementLabels labelled = values.labels();

@@ -1,22 +1,21 @@
 package dev.snowfence.service.history;
 
-import com.google.common.collect.Maps;
-import dev.snowfence.connectors.silence.Silences;
-import dev.snowfence.events.Action;
+import com.google.common.collect.Collections2;
+import dev.snowfence.connectors.actuator.ActionRequestLog;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.ImportStatus;
 import dev.snowfence.events.Position;
 import dev.snowfence.events.Silence;
-import dev.snowfence.kafka.TopicReader;
+import dev.snowfence.kafka.TopicScanner;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.topics.RecordKeys;
+import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.avro.specific.SpecificRecord;
 
 /** What other topics than usage keep under an account's name. */
 record AccountRecords(Installation installation, String account) {
@@ -49,7 +48,7 @@ record AccountRecords(Installation installation, String account) {
       writer.send(
           Topics.SILENCES, silence.getId(), Silence.newBuilder(silence).setAccount(other).build());
     }
-    for (ActionRequest stop : stopsInForce()) {
+    for (ActionRequest stop : ActionRequestLog.ownStops(installation.cluster(), account)) {
       String id = RecordKeys.digest(stop.getId(), other);
       writer.send(
           Topics.REQUESTS, id, ActionRequest.newBuilder(stop).setId(id).setAccount(other).build());
@@ -62,44 +61,24 @@ record AccountRecords(Installation installation, String account) {
   }
 
   private Map<String, Position> positions() {
-    Map<String, Position> positions = new LinkedHashMap<>();
-    try (TopicReader<Position> reader = installation.cluster().reader(Topics.POSITIONS)) {
-      reader.readToEnd((key, value) -> positions.compute(key, (unused, old) -> value));
-    }
     String prefix = RecordKeys.of(account, "");
-    return Maps.filterKeys(positions, key -> key.startsWith(prefix));
+    return latest(Topics.POSITIONS, key -> key.startsWith(prefix));
   }
 
   private Collection<ImportStatus> imports() {
-    try (ImportLog log = new ImportLog(installation)) {
-      return Maps.filterValues(log.all(), status -> status.getAccount().equals(account)).values();
-    }
+    return Collections2.filter(
+        new StoredImports(installation).statuses(), status -> status.getAccount().equals(account));
   }
 
-  private List<Silence> silences() {
-    try (Silences silences = new Silences(installation.cluster())) {
-      silences.catchUp();
-      return silences.all().stream()
-          .filter(silence -> account.equalsIgnoreCase(silence.getAccount()))
-          .toList();
-    }
+  private Collection<Silence> silences() {
+    return Collections2.filter(
+        latest(Topics.SILENCES, id -> true).values(),
+        silence -> account.equalsIgnoreCase(silence.getAccount()));
   }
 
-  /** A stop of every account needs no copy. */
-  private List<ActionRequest> stopsInForce() {
-    List<ActionRequest> stops = new ArrayList<>();
-    try (TopicReader<ActionRequest> reader = installation.cluster().reader(Topics.REQUESTS)) {
-      reader.readToEnd(
-          TopicReader.values(
-              request -> {
-                boolean own = account.equals(request.getAccount());
-                if (request.getAction() == Action.RESUME && (own || request.getAccount() == null)) {
-                  stops.clear();
-                } else if (request.getAction() == Action.STOP && own) {
-                  stops.add(request);
-                }
-              }));
+  private <V extends SpecificRecord> Map<String, V> latest(Topic<V> topic, Predicate<String> keys) {
+    try (TopicScanner scanner = new TopicScanner(installation.cluster())) {
+      return scanner.latest(topic, keys);
     }
-    return stops;
   }
 }

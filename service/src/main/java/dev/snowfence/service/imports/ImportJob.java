@@ -18,7 +18,6 @@ import dev.snowfence.service.folder.DiskSpace;
 import dev.snowfence.service.folder.FolderPurpose;
 import dev.snowfence.service.folder.ProcessLock;
 import dev.snowfence.service.history.DefaultAccountRename;
-import dev.snowfence.service.history.ImportLog;
 import dev.snowfence.service.history.Rebuild;
 import dev.snowfence.service.history.StoredAccounts;
 import dev.snowfence.service.history.StoredImports;
@@ -69,7 +68,6 @@ public final class ImportJob {
         Installation installation =
             new Installation(folder, disk, configuration.kafka(), FolderPurpose.REAL_DATA);
         UsageWriter writer = StoredImports.writer(installation);
-        ImportLog log = new ImportLog(installation);
         RoleSupervisor supervisor = new RoleSupervisor(installation.failure());
         StatusLine status = new StatusLine(err)) {
       folder.database().checkFilledFrom(installation.usage().id());
@@ -78,7 +76,7 @@ public final class ImportJob {
       // Caught here, since closing the topology may free the room that it lacked.
       try {
         return new ImportJob(configuration, installation, status, err)
-            .run(exports, account, writer, log, supervisor);
+            .run(exports, account, writer, supervisor);
       } catch (KafkaException e) {
         if (configuration.kafka().isEmbedded()) {
           disk.checkRoom(); // If that is why the broker is away, it is the better message.
@@ -89,13 +87,10 @@ public final class ImportJob {
   }
 
   private ImportSummary run(
-      Exports exports,
-      AccountSection account,
-      UsageWriter writer,
-      ImportLog log,
-      RoleSupervisor supervisor)
+      Exports exports, AccountSection account, UsageWriter writer, RoleSupervisor supervisor)
       throws IOException, InterruptedException {
-    takeBackStopped(log);
+    StoredImports imports = new StoredImports(installation);
+    takeBackStopped(imports);
     rebuild.await(supervisor);
     DefaultAccountRename unnamed =
         new DefaultAccountRename(
@@ -113,7 +108,7 @@ public final class ImportJob {
       }
       summary = send(exports, account, overlap, writer);
     }
-    List<ImportStatus> sent = log.in(ImportState.SENT);
+    List<ImportStatus> sent = imports.own(ImportState.SENT);
     try (SinkProgress sink =
         new SinkProgress(installation.cluster(), installation.folder().database())) {
       BooleanSupplier complete = sink.complete(summary.origin().getPoll());
@@ -123,22 +118,19 @@ public final class ImportJob {
             return complete.getAsBoolean();
           });
       // The ends of this folder's earlier imports were settled before this one's.
-      String importer = StoredImports.importer(installation);
-      sent.stream().filter(each -> each.getImporter().equals(importer)).forEach(log::finish);
+      sent.forEach(imports::finish);
       supervisor.await(sink.caughtUp());
     }
     return summary;
   }
 
   /** Its rows would be settled with this import's, as if someone had meant to load a part. */
-  private void takeBackStopped(ImportLog log) throws IOException, InterruptedException {
-    for (ImportStatus stopped : log.in(ImportState.READING)) {
-      if (stopped.getImporter().equals(StoredImports.importer(installation))) {
-        tell(
-            "An earlier import of %s was stopped halfway, so its rows are taken back."
-                .formatted(String.join(", ", stopped.getFiles())));
-        new StoredImports(installation).remove(stopped.getAccount(), stopped.getId(), rebuild);
-      }
+  private void takeBackStopped(StoredImports imports) throws IOException, InterruptedException {
+    for (ImportStatus stopped : imports.own(ImportState.READING)) {
+      tell(
+          "An earlier import of %s was stopped halfway, so its rows are taken back."
+              .formatted(String.join(", ", stopped.getFiles())));
+      imports.remove(stopped, rebuild);
     }
   }
 

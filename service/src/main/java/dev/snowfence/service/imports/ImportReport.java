@@ -16,8 +16,8 @@ import java.util.NavigableSet;
 public record ImportReport(ImportSummary summary, Database database) {
   private static final String LINE = "  %-30s %s%n";
 
-  public static void tellProblems(ImportSummary summary, PrintWriter err) {
-    summary.skipped().forEach(file -> err.println(Text.printable("Skipped: " + file.message())));
+  public static void printProblems(ImportSummary summary, PrintWriter err) {
+    summary.skipped().forEach(file -> err.println(Text.printable("Skipped: " + file)));
     summary.rejections().forEach(row -> err.println(Text.printable("Rejected: " + row.message())));
     long unlisted = summary.rejectedRows() - summary.rejections().size();
     if (unlisted > 0) {
@@ -25,7 +25,7 @@ public record ImportReport(ImportSummary summary, Database database) {
     }
   }
 
-  public void tell(PrintWriter out) {
+  public void print(PrintWriter out) {
     out.printf("Imported into account %s:%n", summary.account());
     summary.rows().forEach((view, rows) -> out.printf(LINE, view, Text.count(rows, "row")));
     if (summary.rejectedRows() > 0) {

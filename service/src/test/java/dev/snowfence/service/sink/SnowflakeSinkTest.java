@@ -1,9 +1,5 @@
 package dev.snowfence.service.sink;
 
-import static dev.snowfence.connectors.snowflakesink.SnowflakeSink.Outcome.FAILED;
-import static dev.snowfence.connectors.snowflakesink.SnowflakeSink.Outcome.NOT_DUE;
-import static dev.snowfence.connectors.snowflakesink.SnowflakeSink.Outcome.UNCHANGED;
-import static dev.snowfence.connectors.snowflakesink.SnowflakeSink.Outcome.WRITTEN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,13 +61,13 @@ class SnowflakeSinkTest {
     cost(tag, 9_007_199_254_740_993L);
     cost("revised", 1);
     cost("moved", 2);
-    assertThat(nextRound()).isEqualTo(WRITTEN);
+    assertThat(nextRound()).isEqualTo(Step.WRITTEN);
 
     cost("revised", 3);
     cost("revised", 4);
     delete("moved");
     delete("never there");
-    assertThat(nextRound()).isEqualTo(WRITTEN);
+    assertThat(nextRound()).isEqualTo(Step.WRITTEN);
 
     assertThat(costs()).containsExactly(tag + " 9007199.254740993", "revised 4E-9");
     assertThat(finops.select("DISTINCT hour_start, extra, model", "hourly_costs"))
@@ -85,15 +81,15 @@ class SnowflakeSinkTest {
     nextRound();
     cost("a", 1);
     now = now.plus(Duration.ofMinutes(59));
-    assertThat(sink.step()).isEqualTo(NOT_DUE);
+    assertThat(step()).isEqualTo(Step.SENT_NOTHING);
     now = now.plus(Duration.ofMinutes(1));
-    assertThat(sink.step()).isEqualTo(WRITTEN);
+    assertThat(step()).isEqualTo(Step.WRITTEN);
     int sent = sandbox.statements().size();
 
-    assertThat(nextRound()).isEqualTo(UNCHANGED);
+    assertThat(nextRound()).isEqualTo(Step.SENT_NOTHING);
 
     sink = sinkOn(cluster);
-    assertThat(nextRound()).isEqualTo(UNCHANGED);
+    assertThat(nextRound()).isEqualTo(Step.SENT_NOTHING);
     assertThat(sandbox.statements()).hasSize(sent);
   }
 
@@ -109,7 +105,7 @@ class SnowflakeSinkTest {
         sandbox.admin("DROP TABLE finops.public.hourly_costs");
       }
       sandbox.timeOutStatement(statement);
-      failed += nextRound() == FAILED ? 1 : 0;
+      failed += nextRound() == Step.FAILED ? 1 : 0;
       nextRound();
 
       assertThat(finops.select("query_tag, credits * 1000000000 = " + statement, "hourly_costs"))
@@ -127,17 +123,17 @@ class SnowflakeSinkTest {
     topology.flush();
     sandbox.timeOutStatement(10);
 
-    assertThat(nextRound()).isEqualTo(FAILED);
+    assertThat(nextRound()).isEqualTo(Step.FAILED);
     now = now.plusSeconds(59);
-    assertThat(sink.step()).isEqualTo(NOT_DUE);
+    assertThat(step()).isEqualTo(Step.SENT_NOTHING);
     assertThat(sink.trouble().orElseThrow()).contains("timeout");
     now = now.plusSeconds(1);
-    assertThat(sink.step()).isEqualTo(WRITTEN);
+    assertThat(step()).isEqualTo(Step.WRITTEN);
     assertThat(sink.trouble()).isEmpty();
 
     assertThat(finops.select("COUNT(*), SUM(credits)", "hourly_costs"))
         .containsExactly("1500 1500.000000000");
-    // Four hold it all. One is sent again, because its bookmark was what failed.
+    // Four hold it all. One is sent again, because its checkpoint was what failed.
     assertThat(merges())
         .hasSize(5)
         .allMatch(merge -> (merge.sql() + merge.binds()).getBytes(UTF_8).length < 1_000_000);
@@ -152,7 +148,7 @@ class SnowflakeSinkTest {
     sink = sinkOn(cluster);
     delete("gone");
     cost("kept", 2);
-    assertThat(nextRound()).isEqualTo(WRITTEN);
+    assertThat(nextRound()).isEqualTo(Step.WRITTEN);
     try (SnowflakeSession paused = new SnowflakeSession(finops.settings().signIn(), "sink")) {
       List<String> binds = late.binds().stream().map(v -> v.equals("NULL") ? null : v).toList();
       assertThat(paused.update(late.sql(), binds)).isZero();
@@ -171,7 +167,7 @@ class SnowflakeSinkTest {
         older.poll(Duration.ofMillis(20));
       }
 
-      assertThat(nextRound()).isEqualTo(WRITTEN);
+      assertThat(nextRound()).isEqualTo(Step.WRITTEN);
     }
     assertThat(costs()).containsExactly("a 1E-9");
   }
@@ -191,7 +187,7 @@ class SnowflakeSinkTest {
     topology = cluster.producer();
     cost("new", 2);
 
-    assertThat(nextRound()).isEqualTo(WRITTEN);
+    assertThat(nextRound()).isEqualTo(Step.WRITTEN);
     assertThat(costs()).containsExactly("new 2E-9");
   }
 
@@ -202,11 +198,11 @@ class SnowflakeSinkTest {
     SnowflakeSink first = sink;
 
     sink = sinkOn(other);
-    assertThat(nextRound()).isEqualTo(FAILED);
+    assertThat(nextRound()).isEqualTo(Step.FAILED);
     sink = first;
     cost("today", 2);
 
-    assertThat(nextRound()).isEqualTo(WRITTEN);
+    assertThat(nextRound()).isEqualTo(Step.WRITTEN);
     assertThat(costs()).containsExactly("last year 1E-9", "today 2E-9");
   }
 
@@ -214,9 +210,25 @@ class SnowflakeSinkTest {
     return new SnowflakeSink(finops.settings(), on, () -> now);
   }
 
-  private SnowflakeSink.Outcome nextRound() {
+  private Step nextRound() {
     now = now.plus(Duration.ofHours(1));
-    return sink.step();
+    Step step = step();
+    return sink.trouble().isPresent() ? Step.FAILED : step;
+  }
+
+  private enum Step {
+    SENT_NOTHING,
+    WRITTEN,
+    FAILED
+  }
+
+  private Step step() {
+    int before = sandbox.statements().size();
+    sink.step();
+    if (sandbox.statements().size() == before) {
+      return Step.SENT_NOTHING;
+    }
+    return sink.trouble().isPresent() ? Step.FAILED : Step.WRITTEN;
   }
 
   private void cost(String tag, long nanocredits) {

@@ -3,12 +3,10 @@ package dev.snowfence.connectors.exports.csv;
 import static com.google.common.collect.ImmutableSetMultimap.toImmutableSetMultimap;
 import static dev.snowfence.core.rows.ViewColumn.DATE;
 import static dev.snowfence.core.rows.ViewColumn.END_TIME;
-import static dev.snowfence.core.rows.ViewColumn.EXECUTION_TIME;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_ID;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_METERING_HOUR;
 import static dev.snowfence.core.rows.ViewColumn.START_TIME;
 import static dev.snowfence.core.rows.ViewColumn.USAGE_DATE;
-import static dev.snowfence.core.rows.ViewColumn.WAREHOUSE_SIZE;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
@@ -17,7 +15,6 @@ import com.google.common.collect.ImmutableSetMultimap;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.core.sources.ViewHeader;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -123,18 +120,8 @@ public final class CsvHeader implements ViewHeader {
     return ofOtherView || !namesColumns() ? Optional.empty() : UsageView.ofHeader(this);
   }
 
-  /**
-   * The columns to add before the file can be read as that view.
-   *
-   * @param estimating whether the import has no other source of each query's credits
-   */
-  public List<ViewColumn> missing(UsageView view, boolean estimating) {
-    List<ViewColumn> missing = new ArrayList<>(view.definition().export().missing(this));
-    if (view == UsageView.QUERY_HISTORY && estimating) {
-      Stream.of(WAREHOUSE_SIZE, EXECUTION_TIME)
-          .filter(column -> !has(column))
-          .forEach(missing::add);
-    }
-    return missing;
+  /** The columns to add before the file can be read as that view. */
+  public List<ViewColumn> missing(UsageView view) {
+    return view.definition().export().missing(this);
   }
 }

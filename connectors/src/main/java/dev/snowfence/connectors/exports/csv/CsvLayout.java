@@ -3,6 +3,7 @@ package dev.snowfence.connectors.exports.csv;
 import com.google.common.base.Splitter;
 import dev.snowfence.connectors.exports.csv.CsvDialect.Quoting;
 import dev.snowfence.core.sources.UsageView;
+import dev.snowfence.errors.UserError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +43,7 @@ public record CsvLayout(Path path, CsvDialect dialect, CsvHeader header, UsageVi
       }
     }
     if (headless) {
-      throw new ExportException(
+      throw new UserError(
           path
               + " begins with data, not with column names; export it again with HEADER = TRUE"
               + " (COPY INTO) or -o header=true (SnowSQL)");
@@ -98,6 +99,11 @@ public record CsvLayout(Path path, CsvDialect dialect, CsvHeader header, UsageVi
     } catch (CsvLineReader.MalformedException e) {
       return false;
     }
+  }
+
+  /** The file's bytes on disk. */
+  public long fileSize() {
+    return path.toFile().length();
   }
 
   public long headerLine() {

@@ -35,7 +35,7 @@ record JoinedLine(CsvLine row, CsvLine header) {
 
   private int columnsMissing() {
     CsvHeader names = new CsvHeader(header);
-    return names.missing(names.view().orElseThrow(), false).size();
+    return names.missing(names.view().orElseThrow()).size();
   }
 
   private static JoinedLine splitAt(int seam, CsvLine line) {
