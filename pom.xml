@@ -44,7 +44,10 @@
     <!-- The tests that the full profile runs a second time, on PostgreSQL. -->
     <postgres.groups>database</postgres.groups>
     <!-- Tests are too brief for the optimising compiler or a concurrent collector to pay. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m</test.jvm>
+    <!-- Only the full profile has each test JVM verify its bytecode, and runs Error Prone on the tests. -->
+    <test.verifier>-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.verifier>
+    <test.lint>-proc:none</test.lint>
     <errorprone.arguments>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.snowfence</errorprone.arguments>
   </properties>
 
@@ -300,7 +303,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx1500m ${test.jvm} --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow --add-opens=java.base/java.nio=ALL-UNNAMED -Dnet.snowflake.jdbc.disablePlatformDetection=true -Dorg.apache.avro.SERIALIZABLE_PACKAGES=dev.snowfence</argLine>
+            <argLine>-Xmx1500m ${test.jvm} ${test.verifier} --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow --add-opens=java.base/java.nio=ALL-UNNAMED -Dnet.snowflake.jdbc.disablePlatformDetection=true -Dorg.apache.avro.SERIALIZABLE_PACKAGES=dev.snowfence</argLine>
             <environmentVariables>
               <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
@@ -352,6 +355,8 @@
       <id>full</id>
       <properties>
         <excludedGroups/>
+        <test.verifier/>
+        <test.lint>${errorprone.arguments} -Xep:NullAway:OFF</test.lint>
       </properties>
       <build>
         <plugins>
@@ -424,7 +429,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.arguments} -Xep:NullAway:OFF</arg>
+                    <arg>${test.lint}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

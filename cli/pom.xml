@@ -15,6 +15,8 @@
     <archive.phase>package</archive.phase>
     <!-- These tests mostly wait for Kafka. They take processes, since commands set signal handlers and log levels. -->
     <forkCount>4</forkCount>
+    <!-- The longest, DemoTest and ImportTest, then start early, and no process is left working alone. -->
+    <surefire.runOrder>alphabetical</surefire.runOrder>
   </properties>
 
   <dependencies>
