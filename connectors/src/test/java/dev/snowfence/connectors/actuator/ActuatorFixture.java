@@ -1,7 +1,7 @@
 package dev.snowfence.connectors.actuator;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.time;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.time;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
@@ -9,8 +9,8 @@ import dev.snowfence.connectors.actions.ArmingSettings;
 import dev.snowfence.connectors.actions.ProtectedObjects;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
+import dev.snowfence.connectors.snowflake.SandboxExtension;
 import dev.snowfence.connectors.snowflake.SignIn;
-import dev.snowfence.connectors.snowflake.SimulatedAccount;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
@@ -37,7 +37,7 @@ abstract class ActuatorFixture {
   static final WarehousePermission HOLDS_AN_HOUR =
       new WarehousePermission(Mode.AUTOMATIC, true, time("1h"));
 
-  @RegisterExtension final SimulatedAccount account = new SimulatedAccount();
+  @RegisterExtension final SandboxExtension account = new SandboxExtension();
   final Sandbox sandbox = account.sandbox;
   final MemoryLog log = new MemoryLog();
   final Map<String, WarehousePermission> permits = new HashMap<>(Map.of("ETL", HOLDS_AN_HOUR));

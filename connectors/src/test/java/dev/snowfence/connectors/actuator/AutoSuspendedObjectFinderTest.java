@@ -1,7 +1,7 @@
 package dev.snowfence.connectors.actuator;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.time;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.time;
 import static dev.snowfence.events.Outcome.DONE;
 import static dev.snowfence.events.Outcome.FAILED;
 import static dev.snowfence.events.Outcome.REFUSED;

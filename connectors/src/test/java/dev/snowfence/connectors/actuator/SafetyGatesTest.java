@@ -1,6 +1,6 @@
 package dev.snowfence.connectors.actuator;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static dev.snowfence.events.Outcome.DONE;
 import static dev.snowfence.events.Outcome.DRY_RUN;
 import static dev.snowfence.events.Outcome.REFUSED;

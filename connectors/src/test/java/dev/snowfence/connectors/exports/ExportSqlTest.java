@@ -1,11 +1,11 @@
 package dev.snowfence.connectors.exports;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import de.siegmar.fastcsv.writer.CsvWriter;
-import dev.snowfence.connectors.snowflake.SimulatedAccount;
+import dev.snowfence.connectors.snowflake.SandboxExtension;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.sandbox.account.WarehouseSize;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ExportSqlTest {
   private static final Pattern SQL_BLOCK = Pattern.compile("(?s)```sql\n(.*?)```");
 
-  @RegisterExtension final SimulatedAccount account = new SimulatedAccount();
+  @RegisterExtension final SandboxExtension account = new SandboxExtension();
 
   @Test
   void theManualsSqlExportsEveryViewFromMidnightUtc(@TempDir Path path) throws Exception {

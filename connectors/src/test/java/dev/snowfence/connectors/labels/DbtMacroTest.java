@@ -11,7 +11,7 @@ import com.hubspot.jinjava.JinjavaConfig;
 import com.hubspot.jinjava.LegacyOverrides;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.lib.fn.ELFunctionDefinition;
-import dev.snowfence.connectors.snowflake.SimulatedAccount;
+import dev.snowfence.connectors.snowflake.SandboxExtension;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.rows.QueryMetadata;
@@ -39,7 +39,7 @@ public class DbtMacroTest {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String RUN = "scheduled__2026-06-29T02:00:00+00:00";
 
-  @RegisterExtension final SimulatedAccount account = new SimulatedAccount();
+  @RegisterExtension final SandboxExtension account = new SandboxExtension();
   private final SnowflakeSession session =
       new SnowflakeSession(
           account.signIn(account.sandbox.createUser("DBT", "TRANSFORMER", "")), "test");

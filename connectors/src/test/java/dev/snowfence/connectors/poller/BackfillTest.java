@@ -1,6 +1,6 @@
 package dev.snowfence.connectors.poller;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,7 +1,7 @@
 package dev.snowfence.connectors.poller;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.time;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.time;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 

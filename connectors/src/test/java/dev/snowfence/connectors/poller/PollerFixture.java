@@ -1,11 +1,11 @@
 package dev.snowfence.connectors.poller;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 
 import com.google.common.collect.Iterables;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
-import dev.snowfence.connectors.snowflake.SimulatedAccount;
+import dev.snowfence.connectors.snowflake.SandboxExtension;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.events.PollEnd;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A poller on an account with a Large warehouse called ETL. */
 abstract class PollerFixture {
-  @RegisterExtension final SimulatedAccount account = new SimulatedAccount();
+  @RegisterExtension final SandboxExtension account = new SandboxExtension();
   final Sandbox sandbox = account.sandbox;
   final MemoryLog log = new MemoryLog();
 

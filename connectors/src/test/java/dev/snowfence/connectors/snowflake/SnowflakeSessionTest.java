@@ -1,6 +1,6 @@
 package dev.snowfence.connectors.snowflake;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class SnowflakeSessionTest {
-  @RegisterExtension final SimulatedAccount account = new SimulatedAccount();
+  @RegisterExtension final SandboxExtension account = new SandboxExtension();
   private final Identity reader = account.sandbox.createReader();
 
   private SnowflakeSession session(Credential credential) {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A sandbox on a clock that the test moves. Times count from the start, as in {@code 1h30m}. */
-public final class SimulatedAccount implements InstantSource, AfterEachCallback {
+public final class SandboxExtension implements InstantSource, AfterEachCallback {
   private static final Instant START = Instant.parse("2026-06-29T00:00:00Z");
 
   private volatile Instant now = START;
