@@ -10,7 +10,7 @@
     @template.block(pair.right())
   </div>
 @elseif(block instanceof PageBlock.Verdict verdict)
-  <section class="card verdict ${verdict.tone().css()}">
+  <section class="card verdict ${verdict.level().css()}">
     <h2>${verdict.headline()}</h2>
     @for(String note : verdict.notes())
       @template.note(note)
@@ -22,7 +22,7 @@
 @elseif(block instanceof PageBlock.Figures figures)
   <dl class="figures">
     @for(var figure : figures.figures())
-      <div class="card ${figure.tone().css()}">
+      <div class="card ${figure.level().css()}">
         <dt>${figure.label()}</dt>
         <dd><strong>${figure.value()}</strong> ${figure.unit()}</dd>
         <dd>${figure.remark()}</dd>
@@ -48,7 +48,7 @@
     </header>
     <p class="legend" aria-live="polite">
       @for(var series : chart.series)
-        <span><i class="${series.look().css()}"></i>${series.label()} <b></b></span>
+        <span><i class="${series.style().css()}"></i>${series.label()} <b></b></span>
       @endfor
       <time></time>
     </p>

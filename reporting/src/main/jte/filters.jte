@@ -11,9 +11,9 @@
     <label>${PageText.heading(field)} <input type="${field.equals("find") ? "search" : "date"}" name="${field}" value="${filters.value(field)}"></label>
   @endfor
   <button>Apply</button>
-  @if(!filters.chips().isEmpty())
+  @if(!filters.activeFilters().isEmpty())
     <p class="chips">
-      @for(var chip : filters.chips())
+      @for(var chip : filters.activeFilters())
         <a href="${chip.href()}" aria-label="Remove the filter ${chip.text()}">${chip.text()}</a>
       @endfor
     </p>

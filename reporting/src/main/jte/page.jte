@@ -34,9 +34,9 @@
   <header>
     <div>
       <h1>${page.title()}</h1>
-      @if(!page.lead().isEmpty())<p>${page.lead()}</p>@endif
+      @if(!page.description().isEmpty())<p>${page.description()}</p>@endif
     </div>
-    @if(!frame.status().isEmpty())<p class="status ${frame.tone().css()}">${frame.status()}</p>@endif
+    @if(!frame.status().isEmpty())<p class="status ${frame.level().css()}">${frame.status()}</p>@endif
   </header>
   @for(PageBlock block : page.blocks())
     @template.block(block)

@@ -29,7 +29,7 @@
                 <td class="bar">
                   <svg viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">
                     @for(var part : table.bar(row))
-                      <rect class="${part.look().css()}" x="${part.start()}" width="${part.length()}" height="1"></rect>
+                      <rect class="${part.style().css()}" x="${part.start()}" width="${part.length()}" height="1"></rect>
                     @endfor
                   </svg>
                 </td>
@@ -58,7 +58,7 @@
     </div>
     <p class="under">
       <span>${table.range()}</span>
-      @for(var turn : table.turns())@template.link(turn)@endfor
+      @for(var turn : table.pageLinks())@template.link(turn)@endfor
       <span class="links">@template.downloads(table.source)</span>
     </p>
   @endif

@@ -13,7 +13,7 @@ import dev.snowfence.reporting.findings.ShortHistoryNotes;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
-import dev.snowfence.reporting.reports.IncidentsReport;
+import dev.snowfence.reporting.reports.operations.IncidentsReport;
 import dev.snowfence.text.Text;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

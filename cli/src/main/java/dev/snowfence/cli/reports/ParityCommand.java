@@ -100,14 +100,13 @@ public final class ParityCommand implements Callable<Integer> {
   }
 
   private static Report report(TableParity parity) {
-    Report report =
-        new ReportLayout<TableParity.Check>()
-            .add("check", Content.WORD, TableParity.Check::name)
-            .add("column", Content.WORD, Place.IF_ANY, TableParity.Check::column)
-            .add("before", Content.WORD, TableParity.Check::before)
-            .add("after", Content.WORD, TableParity.Check::after)
-            .add("result", Content.WORD, check -> check.holds() ? "same" : "different")
-            .report(parity.checks());
-    return new Report(report.columns(), report.rows(), parity.notes());
+    return new ReportLayout<TableParity.Check>()
+        .add("check", Content.WORD, TableParity.Check::name)
+        .add("column", Content.WORD, Place.IF_ANY, TableParity.Check::column)
+        .add("before", Content.WORD, TableParity.Check::before)
+        .add("after", Content.WORD, TableParity.Check::after)
+        .add("result", Content.WORD, check -> check.holds() ? "same" : "different")
+        .report(parity.checks())
+        .withNotes(parity.notes());
   }
 }

@@ -1,6 +1,6 @@
 package dev.snowfence.reporting.advice;
 
-import java.util.Locale;
+import dev.snowfence.text.Text;
 
 /** The kinds of advice. Rows that save the same are listed in this order. */
 public enum AdviceKind {
@@ -17,6 +17,6 @@ public enum AdviceKind {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return Text.word(this);
   }
 }

@@ -35,26 +35,27 @@ public record Advisor(List<Item> items, Map<AdviceKind, String> unjudged) {
 
   public static Advisor of(
       DatabaseSession session, SpendFilter filter, List<Exemption> exemptions) {
-    Advisor review = new Advisor(new ArrayList<>(), new EnumMap<>(AdviceKind.class));
+    Advisor advisor = new Advisor(new ArrayList<>(), new EnumMap<>(AdviceKind.class));
     List<AccountUsage> accounts =
         AccountUsageReader.read(session, filter).stream()
             .filter(account -> filter.accepts(Dimension.ACCOUNT, account.name))
             .toList();
     if (accounts.isEmpty()) {
-      review.skip(EnumSet.allOf(AdviceKind.class), "nothing is stored for that account and period");
+      advisor.skip(
+          EnumSet.allOf(AdviceKind.class), "nothing is stored for that account and period");
     }
     for (AccountUsage account : accounts) {
       // A warehouse is picked afterwards, since a model's sizes are compared across all of them.
-      for (Advice advice : review.judge(account)) {
+      for (Advice advice : advisor.judge(account)) {
         if (filter.accepts(Dimension.WAREHOUSE, advice.warehouse())) {
           Optional<Exemption> exemption =
               exemptions.stream().filter(one -> one.covers(advice)).findFirst();
-          review.items.add(
+          advisor.items.add(
               new Item(account.name, advice, exemption.map(Exemption::reason).orElse(null)));
         }
       }
     }
-    return review;
+    return advisor;
   }
 
   /** The advice of these kinds that is not exempt. */

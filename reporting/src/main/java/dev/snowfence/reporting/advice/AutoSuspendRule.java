@@ -49,7 +49,7 @@ final class AutoSuspendRule {
   static Optional<Advice> judge(
       WarehouseUsage warehouse, AccountUsage account, UsagePeriod period) {
     ShownSettings settings = warehouse.settings;
-    if (warehouse.rate() == 0 || (settings != null && !settings.maySleep())) {
+    if (warehouse.rate() == 0 || (settings != null && !settings.canAutoSuspend())) {
       return Optional.empty();
     }
     AutoSuspendRule rule = new AutoSuspendRule(warehouse, account, period);
@@ -62,19 +62,20 @@ final class AutoSuspendRule {
   /** Someone may suspend it by hand, so only the idle time that the meter shows is counted. */
   private Optional<Advice> shown(long seconds) {
     BusySpans current = billed(seconds);
-    double borneOut = warehouse.isInUse(period) ? 1 : 0;
+    double confirmedShare = warehouse.isInUse(period) ? 1 : 0;
     if (meter.isPresent()) {
       long needed = meter.get().total(proposed);
       long idle = Math.max(1, meter.get().total(current) - needed);
-      borneOut = Math.max(0, Math.min(1, (double) (meter.get().meteredTotal() - needed) / idle));
+      confirmedShare =
+          Math.max(0, Math.min(1, (double) (meter.get().meteredTotal() - needed) / idle));
     }
     String basis =
-        borneOut > 1 - MOST_MISS
+        confirmedShare > 1 - MOST_MISS
             ? ""
             : " The meter shows only %d%% of that difference so far, and no more is counted."
-                .formatted(Math.round(100 * borneOut));
+                .formatted(Math.round(100 * confirmedShare));
     // With no limit at all, a saving that has yet to show is no reason to wait.
-    return advice(seconds, Math.round(warehouse.rate() * borneOut), basis)
+    return advice(seconds, Math.round(warehouse.rate() * confirmedShare), basis)
         .filter(advice -> seconds == NEVER || isWorthwhile(advice));
   }
 

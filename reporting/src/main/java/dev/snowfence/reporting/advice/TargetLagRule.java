@@ -20,8 +20,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Replays a warehouse with its restless dynamic tables refreshed once an hour. Both replays suspend
- * after 60 s, so the idle time that the auto-suspend advice claims is not claimed again.
+ * Replays a warehouse with its frequently refreshed dynamic tables refreshed once an hour. Both
+ * replays suspend after 60 s, so the idle time that the auto-suspend advice claims is not claimed
+ * again.
  */
 final class TargetLagRule {
   private static final long QUICK_MS = TargetLags.SHORT_SECONDS * 1000;
@@ -35,7 +36,7 @@ final class TargetLagRule {
       long since,
       long paceMs,
       List<WarehouseUsage.Refresh> refreshes,
-      boolean follows) {
+      boolean isDownstream) {
     long workMs() {
       return refreshes.stream().mapToLong(one -> one.end() - one.start()).sum();
     }
@@ -45,22 +46,23 @@ final class TargetLagRule {
 
   static List<Advice> judge(WarehouseUsage warehouse, TargetLags lags, UsagePeriod period) {
     ShownSettings settings = warehouse.settings;
-    Map<String, FrequentlyRefreshedTable> restless = new TreeMap<>();
+    Map<String, FrequentlyRefreshedTable> frequent = new TreeMap<>();
     warehouse.refreshes.forEach(
         (table, all) ->
-            restless(table, all, lags, period).ifPresent(one -> restless.put(table, one)));
-    List<FrequentlyRefreshedTable> leaders =
-        restless.values().stream().filter(one -> !one.follows).toList();
-    if (leaders.isEmpty() || (settings != null && !settings.maySleep())) {
+            frequent(table, all, lags, period).ifPresent(one -> frequent.put(table, one)));
+    List<FrequentlyRefreshedTable> withOwnLag =
+        frequent.values().stream().filter(one -> !one.isDownstream).toList();
+    if (withOwnLag.isEmpty() || (settings != null && !settings.canAutoSuspend())) {
       return List.of();
     }
-    long from = leaders.stream().mapToLong(FrequentlyRefreshedTable::since).min().orElseThrow();
+    long from = withOwnLag.stream().mapToLong(FrequentlyRefreshedTable::since).min().orElseThrow();
     long window = Math.max(HOUR_MS, period.end() - from);
-    BusySpans calm =
-        warehouse.busy((table, all) -> restless.containsKey(table) ? hourly(all) : all);
+    BusySpans withHourlyRefreshes =
+        warehouse.busy((table, all) -> frequent.containsKey(table) ? hourly(all) : all);
     long before =
         warehouse.busy().billed(AutoSuspendRule.PROPOSED_SECONDS).within(from, period.end());
-    long after = calm.billed(AutoSuspendRule.PROPOSED_SECONDS).within(from, period.end());
+    long after =
+        withHourlyRefreshes.billed(AutoSuspendRule.PROPOSED_SECONDS).within(from, period.end());
     long saved =
         UsagePeriod.scaled(
             warehouse.rate(),
@@ -76,18 +78,18 @@ final class TargetLagRule {
                 warehouse.name(),
                 AdviceText.percent(before, window),
                 AdviceText.percent(after, window),
-                leaders.size() == 1
+                withOwnLag.size() == 1
                     ? ""
                     : " The saving is shared by %d tables, and needs all of them changed."
-                        .formatted(leaders.size()));
+                        .formatted(withOwnLag.size()));
     long[] shares =
-        Credits.split(saved, leaders.stream().mapToLong(one -> 1 + one.workMs()).toArray());
+        Credits.split(saved, withOwnLag.stream().mapToLong(one -> 1 + one.workMs()).toArray());
     return IntStream.range(0, shares.length)
-        .mapToObj(i -> advice(warehouse, leaders.get(i), shares[i], effect))
+        .mapToObj(i -> advice(warehouse, withOwnLag.get(i), shares[i], effect))
         .toList();
   }
 
-  private static Optional<FrequentlyRefreshedTable> restless(
+  private static Optional<FrequentlyRefreshedTable> frequent(
       String table, List<WarehouseUsage.Refresh> all, TargetLags lags, UsagePeriod period) {
     List<WarehouseUsage.Refresh> recent =
         all.stream()
@@ -109,10 +111,14 @@ final class TargetLagRule {
       return Optional.empty();
     }
     int first = Iterables.indexOf(gaps, gap -> gap < QUICK_MS);
-    boolean follows = lag.isPresent() && lag.get().seconds() == null;
+    boolean isDownstream = lag.isPresent() && lag.get().seconds() == null;
     return Optional.of(
         new FrequentlyRefreshedTable(
-            table, recent.get(first).start(), pace, recent.subList(first, recent.size()), follows));
+            table,
+            recent.get(first).start(),
+            pace,
+            recent.subList(first, recent.size()),
+            isDownstream));
   }
 
   /** The first refresh of each hour. */
@@ -127,7 +133,7 @@ final class TargetLagRule {
       WarehouseUsage warehouse, FrequentlyRefreshedTable table, long saved, String effect) {
     ShownSettings settings = warehouse.settings;
     Long autoSuspend = settings == null ? null : settings.autoSuspendSeconds();
-    boolean sleepsSoon = autoSuspend != null && autoSuspend <= AutoSuspendRule.PROPOSED_SECONDS;
+    boolean suspendsSoon = autoSuspend != null && autoSuspend <= AutoSuspendRule.PROPOSED_SECONDS;
     return new Advice(
         AdviceKind.DYNAMIC_TABLE_LAG,
         table.table,
@@ -141,6 +147,6 @@ final class TargetLagRule {
                 AdviceText.time(table.workMs() / table.refreshes.size()),
                 effect),
         AdviceText.alterTable(table.table, "TARGET_LAG", "'1 hour'")
-            + (sleepsSoon ? "" : " " + AutoSuspendRule.change(warehouse)));
+            + (suspendsSoon ? "" : " " + AutoSuspendRule.change(warehouse)));
   }
 }

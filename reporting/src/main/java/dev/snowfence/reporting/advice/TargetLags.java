@@ -37,13 +37,13 @@ final class TargetLags {
         .map(
             last ->
                 new AccountUsage.ShownLag(warehouse.name(), table, last.lagSeconds(), last.start()))
-        .ifPresent(last -> lags.merge(path, last, TargetLags::truer));
+        .ifPresent(last -> lags.merge(path, last, TargetLags::preferred));
     complete &=
         lags.containsKey(path) || refreshes.stream().allMatch(refresh -> refresh.end() < since);
   }
 
   /** A DOWNSTREAM table has no lag of its own to change, whatever its refreshes say. */
-  private static AccountUsage.ShownLag truer(
+  private static AccountUsage.ShownLag preferred(
       AccountUsage.ShownLag known, AccountUsage.ShownLag other) {
     return known.seconds() == null || known.readAt() >= other.readAt() ? known : other;
   }

@@ -36,7 +36,7 @@ public final class Comparison {
   final String name;
   final ComparisonSide before;
   final ComparisonSide after;
-  final Instant turn;
+  final Instant changedAt;
 
   /** Both sides have one day's price, so that a change of price is not taken for a saving. */
   final @Nullable Price price;
@@ -52,18 +52,18 @@ public final class Comparison {
 
   private Comparison(
       DatabaseSession session,
-      ComparisonRequest question,
+      ComparisonRequest request,
       PriceList prices,
       List<ModelBuild> history,
       List<ModelBuild> chosen,
-      long turnMs) {
-    long fromMs = turnMs - BASELINE_DAYS * UtcDays.DAY_MS;
+      long changedAtMs) {
+    long fromMs = changedAtMs - BASELINE_DAYS * UtcDays.DAY_MS;
     List<ModelBuild> baseline =
         history.stream()
-            .filter(build -> build.startedAtMs() >= fromMs && build.startedAtMs() < turnMs)
+            .filter(build -> build.startedAtMs() >= fromMs && build.startedAtMs() < changedAtMs)
             .toList();
-    requireOneModel(question, question.queries().isEmpty() ? history : baseline);
-    name = question.model();
+    requireOneModel(request, request.queries().isEmpty() ? history : baseline);
+    name = request.model();
     before = new ComparisonSide("before", baseline);
     after = new ComparisonSide("after", chosen);
     partlyRead =
@@ -71,59 +71,61 @@ public final class Comparison {
             .filter(new IncompleteBuildCheck(session, before.complete()))
             .count();
     notices = ReportNotices.read(session);
-    namesRuns = question.after() != null || !question.queries().isEmpty();
-    turn = Instant.ofEpochMilli(turnMs);
+    namesRuns = request.after() != null || !request.queries().isEmpty();
+    changedAt = Instant.ofEpochMilli(changedAtMs);
     price =
         prices
-            .on((chosen.isEmpty() ? history : chosen).get(0).model().account(), UtcDays.of(turnMs))
+            .on(
+                (chosen.isEmpty() ? history : chosen).get(0).model().account(),
+                UtcDays.of(changedAtMs))
             .orElse(null);
     long knownSinceMs =
         history.stream()
             .filter(build -> !baseline.isEmpty() && build.model().equals(baseline.get(0).model()))
             .mapToLong(ModelBuild::startedAtMs)
             .findFirst()
-            .orElse(turnMs);
-    baselineMs = turnMs - Math.max(fromMs, knownSinceMs);
+            .orElse(changedAtMs);
+    baselineMs = changedAtMs - Math.max(fromMs, knownSinceMs);
   }
 
-  /** Throws BadRequestException if the question fits no model, or several. */
+  /** Throws BadRequestException if the request fits no model, or several. */
   public static Comparison of(
-      Database database, PricesAndOwners terms, ComparisonRequest question) {
-    return database.read(session -> of(session, terms, question));
+      Database database, PricesAndOwners pricesAndOwners, ComparisonRequest request) {
+    return database.read(session -> of(session, pricesAndOwners, request));
   }
 
   private static Comparison of(
-      DatabaseSession session, PricesAndOwners terms, ComparisonRequest question) {
-    ModelBuildReader builds = new ModelBuildReader(session, question.model());
-    PriceList prices = terms.priceList(session);
+      DatabaseSession session, PricesAndOwners pricesAndOwners, ComparisonRequest request) {
+    ModelBuildReader builds = new ModelBuildReader(session, request.model());
+    PriceList prices = pricesAndOwners.priceList(session);
     List<ModelBuild> history =
-        builds.matching(question.filter().under(new Ownership(session, terms.owners())));
+        builds.matching(request.filter().under(new Ownership(session, pricesAndOwners.owners())));
     if (history.isEmpty()) {
       throw new BadRequestException(
           "No build of %s is in the database%s. `snowfence report models` lists the models, spelled as they must be here."
               .formatted(
-                  question.model(), question.where().isEmpty() ? "" : " that matches --where"));
+                  request.model(), request.where().isEmpty() ? "" : " that matches --where"));
     }
-    if (question.after() != null) {
-      long turnMs = question.after().toEpochMilli();
+    if (request.after() != null) {
+      long changedAtMs = request.after().toEpochMilli();
       List<ModelBuild> since =
-          history.stream().filter(build -> build.startedAtMs() >= turnMs).toList();
-      return new Comparison(session, question, prices, history, since, turnMs);
+          history.stream().filter(build -> build.startedAtMs() >= changedAtMs).toList();
+      return new Comparison(session, request, prices, history, since, changedAtMs);
     }
     List<ModelBuild> chosen =
-        question.queries().isEmpty()
+        request.queries().isEmpty()
             ? List.of(history.get(history.size() - 1))
-            : builds.containing(question.queries());
-    return new Comparison(session, question, prices, history, chosen, chosen.get(0).startedAtMs());
+            : builds.containing(request.queries());
+    return new Comparison(session, request, prices, history, chosen, chosen.get(0).startedAtMs());
   }
 
-  private static void requireOneModel(ComparisonRequest question, List<ModelBuild> builds) {
+  private static void requireOneModel(ComparisonRequest request, List<ModelBuild> builds) {
     Set<ModelKey> models = builds.stream().map(ModelBuild::model).collect(toSet());
     if (models.size() > 1) {
       throw new BadRequestException(
           "%s is built in several places, which would not compare. Add one of:\n  %s"
               .formatted(
-                  question.model(),
+                  request.model(),
                   models.stream()
                       .map(model -> model.options(models))
                       .sorted()

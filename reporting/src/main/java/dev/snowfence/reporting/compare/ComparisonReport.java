@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** A comparison as a row for each side, and in words. */
 final class ComparisonReport {
   private final Comparison comparison;
-  private final RoundedValues rounded = new RoundedValues();
 
   ComparisonReport(Comparison comparison) {
     this.comparison = comparison;
@@ -40,8 +39,7 @@ final class ComparisonReport {
               .formatted(Text.count(comparison.partlyRead, "run")));
     }
     notes.addAll(comparison.notices);
-    Report report = columns().report(periods);
-    return new Report(report.columns(), report.rows(), notes);
+    return columns().report(periods).withNotes(notes);
   }
 
   private ReportLayout<ComparisonSide> columns() {
@@ -98,27 +96,27 @@ final class ComparisonReport {
   }
 
   private String summary() {
-    String turn = rounded.of(Content.TIME, comparison.turn);
+    String changedAt = RoundedValues.of(Content.TIME, comparison.changedAt);
     Long was = comparison.before.nanocreditsPerRun();
     Long is = comparison.after.nanocreditsPerRun();
     BigDecimal change = comparison.changePercent();
     if (is == null) {
       return "There is nothing to compare: %s has no complete run from %s on."
-          .formatted(comparison.name, turn);
+          .formatted(comparison.name, changedAt);
     }
     if (was == null || change == null) {
       return "There is no baseline: %s has no complete run in the %d days before %s."
-          .formatted(comparison.name, Comparison.BASELINE_DAYS, turn);
+          .formatted(comparison.name, Comparison.BASELINE_DAYS, changedAt);
     }
     boolean estimated = comparison.before.estimatedRuns() + comparison.after.estimatedRuns() > 0;
     return "From %s, %s went from %s credits a run to %s (%s%s%s)."
         .formatted(
-            turn,
+            changedAt,
             comparison.name,
-            rounded.of(Content.CREDITS, was),
-            rounded.of(Content.CREDITS, is),
+            RoundedValues.of(Content.CREDITS, was),
+            RoundedValues.of(Content.CREDITS, is),
             change.signum() < 0 ? "" : "+",
-            rounded.of(Content.PERCENT, change),
+            RoundedValues.of(Content.PERCENT, change),
             estimated ? ", an estimate" : "");
   }
 
@@ -131,10 +129,10 @@ final class ComparisonReport {
     Money money = cost(Math.abs(saved));
     return "At %s runs a year, that %s %s credits%s a year."
         .formatted(
-            rounded.of(Content.COUNT, runs),
+            RoundedValues.of(Content.COUNT, runs),
             saved < 0 ? "costs a further" : "saves",
-            rounded.of(Content.CREDITS, Math.abs(saved)),
-            money == null ? "" : " (" + rounded.of(Content.MONEY, money) + ")");
+            RoundedValues.of(Content.CREDITS, Math.abs(saved)),
+            money == null ? "" : " (" + RoundedValues.of(Content.MONEY, money) + ")");
   }
 
   private static List<String> caveats(ComparisonSide period) {

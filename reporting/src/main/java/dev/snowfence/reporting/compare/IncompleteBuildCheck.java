@@ -57,16 +57,14 @@ final class IncompleteBuildCheck implements Predicate<ModelBuild> {
   }
 
   private boolean isWatched(String account, String warehouse) {
-    return session.number(
-            Sql.of("SELECT COUNT(*) FROM warehouses WHERE state IS NOT NULL")
-                .then("AND account = ? AND warehouse = ?", account, warehouse))
-        > 0;
+    return session.exists(
+        Sql.of("SELECT 1 FROM warehouses WHERE state IS NOT NULL")
+            .then("AND account = ? AND warehouse = ?", account, warehouse));
   }
 
   private boolean hasQueriesAfter(String account, long timeMs) {
-    return session.number(
-            Sql.of("SELECT COUNT(*) FROM warehouse_hours WHERE queries > 0")
-                .then("AND account = ? AND hour_ms > ?", account, timeMs))
-        > 0;
+    return session.exists(
+        Sql.of("SELECT 1 FROM warehouse_hours WHERE queries > 0")
+            .then("AND account = ? AND hour_ms > ?", account, timeMs));
   }
 }

@@ -1,5 +1,7 @@
 package dev.snowfence.reporting.compare;
 
+import static dev.snowfence.reporting.database.DatabaseSession.nullableNumber;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.snowfence.core.runs.Runs;
@@ -17,7 +19,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the runs of the models that have one name. Each list is in order of start. */
 final class ModelBuildReader {
@@ -97,14 +98,9 @@ final class ModelBuildReader {
         row.getLong("execution_ms"),
         row.getLong("nanocredits"),
         row.getLong("estimated_nanocredits"),
-        counter(row, "bytes_scanned"),
-        counter(row, "partitions_scanned"),
-        counter(row, "bytes_spilled_local"),
-        counter(row, "bytes_spilled_remote"));
-  }
-
-  private static @Nullable Long counter(ResultSet row, String column) throws SQLException {
-    long value = row.getLong(column);
-    return row.wasNull() ? null : value;
+        nullableNumber(row, "bytes_scanned"),
+        nullableNumber(row, "partitions_scanned"),
+        nullableNumber(row, "bytes_spilled_local"),
+        nullableNumber(row, "bytes_spilled_remote"));
   }
 }

@@ -30,7 +30,7 @@ sealed interface DatabaseEngine permits Sqlite, Postgres {
   boolean hasTables(DatabaseSession session);
 
   /** Comes before the first migration, in its transaction. */
-  void makeRoom(DatabaseSession session);
+  void createSchema(DatabaseSession session);
 
   SqlDialect dialect();
 

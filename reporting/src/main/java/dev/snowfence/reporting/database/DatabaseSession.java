@@ -6,7 +6,9 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -14,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One connection, for one thread. Instants, enums and booleans are stored as numbers and text. */
+/** One connection, for one thread. Times, enums and booleans are stored as numbers and text. */
 public final class DatabaseSession implements AutoCloseable {
   private final DatabaseEngine engine;
   private final Connection connection;
@@ -45,8 +47,12 @@ public final class DatabaseSession implements AutoCloseable {
     return row.getObject(column) == null ? null : time(row, column);
   }
 
+  public static @Nullable Long nullableNumber(ResultSet row, String column) throws SQLException {
+    return row.getObject(column) == null ? null : row.getLong(column);
+  }
+
   /** A new session is needed: this one has failed, or its database was deleted or replaced. */
-  public boolean isSpent() {
+  public boolean needsReopening() {
     return failed || !identity.equals(identity());
   }
 
@@ -101,6 +107,11 @@ public final class DatabaseSession implements AutoCloseable {
     return list(query, row -> row.getLong(1)).get(0);
   }
 
+  /** Whether a query gives any row. */
+  public boolean exists(Sql query) {
+    return !list(query.then("LIMIT 1"), row -> true).isEmpty();
+  }
+
   public void update(String sql, Object... parameters) {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, List.of(parameters));
@@ -147,6 +158,8 @@ public final class DatabaseSession implements AutoCloseable {
       Object value = values.get(i);
       if (value instanceof Instant time) {
         statement.setLong(i + 1, time.toEpochMilli());
+      } else if (value instanceof LocalDate day) {
+        statement.setLong(i + 1, Duration.ofDays(day.toEpochDay()).toMillis());
       } else if (value instanceof Enum<?> constant) {
         statement.setString(i + 1, constant.name());
       } else if (value instanceof Boolean flag) {

@@ -22,7 +22,7 @@ final class Migrations {
           // Read again under the lock, since another process may have got here first.
           int version = version(session, engine);
           if (version == 0) {
-            engine.makeRoom(session);
+            engine.createSchema(session);
           }
           for (int next = version + 1; next <= LATEST; next++) {
             String script = engine.dialect().translate(script(next));

@@ -20,7 +20,7 @@ public final class NoticeTable {
   }
 
   public static boolean has(DatabaseSession session, String subject) {
-    return session.number(Sql.of("SELECT COUNT(*) FROM notices WHERE subject = ?", subject)) > 0;
+    return session.exists(Sql.of("SELECT 1 FROM notices WHERE subject = ?", subject));
   }
 
   public static void beginFilling(DatabaseSession session) {

@@ -27,9 +27,6 @@ import org.postgresql.PGProperty;
 public record Postgres(String url, String user, Optional<Supplier<String>> password, String schema)
     implements DatabaseEngine {
 
-  private static final String TABLES =
-      "SELECT COUNT(*) FROM pg_tables WHERE schemaname = ? AND tablename = 'schema_version'";
-
   /** A writer whose machine has vanished must not keep the lock from the others. */
   private static final String WRITER =
       "SET lock_timeout = '60s'; SET idle_in_transaction_session_timeout = '3min'";
@@ -44,11 +41,8 @@ public record Postgres(String url, String user, Optional<Supplier<String>> passw
   public Optional<Connection> connectToRead() throws SQLException {
     Connection connection = connect(READER);
     boolean found = false;
-    try (PreparedStatement tables = connection.prepareStatement(TABLES)) {
-      tables.setString(1, schema);
-      try (ResultSet count = tables.executeQuery()) {
-        found = count.next() && count.getLong(1) > 0;
-      }
+    try {
+      found = hasTables(new DatabaseSession(this, connection));
     } finally {
       if (!found) {
         connection.close();
@@ -129,14 +123,16 @@ public record Postgres(String url, String user, Optional<Supplier<String>> passw
 
   @Override
   public boolean hasTables(DatabaseSession session) {
-    return session.number(Sql.of(TABLES, schema)) > 0;
+    return session.exists(
+        Sql.of(
+            "SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = 'schema_version'",
+            schema));
   }
 
   /** IF NOT EXISTS would ask for the right to create a schema even where there is one. */
   @Override
-  public void makeRoom(DatabaseSession session) {
-    if (session.number(Sql.of("SELECT COUNT(*) FROM pg_namespace WHERE nspname = ?", schema))
-        == 0) {
+  public void createSchema(DatabaseSession session) {
+    if (!session.exists(Sql.of("SELECT 1 FROM pg_namespace WHERE nspname = ?", schema))) {
       session.update("CREATE SCHEMA " + quotedSchema());
     }
   }

@@ -123,13 +123,11 @@ record Sqlite(Path file) implements DatabaseEngine {
 
   @Override
   public boolean hasTables(DatabaseSession session) {
-    return session.number(
-            Sql.of("SELECT COUNT(*) FROM sqlite_master WHERE name = 'schema_version'"))
-        > 0;
+    return session.exists(Sql.of("SELECT 1 FROM sqlite_master WHERE name = 'schema_version'"));
   }
 
   @Override
-  public void makeRoom(DatabaseSession session) {}
+  public void createSchema(DatabaseSession session) {}
 
   /** Under the name INTEGER, a primary key also orders its table. SQLite has no decimal type. */
   @Override

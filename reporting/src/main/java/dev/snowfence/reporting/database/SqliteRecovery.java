@@ -10,7 +10,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -79,10 +78,7 @@ record SqliteRecovery(Sqlite damaged) {
     }
     target.batch(
         "INSERT OR IGNORE INTO %s (%s) VALUES (%s)"
-            .formatted(
-                table,
-                String.join(", ", columns),
-                String.join(", ", Collections.nCopies(columns.size(), "?"))),
+            .formatted(table, String.join(", ", columns), Sql.marks(columns.size())),
         List.of(values));
   }
 }

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.snowfence.text.Text;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 
 /** What spend can be grouped and filtered by. */
 public enum Dimension {
@@ -55,7 +55,7 @@ public enum Dimension {
 
   /** As users write it. */
   public String word() {
-    return name().toLowerCase(Locale.ROOT);
+    return Text.word(this);
   }
 
   /** Its column of label_sets, where the words that SQL reserves are avoided. */

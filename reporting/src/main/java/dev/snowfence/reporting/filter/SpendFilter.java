@@ -193,6 +193,11 @@ public final class SpendFilter {
         : Sql.ALWAYS;
   }
 
+  /** A condition on a table with the column hour_ms. */
+  public Sql onHours() {
+    return onTime("hour_ms", "hour_ms");
+  }
+
   /** Holds for what lasts from one column's time to the other's, if any of that time is covered. */
   public Sql onTime(String first, String last) {
     return overlap(times.asRanges(), first, last);

@@ -1,10 +1,11 @@
 package dev.snowfence.reporting.filter;
 
+import dev.snowfence.core.store.EpochHours;
 import java.time.LocalDate;
 
 /** UTC days, to and from the database's milliseconds. */
 public final class UtcDays {
-  public static final long HOUR_MS = 3_600_000;
+  public static final long HOUR_MS = EpochHours.MILLIS;
   public static final long DAY_MS = 24 * HOUR_MS;
 
   private UtcDays() {}

@@ -19,12 +19,12 @@ import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.RoundedValues;
 import dev.snowfence.reporting.spend.HistoryStart;
 import dev.snowfence.reporting.spend.LabelledCharge;
+import dev.snowfence.text.Text;
 import dev.snowfence.topics.RecordKeys;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -41,7 +41,6 @@ final class BudgetFindings {
   private final Set<LabelSet> matched;
   private final LocalDate today;
   private final Instant midnight;
-  private final RoundedValues rounded = new RoundedValues();
 
   BudgetFindings(
       Budget budget,
@@ -85,12 +84,12 @@ final class BudgetFindings {
     return new FindingDetails(
         id("unmatched"),
         FindingKind.BUDGET_UNMATCHED,
-        "%s, %s: matches nothing".formatted(budget.scope(), periodWord()),
+        "%s, %s: matches nothing".formatted(budget.scope(), Text.word(budget.period())),
         patterns,
         midnight,
         "The %s budget for %s matches no spend since %s, so it guards nothing. `snowfence report costs --by %s` lists the names."
             .formatted(
-                periodWord(),
+                Text.word(budget.period()),
                 budget.scope(),
                 since,
                 Dimension.words(patterns.keySet()).replace(" ", "")),
@@ -143,7 +142,7 @@ final class BudgetFindings {
             amount(period, period.amount()),
             budget.period().describe(period.start()),
             period.percent(),
-            periodWord(),
+            Text.word(budget.period()),
             amount(period, budget.limit()),
             forecast == null
                 ? ""
@@ -154,7 +153,8 @@ final class BudgetFindings {
   }
 
   private Optional<FindingDetails> unpriced(BudgetStatus period, String fault) {
-    String detail = "The %s budget for %s %s".formatted(periodWord(), budget.scope(), fault);
+    String detail =
+        "The %s budget for %s %s".formatted(Text.word(budget.period()), budget.scope(), fault);
     return period.current()
         ? Optional.of(
             details(FindingKind.BUDGET_UNPRICED, period, "no price", midnight, detail, false))
@@ -202,10 +202,6 @@ final class BudgetFindings {
   }
 
   private String amount(BudgetStatus period, BigDecimal amount) {
-    return rounded.of(Content.MONEY, period.inCurrency(amount));
-  }
-
-  private String periodWord() {
-    return budget.period().name().toLowerCase(Locale.ROOT);
+    return RoundedValues.of(Content.MONEY, period.inCurrency(amount));
   }
 }

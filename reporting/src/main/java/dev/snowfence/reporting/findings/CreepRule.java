@@ -46,16 +46,16 @@ final class CreepRule {
     LocalDate first = UtcDays.of(hours.getMin());
     // The last day with data may be incomplete, so it is left out.
     long days = first.until(Comparators.min(UtcDays.of(hours.getMax()), today), ChronoUnit.DAYS);
-    List<FindingDetails> findingDetails = new ArrayList<>();
+    List<FindingDetails> findings = new ArrayList<>();
     for (Series series : series(charges, first)) {
       if (days >= SteadyRise.DAYS && series.spend.size() >= SteadyRise.WEEKS) {
         long[] daily = new long[(int) days];
         Arrays.setAll(daily, day -> series.spend.getOrDefault(day, 0L));
         SteadyRise.episodes(daily, floor)
-            .forEach(episode -> findingDetails.add(details(series, episode, first)));
+            .forEach(episode -> findings.add(details(series, episode, first)));
       }
     }
-    return findingDetails;
+    return findings;
   }
 
   /** A warehouse is judged with its idle time, and a workload by its own credits alone. */

@@ -1,6 +1,6 @@
 package dev.snowfence.reporting.findings;
 
-import java.util.Locale;
+import dev.snowfence.text.Text;
 
 /** The kinds of finding. Reports, routes and some findings' ids use their names. */
 public enum FindingKind {
@@ -18,6 +18,6 @@ public enum FindingKind {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return Text.word(this);
   }
 }

@@ -22,18 +22,15 @@ final class FindingOwners {
   private FindingOwners() {}
 
   static List<FindingDetails> withOwners(
-      List<FindingDetails> findingDetails,
-      DatabaseSession session,
-      Owners owners,
-      SpendFilter days) {
-    if (owners.rules().isEmpty() || findingDetails.stream().noneMatch(FindingOwners::needsOwner)) {
-      return findingDetails;
+      List<FindingDetails> findings, DatabaseSession session, Owners owners, SpendFilter days) {
+    if (owners.rules().isEmpty() || findings.stream().noneMatch(FindingOwners::needsOwner)) {
+      return findings;
     }
     Set<Dimension> wanted = EnumSet.of(Dimension.OWNER);
-    findingDetails.forEach(details -> wanted.addAll(details.about().keySet()));
+    findings.forEach(details -> wanted.addAll(details.about().keySet()));
     List<LabelledCharge> charges =
         ChargeReader.soFar(session, wanted, days.under(new Ownership(session, owners)));
-    return findingDetails.stream()
+    return findings.stream()
         .map(details -> needsOwner(details) ? owned(details, charges) : details)
         .toList();
   }

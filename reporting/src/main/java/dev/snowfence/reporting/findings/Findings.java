@@ -1,7 +1,6 @@
 package dev.snowfence.reporting.findings;
 
 import com.google.common.collect.Iterables;
-import dev.snowfence.core.budgets.Budget;
 import dev.snowfence.core.budgets.BudgetRule;
 import dev.snowfence.core.budgets.BudgetStatus;
 import dev.snowfence.core.prices.PriceList;
@@ -25,7 +24,6 @@ import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,14 +32,17 @@ import java.util.TreeMap;
 /** Reads the database and asks each rule. */
 public final class Findings {
   private final Database database;
-  private final PricesAndOwners terms;
+  private final PricesAndOwners pricesAndOwners;
   private final FindingSettings settings;
   private final InstantSource clock;
 
   public Findings(
-      Database database, PricesAndOwners terms, FindingSettings settings, InstantSource clock) {
+      Database database,
+      PricesAndOwners pricesAndOwners,
+      FindingSettings settings,
+      InstantSource clock) {
     this.database = database;
-    this.terms = terms;
+    this.pricesAndOwners = pricesAndOwners;
     this.settings = settings;
     this.clock = clock;
   }
@@ -58,9 +59,10 @@ public final class Findings {
     SpendFilter recent = SpendFilter.of(from, null, List.of());
     return database.read(
         session -> {
-          List<FindingDetails> findingDetails =
+          List<FindingDetails> findings =
               judge(session, recent, now).stream().filter(FindingDetails::current).toList();
-          return FindingOwners.withOwners(findingDetails, session, terms.owners(), recent).stream()
+          return FindingOwners.withOwners(findings, session, pricesAndOwners.owners(), recent)
+              .stream()
               .map(details -> alert(details, now))
               .toList();
         });
@@ -68,52 +70,49 @@ public final class Findings {
 
   /** Each budget as it stood on that day. Without usage there is nothing to say. */
   public List<BudgetStatus> budgets(DatabaseSession session, LocalDate day) {
-    if (settings.budgets().isEmpty()) {
-      return List.of();
-    }
-    List<LabelledCharge> charges =
-        budgeted(session, SpendFilter.of(day.minusDays(BudgetRule.RECENT_DAYS), day, List.of()));
-    PriceList prices = terms.priceList(session);
-    HistoryStart history = HistoryStart.read(session);
-    Instant then = Instant.ofEpochMilli(UtcDays.start(day));
-    return settings.budgets().stream()
-        .distinct()
-        .filter(budget -> !charges.isEmpty())
-        .map(
-            budget ->
-                new BudgetFindings(budget, charges, history, prices, then).rule.currentPeriod())
+    SpendFilter recent = SpendFilter.of(day.minusDays(BudgetRule.RECENT_DAYS), day, List.of());
+    return judgeBudgets(session, recent, Instant.ofEpochMilli(UtcDays.start(day))).stream()
+        .map(budget -> budget.rule.currentPeriod())
         .toList();
   }
 
   /** By hour, since a finding says when its threshold was crossed. */
-  private List<LabelledCharge> budgeted(DatabaseSession session, SpendFilter days) {
+  private List<BudgetFindings> judgeBudgets(
+      DatabaseSession session, SpendFilter days, Instant now) {
+    if (settings.budgets().isEmpty()) {
+      return List.of();
+    }
     Set<Dimension> wanted = EnumSet.of(Dimension.HOUR);
     settings.budgets().forEach(budget -> wanted.addAll(SpendFilter.of(budget).dimensions()));
-    return ChargeReader.soFar(session, wanted, days.under(new Ownership(session, terms.owners())));
+    List<LabelledCharge> charges =
+        ChargeReader.soFar(
+            session, wanted, days.under(new Ownership(session, pricesAndOwners.owners())));
+    PriceList prices = pricesAndOwners.priceList(session);
+    HistoryStart history = HistoryStart.read(session);
+    return settings.budgets().stream()
+        .distinct()
+        .filter(budget -> !charges.isEmpty())
+        .map(budget -> new BudgetFindings(budget, charges, history, prices, now))
+        .toList();
   }
 
   private List<FindingDetails> judge(DatabaseSession session, SpendFilter days, Instant now) {
-    List<LabelledCharge> charges =
-        settings.budgets().isEmpty() ? List.of() : budgeted(session, days);
-    PriceList prices = terms.priceList(session);
     HistoryStart history = HistoryStart.read(session);
-    List<FindingDetails> findingDetails = new ArrayList<>();
-    for (Budget budget : new LinkedHashSet<>(settings.budgets())) {
-      findingDetails.addAll(new BudgetFindings(budget, charges, history, prices, now).all());
-    }
+    List<FindingDetails> findings = new ArrayList<>();
+    judgeBudgets(session, days, now).forEach(budget -> findings.addAll(budget.all()));
     LocalDate today = UtcDays.of(now.toEpochMilli());
-    findingDetails.addAll(
+    findings.addAll(
         new CreepRule(settings.creepFloorNanocredits(), today)
             .judge(
                 ChargeReader.soFar(session, Set.of(Dimension.WORKLOAD), days).stream()
                     .filter(charge -> !history.cutsShort(charge.day()))
                     .toList()));
-    findingDetails.addAll(
+    findings.addAll(
         new StaleSourceRule(settings.viewInterval(), now).judge(SourceState.readAll(session)));
-    findingDetails.addAll(UnwatchedWarehouseRule.judge(session, settings.readerRoles(), now));
-    findingDetails.addAll(UnlabelledDbtRule.judge(session, days, now));
-    findingDetails.addAll(DuplicateAccountRule.judge(session, days));
-    return findingDetails;
+    findings.addAll(UnwatchedWarehouseRule.judge(session, settings.readerRoles(), now));
+    findings.addAll(UnlabelledDbtRule.judge(session, days, now));
+    findings.addAll(DuplicateAccountRule.judge(session, days));
+    return findings;
   }
 
   private static Alert alert(FindingDetails details, Instant now) {

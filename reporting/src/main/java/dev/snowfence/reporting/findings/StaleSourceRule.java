@@ -38,8 +38,8 @@ final class StaleSourceRule {
   List<FindingDetails> judge(List<SourceState> sources) {
     return sources.stream()
         .filter(state -> !SourceTimings.isOptional(state.source()) || hasBroken(state))
-        .flatMap(source -> trouble(source).stream())
-        .collect(groupingBy(trouble -> List.of(trouble.kind, trouble.state.account())))
+        .flatMap(source -> fault(source).stream())
+        .collect(groupingBy(fault -> List.of(fault.kind, fault.state.account())))
         .values()
         .stream()
         .map(StaleSourceRule::details)
@@ -51,27 +51,27 @@ final class StaleSourceRule {
     return state.readAt() != null && state.problem() != null;
   }
 
-  private Optional<SourceFault> trouble(SourceState state) {
+  private Optional<SourceFault> fault(SourceState state) {
     Instant readAt = state.readAt();
     Instant problemSince = state.problemSince();
     if (readAt == null) {
       return Optional.of(
           new SourceFault(FindingKind.SOURCE_UNAVAILABLE, state, requireNonNull(problemSince)));
     }
-    Instant lastWell = Comparators.min(readAt, requireNonNullElse(problemSince, readAt));
+    Instant lastSuccess = Comparators.min(readAt, requireNonNullElse(problemSince, readAt));
     Instant due =
-        lastWell.plus(
+        lastSuccess.plus(
             SourceTimings.interval(state.source(), viewInterval).multipliedBy(MISSED_READS));
     FindingKind kind = problemSince == null ? FindingKind.SOURCE_QUIET : FindingKind.SOURCE_FAILING;
     return now.isAfter(due) ? Optional.of(new SourceFault(kind, state, due)) : Optional.empty();
   }
 
-  private static FindingDetails details(List<SourceFault> troubles) {
-    SourceFault first = troubles.stream().min(Comparator.comparing(SourceFault::at)).orElseThrow();
+  private static FindingDetails details(List<SourceFault> faults) {
+    SourceFault first = faults.stream().min(Comparator.comparing(SourceFault::at)).orElseThrow();
     String account = first.state.account();
-    String sources = troubles.stream().map(t -> t.state.source().name()).collect(joining(", "));
+    String sources = faults.stream().map(t -> t.state.source().name()).collect(joining(", "));
     String problems =
-        troubles.stream()
+        faults.stream()
             .map(t -> String.valueOf(t.state.problem()))
             .distinct()
             .collect(joining(" "));
@@ -80,7 +80,7 @@ final class StaleSourceRule {
           case SOURCE_QUIET ->
               ("Account %s has had no read of %s since %s, so its spend looks lower than it is."
                       + " Check that the poller and the streams role are running.")
-                  .formatted(account, sources, lastRead(troubles));
+                  .formatted(account, sources, lastRead(faults));
           case SOURCE_FAILING ->
               "Reading %s keeps failing for account %s. %s".formatted(sources, account, problems);
           default ->
@@ -98,9 +98,9 @@ final class StaleSourceRule {
         true);
   }
 
-  private static Instant lastRead(List<SourceFault> troubles) {
-    return troubles.stream()
-        .map(trouble -> requireNonNull(trouble.state.readAt()))
+  private static Instant lastRead(List<SourceFault> faults) {
+    return faults.stream()
+        .map(fault -> requireNonNull(fault.state.readAt()))
         .max(Comparator.naturalOrder())
         .orElseThrow()
         .truncatedTo(ChronoUnit.SECONDS);

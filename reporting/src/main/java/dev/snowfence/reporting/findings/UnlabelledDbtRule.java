@@ -34,7 +34,7 @@ final class UnlabelledDbtRule {
                     + " MIN(user_name) AS user_name, COUNT(DISTINCT user_name) AS users"
                     + " FROM hourly_costs JOIN label_sets ON id = label_set WHERE node_type = ? AND",
                 NodeTypes.UNLABELLED)
-            .then(days.onTime("hour_ms", "hour_ms"))
+            .then(days.onHours())
             .then("GROUP BY account HAVING SUM(queries) >= " + LEAST_STATEMENTS),
         row -> details(row, now));
   }

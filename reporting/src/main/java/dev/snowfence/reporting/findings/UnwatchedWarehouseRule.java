@@ -14,6 +14,7 @@ import dev.snowfence.reporting.tables.SourceState;
 import dev.snowfence.topics.RecordKeys;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -41,15 +42,15 @@ final class UnwatchedWarehouseRule {
   /** The roles are the readers', by account, for the accounts that are watched live. */
   static List<FindingDetails> judge(
       DatabaseSession session, Map<String, String> roles, Instant now) {
-    return SourceState.readAll(session).stream()
-        .filter(state -> state.source() == Source.SHOW_WAREHOUSES && state.readAt() != null)
-        .map(SourceState::account)
-        .flatMap(
-            account ->
-                Optional.ofNullable(roles.get(account))
-                    .flatMap(role -> details(account, role, unwatched(session, account, now)))
-                    .stream())
-        .toList();
+    List<FindingDetails> findings = new ArrayList<>();
+    for (SourceState state : SourceState.readAll(session)) {
+      String role = roles.get(state.account());
+      if (state.source() == Source.SHOW_WAREHOUSES && state.readAt() != null && role != null) {
+        details(state.account(), role, unwatched(session, state.account(), now))
+            .ifPresent(findings::add);
+      }
+    }
+    return findings;
   }
 
   /** A warehouse that was renamed is known by its id, and one that was dropped spends no more. */

@@ -29,19 +29,20 @@ final class PrintedColumn {
   private final int narrowest;
   private int width;
 
-  PrintedColumn(ReportColumn column, List<@Nullable Object> values, RoundedValues rounded) {
+  PrintedColumn(ReportColumn column, List<@Nullable Object> values) {
     this.column = column;
     for (Object value : values) {
       boolean missing = value == null || value.equals("");
-      cells.add(missing ? MISSING : rounded.of(column.content(), Objects.requireNonNull(value)));
+      cells.add(
+          missing ? MISSING : RoundedValues.of(column.content(), Objects.requireNonNull(value)));
     }
     Object sum = column.totalled() ? column.sum(values) : null;
-    total = sum == null ? "" : rounded.of(column.content(), sum);
+    total = sum == null ? "" : RoundedValues.of(column.content(), sum);
     width =
         Math.max(
             TerminalText.width(total),
             cells.stream().mapToInt(TerminalText::width).max().orElse(0));
-    String name = name();
+    String name = column.heading();
     int split = name.length() <= width ? -1 : name.indexOf(' ');
     heading = List.of(name.substring(0, Math.max(split, 0)), name.substring(split + 1));
     heading.forEach(line -> width = Math.max(width, line.length()));
@@ -61,10 +62,6 @@ final class PrintedColumn {
                     .allMatch(new HashSet<String>()::add))
         .findFirst()
         .orElse(most);
-  }
-
-  String name() {
-    return column.heading();
   }
 
   int width() {

@@ -1,6 +1,7 @@
 package dev.snowfence.reporting.print;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,28 @@ public record Report(
     List<ReportColumn> columns, List<List<@Nullable Object>> rows, List<String> notes) {
 
   public Report withNote(String note) {
-    return new Report(
-        columns, rows, ImmutableList.<String>builder().addAll(notes).add(note).build());
+    return withNotes(List.of(note));
+  }
+
+  public Report withNotes(List<String> more) {
+    return new Report(columns, rows, ImmutableList.copyOf(Iterables.concat(notes, more)));
+  }
+
+  public Report withNoteIf(boolean applies, String note) {
+    return applies ? withNote(note) : this;
   }
 
   public Report whenEmpty(String note) {
-    return rows.isEmpty() ? withNote(note) : this;
+    return withNoteIf(rows.isEmpty(), note);
+  }
+
+  public List<@Nullable Object> values(ReportColumn column) {
+    int index = columns.indexOf(column);
+    return rows.stream().<@Nullable Object>map(row -> row.get(index)).toList();
+  }
+
+  /** Those that a table for people has. */
+  public List<ReportColumn> shownColumns() {
+    return columns.stream().filter(column -> column.isShown(values(column))).toList();
   }
 }

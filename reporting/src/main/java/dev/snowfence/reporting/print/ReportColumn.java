@@ -50,7 +50,7 @@ public record ReportColumn(String name, Content content, Place place, boolean to
   }
 
   /** Whether a table for people has it, given its values. */
-  public boolean isShown(List<@Nullable Object> values) {
+  boolean isShown(List<@Nullable Object> values) {
     return switch (place) {
       case MAIN -> true;
       case ASIDE, IF_ANY -> values.stream().anyMatch(Objects::nonNull);

@@ -1,10 +1,13 @@
 package dev.snowfence.reporting.print;
 
+import static com.google.common.collect.Comparators.least;
+
 import dev.snowfence.core.prices.Money;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +51,14 @@ public final class ReportLayout<T> {
     columns.add(column);
     cells.add(cell);
     return this;
+  }
+
+  /** Keeps so many rows by one order, and shows them in another. */
+  public Report top(List<T> rows, int count, Comparator<T> rank, Comparator<T> shown) {
+    boolean cut = rows.size() > count;
+    List<T> kept = cut ? rows.stream().collect(least(count, rank)) : rows;
+    return report(kept.stream().sorted(shown).toList())
+        .withNoteIf(cut, "Only the top %d are shown. Raise --top for more.".formatted(count));
   }
 
   public Report report(List<T> items) {

@@ -4,9 +4,6 @@ import dev.snowfence.core.prices.Money;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -19,56 +16,51 @@ public final class RoundedValues {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final String BYTE_PREFIXES = "kMGTPE";
 
-  private final DecimalFormat whole = format("#,##0");
-  private final DecimalFormat cents = format("#,##0.00");
-  private final DecimalFormat tenths = format("0.0");
+  private RoundedValues() {}
 
-  public String of(Content content, Object value) {
+  public static String of(Content content, Object value) {
     return switch (content) {
       case LABEL, WORD, SENTENCE -> TerminalText.printable(value.toString());
       case TIME -> MINUTE.format((Instant) value);
-      case COUNT -> whole.format(value);
+      case COUNT -> String.format(Locale.ROOT, "%,d", (Long) value);
       case CREDITS -> decimal(Credits.toDecimal((Long) value));
       case MONEY -> decimal(((Money) value).amount()) + " " + ((Money) value).currency();
-      case PERCENT -> tenths.format(value) + "%";
+      case PERCENT -> tenths((BigDecimal) value) + "%";
       case BYTES -> bytes((Long) value);
       case DURATION -> duration(Duration.ofMillis((Long) value));
     };
   }
 
   /** Something is never shown as nothing. */
-  public String decimal(BigDecimal number) {
-    String text = cents.format(number);
+  private static String decimal(BigDecimal number) {
+    String text = String.format(Locale.ROOT, "%,.2f", number);
     if (text.equals("-0.00")) {
       return ">-0.01";
     }
     return number.signum() > 0 && text.equals("0.00") ? "<0.01" : text;
   }
 
-  private String bytes(long bytes) {
+  private static String bytes(long bytes) {
     if (bytes < 1000) {
       return bytes + " B";
     }
     int power = (int) Math.log10((double) bytes) / 3;
-    return tenths.format(bytes / Math.pow(1000, power))
+    return tenths(new BigDecimal(bytes / Math.pow(1000, power)))
         + " "
         + BYTE_PREFIXES.charAt(power - 1)
         + "B";
   }
 
-  private String duration(Duration time) {
+  private static String duration(Duration time) {
     if (time.toHours() > 0) {
       return time.toHours() + "h " + time.toMinutesPart() + "m";
     }
     return time.toMinutes() > 0
         ? time.toMinutes() + "m " + time.toSecondsPart() + "s"
-        : tenths.format(time.toMillis() / 1000.0) + "s";
+        : tenths(new BigDecimal(time.toMillis() / 1000.0)) + "s";
   }
 
-  private static DecimalFormat format(String pattern) {
-    DecimalFormat format =
-        new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT));
-    format.setRoundingMode(RoundingMode.HALF_UP);
-    return format;
+  private static String tenths(BigDecimal number) {
+    return String.format(Locale.ROOT, "%.1f", number);
   }
 }

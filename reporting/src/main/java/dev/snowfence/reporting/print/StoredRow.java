@@ -41,7 +41,7 @@ public record StoredRow(Map<String, @Nullable Object> values) {
     return text(column).toLowerCase(Locale.ROOT);
   }
 
-  public Instant time(String column) {
-    return Instant.ofEpochMilli(number(column));
+  public @Nullable Instant time(String column) {
+    return get(column) instanceof Long ms ? Instant.ofEpochMilli(ms) : null;
   }
 }

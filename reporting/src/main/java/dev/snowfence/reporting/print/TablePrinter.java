@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The table for people. To fit the width it first moves sentences and asides under their row, then
@@ -30,17 +29,9 @@ final class TablePrinter {
   private TablePrinter(Report report, PrintWriter out, int width) {
     this.out = out;
     this.width = width;
-    RoundedValues rounded = new RoundedValues();
-    for (int i = 0; i < report.columns().size(); i++) {
-      ReportColumn column = report.columns().get(i);
-      List<@Nullable Object> values = new ArrayList<>();
-      for (List<@Nullable Object> row : report.rows()) {
-        values.add(row.get(i));
-      }
-      if (column.isShown(values)) {
-        inline.add(new PrintedColumn(column, values, rounded));
-      }
-    }
+    report
+        .shownColumns()
+        .forEach(column -> inline.add(new PrintedColumn(column, report.values(column))));
   }
 
   static void print(Report report, PrintWriter out, int width) {
@@ -126,7 +117,7 @@ final class TablePrinter {
       if (value.isEmpty() || value.equals(PrintedColumn.MISSING)) {
         continue;
       }
-      String named = column.name() + ": " + value;
+      String named = column.column.heading() + ": " + value;
       switch (column.column.content()) {
         case SENTENCE -> lines.addAll(TerminalText.wrap(named, room));
         case LABEL -> facts.add(TerminalText.shorten(named, room));

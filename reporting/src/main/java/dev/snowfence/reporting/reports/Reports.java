@@ -13,7 +13,11 @@ import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.findings.FindingSettings;
 import dev.snowfence.reporting.findings.Findings;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.operations.AdviceReport;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.reporting.spend.PricesAndOwners;
+import dev.snowfence.reporting.spend.StoredHourRange;
 import dev.snowfence.reporting.tables.ReportNotices;
 import java.time.InstantSource;
 import java.time.LocalDate;
@@ -28,7 +32,7 @@ public final class Reports {
           + " `snowfence demo`.";
 
   private final Database database;
-  private final PricesAndOwners terms;
+  private final PricesAndOwners pricesAndOwners;
   private final InstantSource clock;
   private final Findings findings;
   private final List<Exemption> exemptions;
@@ -38,15 +42,15 @@ public final class Reports {
 
   public Reports(
       Database database,
-      PricesAndOwners terms,
+      PricesAndOwners pricesAndOwners,
       FindingSettings settings,
       List<Exemption> exemptions,
       InstantSource clock) {
     this.exemptions = exemptions;
     this.database = database;
-    this.terms = terms;
+    this.pricesAndOwners = pricesAndOwners;
     this.clock = clock;
-    findings = new Findings(database, terms, settings, clock);
+    findings = new Findings(database, pricesAndOwners, settings, clock);
   }
 
   /** Throws BadRequestException for an option that the report cannot apply. */
@@ -54,10 +58,7 @@ public final class Reports {
     name.check(options);
     return database.read(
         session -> {
-          Report report = name.read(input(session, options));
-          for (String notice : ReportNotices.read(session)) {
-            report = report.withNote(notice);
-          }
+          Report report = name.read(input(session, options)).withNotes(ReportNotices.read(session));
           return report.rows().isEmpty() && report.notes().isEmpty()
               ? report.withNote(hint(session, name, options))
               : report;
@@ -73,19 +74,21 @@ public final class Reports {
     name.check(request);
     return database.read(
         session -> {
-          Advisor review = input(session, request).advisor();
+          ReportInput input = input(session, request);
+          Advisor advisor = input.advisor();
           // A gate must not pass on figures that are not whole.
-          List<String> doubts = new ArrayList<>(review.doubts(failOn));
+          List<String> doubts = new ArrayList<>(advisor.doubts(failOn));
           doubts.addAll(ReportNotices.read(session));
-          return new Gated(AdviceReport.of(review, request), review.failures(failOn), doubts);
+          return new Gated(AdviceReport.of(advisor, input), advisor.failures(failOn), doubts);
         });
   }
 
-  private ReportName.Input input(DatabaseSession session, ReportRequest options) {
-    return new ReportName.Input(
+  private ReportInput input(DatabaseSession session, ReportRequest options) {
+    return new ReportInput(
         session,
-        options.under(new Ownership(session, terms.owners())),
-        terms.priceList(session),
+        options,
+        new Ownership(session, pricesAndOwners.owners()),
+        pricesAndOwners.priceList(session),
         findings,
         exemptions,
         UtcDays.of(clock.millis()));
@@ -103,7 +106,7 @@ public final class Reports {
                     + " END), SUM(nanocredits) FROM hourly_costs JOIN label_sets ON id = label_set"
                     + " WHERE account = ? AND",
                 account)
-            .then(SpendFilter.of(from, to, List.of()).onTime("hour_ms", "hour_ms"));
+            .then(SpendFilter.of(from, to, List.of()).onHours());
     return database
         .read(session -> session.list(sums, row -> share(row.getLong(1), row.getLong(2))))
         .get(0);
@@ -117,7 +120,7 @@ public final class Reports {
     if (!database.exists()) {
       return "There is no database at " + database + " yet." + HOW_TO_START;
     }
-    if (session.number(Sql.of("SELECT COUNT(*) FROM warehouse_hours")) == 0) {
+    if (!session.exists(Sql.of("SELECT 1 FROM warehouse_hours"))) {
       return "There is no usage data yet." + HOW_TO_START;
     }
     if (request.isFiltered()) {
@@ -125,7 +128,7 @@ public final class Reports {
               + " `snowfence report costs --by DIMENSION` lists them.")
           .formatted(
               UtcDays.of(session.number(Sql.of("SELECT MIN(hour_ms) FROM warehouse_hours"))),
-              ModelsReport.lastDay(session));
+              StoredHourRange.lastDay(session));
     }
     return name.whenEmpty();
   }

@@ -84,7 +84,7 @@ public final class DatabaseSink implements AutoCloseable {
    * the next step takes up from the stored offsets.
    */
   public void step(Duration wait) {
-    if (session.isSpent() || database.isSuspect()) {
+    if (session.needsReopening() || database.isSuspect()) {
       session.close();
       if (database.isSuspect()) {
         database.replaceIfDamaged();

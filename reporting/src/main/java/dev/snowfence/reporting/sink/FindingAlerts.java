@@ -49,19 +49,19 @@ public final class FindingAlerts {
    */
   @CanIgnoreReturnValue
   public List<Alert> step() {
-    List<Alert> news = new ArrayList<>();
-    if (!news(current.get(), database.read(FindingAlerts::told)).isEmpty()) {
+    List<Alert> changes = new ArrayList<>();
+    if (!changes(current.get(), database.read(FindingAlerts::alerted)).isEmpty()) {
       try (DatabaseSession session = database.write()) {
         session.transaction(
             () -> {
               // Judged again under the lock, since another machine may have just told the same.
-              news.addAll(news(current.get(), told(session)));
-              publish(news);
-              news.forEach(alert -> remember(session, alert));
+              changes.addAll(changes(current.get(), alerted(session)));
+              publish(changes);
+              changes.forEach(alert -> remember(session, alert));
             });
       }
     }
-    return news;
+    return changes;
   }
 
   /**
@@ -89,24 +89,24 @@ public final class FindingAlerts {
   }
 
   /** A finding's detail changes with every credit, so only a new kind or subject is news. */
-  private List<Alert> news(List<Alert> alerts, Map<String, AlertedFinding> told) {
-    List<Alert> news = new ArrayList<>();
+  private List<Alert> changes(List<Alert> alerts, Map<String, AlertedFinding> alerted) {
+    List<Alert> changes = new ArrayList<>();
     for (Alert alert : alerts) {
       Finding finding = requireNonNull(alert.getFinding());
-      AlertedFinding before = told.remove(alert.getSubjectId());
+      AlertedFinding before = alerted.remove(alert.getSubjectId());
       if (before == null) {
-        news.add(alert);
+        changes.add(alert);
       } else if (alert.getSeverity().compareTo(before.severity()) > 0) {
-        news.add(Alert.newBuilder(alert).setEvent(AlertEvent.ESCALATED).build());
+        changes.add(Alert.newBuilder(alert).setEvent(AlertEvent.ESCALATED).build());
       } else if (!finding.getKind().equals(before.finding().getKind())
           || !finding.getSubject().equals(before.finding().getSubject())) {
-        news.add(Alert.newBuilder(alert).setEvent(AlertEvent.UPDATED).build());
+        changes.add(Alert.newBuilder(alert).setEvent(AlertEvent.UPDATED).build());
       }
     }
-    for (AlertedFinding ended : told.values()) {
-      news.add(resolved(ended.finding(), ended.severity()));
+    for (AlertedFinding ended : alerted.values()) {
+      changes.add(resolved(ended.finding(), ended.severity()));
     }
-    return news;
+    return changes;
   }
 
   private Alert resolved(Finding finding, Severity severity) {
@@ -124,19 +124,19 @@ public final class FindingAlerts {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
-  private void publish(List<Alert> news) {
+  private void publish(List<Alert> changes) {
     // News is rare, and a producer that is not kept cannot be fenced by another instance's.
     try (Producer<String, byte[]> producer = cluster.transactionalProducer("findings")) {
       producer.beginTransaction();
-      for (Alert alert : news) {
+      for (Alert alert : changes) {
         producer.send(cluster.record(Topics.ALERTS, null, alert.getSubjectId(), alert));
       }
       producer.commitTransaction();
     }
   }
 
-  private static Map<String, AlertedFinding> told(DatabaseSession session) {
-    Map<String, AlertedFinding> told = new LinkedHashMap<>();
+  private static Map<String, AlertedFinding> alerted(DatabaseSession session) {
+    Map<String, AlertedFinding> alerted = new LinkedHashMap<>();
     session.forEach(
         Sql.of("SELECT * FROM alerted_findings ORDER BY id"),
         row -> {
@@ -148,11 +148,11 @@ public final class FindingAlerts {
                   DatabaseSession.time(row, "detected_at_ms"),
                   row.getString("detail"),
                   Map.of());
-          told.put(
+          alerted.put(
               finding.getId(),
               new AlertedFinding(finding, Severity.valueOf(row.getString("severity"))));
         });
-    return told;
+    return alerted;
   }
 
   private static void remember(DatabaseSession session, Alert alert) {

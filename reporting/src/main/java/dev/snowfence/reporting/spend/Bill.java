@@ -1,7 +1,7 @@
 package dev.snowfence.reporting.spend;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.events.Source;
 import dev.snowfence.reporting.database.DatabaseSession;
@@ -22,13 +22,9 @@ import java.util.Map;
 public final class Bill {
   private record Key(String account, LocalDate day, String service) {}
 
-  private record Reading(String account, Source source) {}
-
-  private record Import(String account, long atMs) {}
-
   private final DatabaseSession session;
   private final SpendFilter filter;
-  private final Map<Reading, Long> polledAt = new HashMap<>();
+  private final Table<String, Source, Long> polledAt = HashBasedTable.create();
   private final Map<Key, BillLine> lines = new HashMap<>();
 
   private Bill(DatabaseSession session, SpendFilter filter) {
@@ -37,7 +33,7 @@ public final class Bill {
     for (SourceState state : SourceState.readAll(session)) {
       Instant readAt = state.readAt();
       if (readAt != null) {
-        polledAt.put(new Reading(state.account(), state.source()), readAt.toEpochMilli());
+        polledAt.put(state.account(), state.source(), readAt.toEpochMilli());
       }
     }
   }
@@ -65,22 +61,17 @@ public final class Bill {
 
   /** A file does not say when it was written: only that it was not before its last day began. */
   private void readDaily() {
-    Map<Import, Long> lastDays = new HashMap<>();
-    session.forEach(
-        Sql.of("SELECT account, observed_at_ms, MAX(day_ms) FROM service_days GROUP BY 1, 2"),
-        row -> lastDays.put(new Import(row.getString(1), row.getLong(2)), row.getLong(3)));
     Source source = Source.METERING_DAILY_HISTORY;
     session.forEach(
         Sql.of("SELECT account, day_ms, service, compute_nanocredits, used_nanocredits,")
-            .then("billed_nanocredits, imported, observed_at_ms FROM service_days WHERE")
+            .then("billed_nanocredits, imported, last_day_ms FROM (SELECT *, MAX(day_ms)")
+            .then("OVER (PARTITION BY account, observed_at_ms) AS last_day_ms FROM service_days)")
+            .then("AS days WHERE")
             .then(filter.onWholeDays("day_ms")),
         row -> {
           String account = row.getString(1);
           LocalDate day = UtcDays.of(row.getLong(2));
-          long seenAt =
-              row.getInt(7) == 1
-                  ? requireNonNull(lastDays.get(new Import(account, row.getLong(8))))
-                  : polledAt(account, source);
+          long seenAt = row.getInt(7) == 1 ? row.getLong(8) : polledAt(account, source);
           offer(
               new BillLine(
                   account,
@@ -127,6 +118,6 @@ public final class Bill {
   }
 
   private long polledAt(String account, Source source) {
-    return polledAt.getOrDefault(new Reading(account, source), 0L);
+    return polledAt.row(account).getOrDefault(source, 0L);
   }
 }

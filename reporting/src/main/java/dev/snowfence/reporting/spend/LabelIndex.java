@@ -44,7 +44,7 @@ public final class LabelIndex {
   private final Supplier<List<Sql>> hours;
   private final Set<Dimension> dimensions;
   private final @Nullable Ownership ownership;
-  private final boolean partsRuns;
+  private final boolean separatesDagRuns;
   private final Map<Long, Entry> entries = new HashMap<>();
   private final Map<Long, String> dagRuns = new HashMap<>();
   private final Map<Warehouse, LabelSet> unlabelled = new HashMap<>();
@@ -60,7 +60,7 @@ public final class LabelIndex {
     dimensions = Sets.immutableEnumSet(Sets.union(wanted, filter.dimensions()));
     ownership = has(Dimension.OWNER) ? filter.ownership() : null;
     boolean namesRuns = has(Dimension.DAG_RUN) || (ownership != null && ownership.looksAtDagRun());
-    partsRuns = namesRuns || has(Dimension.QUERY);
+    separatesDagRuns = namesRuns || has(Dimension.QUERY);
     readSets(session, Sql.all(List.of(warehouses, used(session, "label_sets", "id", "label_set"))));
     if (namesRuns) {
       session.scan(
@@ -153,7 +153,7 @@ public final class LabelIndex {
     if (entry == null) {
       return null;
     }
-    return partsRuns && dagRunId != DagRuns.NONE
+    return separatesDagRuns && dagRunId != DagRuns.NONE
         ? entry.inRuns.computeIfAbsent(dagRunId, id -> inRun(entry, id))
         : entry.labels;
   }

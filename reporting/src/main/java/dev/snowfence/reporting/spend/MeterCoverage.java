@@ -53,7 +53,7 @@ record MeterCoverage(DatabaseSession session) {
    * the whole account has none that day, the history may be missing. Then the warehouse must have
    * run without a break, since a resume suggests a query, and the history must not seem cut short.
    */
-  boolean knowsQueriesOf(WarehouseDay day, long sinceMs) {
+  boolean hasQueryHistoryOf(WarehouseDay day, long sinceMs) {
     Warehouse warehouse = day.unlabelled.warehouse();
     Sql fromThatDay =
         Sql.of("account = ? AND hour_ms >= ? AND " + HAS_QUERIES, warehouse.account(), day.startMs);
@@ -99,7 +99,6 @@ record MeterCoverage(DatabaseSession session) {
   }
 
   private boolean exists(Sql condition) {
-    Sql first = Sql.of("SELECT 1 FROM warehouse_hours WHERE").then(condition).then("LIMIT 1");
-    return !session.list(first, row -> true).isEmpty();
+    return session.exists(Sql.of("SELECT 1 FROM warehouse_hours WHERE").then(condition));
   }
 }

@@ -18,6 +18,11 @@ public record MissingMeter(ImmutableSortedSet<LocalDate> days) {
             .collect(toImmutableSortedSet(Comparator.naturalOrder())));
   }
 
+  /** As the column named meter says it. */
+  public static String word(boolean incomplete) {
+    return incomplete ? "incomplete" : "complete";
+  }
+
   /** With a note that names the days, if there are any, and says what that does to the report. */
   public Report noted(Report report, String consequence) {
     if (days.isEmpty()) {

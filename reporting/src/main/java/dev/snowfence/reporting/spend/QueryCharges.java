@@ -51,7 +51,7 @@ final class QueryCharges {
       List<IdleCharge> idle,
       SpendFilter filter,
       @Nullable Integer dearest) {
-    Sql where = Sql.all(List.of(filter.onTime("hour_ms", "hour_ms"), filter.onLabelIds()));
+    Sql where = Sql.all(List.of(filter.onHours(), filter.onLabelIds()));
     Sql wanted;
     if (filter.dimensions().contains(Dimension.QUERY)) {
       wanted = Sql.of("SELECT " + Cell.COLUMNS + " FROM query_hours WHERE").then(filter.onQuery());

@@ -2,6 +2,8 @@ package dev.snowfence.reporting.spend;
 
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
+import dev.snowfence.reporting.filter.UtcDays;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,5 +35,10 @@ public record StoredHourRange(String account, long firstMs, long lastMs) {
           }
         });
     return accounts;
+  }
+
+  /** Of any account. With no hours, it is in 1970. */
+  public static LocalDate lastDay(DatabaseSession session) {
+    return UtcDays.of(session.number(Sql.of("SELECT MAX(hour_ms) FROM warehouse_hours")));
   }
 }

@@ -106,7 +106,7 @@ final class WarehouseDays {
   private void carryLastQuery(Warehouse warehouse, WarehouseDay day) {
     Cause before = lastQueries.getOrDefault(warehouse, day.before);
     if (before.labels().isStored()
-        && (!day.charges.isEmpty() || coverage.knowsQueriesOf(day, before.endMs()))) {
+        && (!day.charges.isEmpty() || coverage.hasQueryHistoryOf(day, before.endMs()))) {
       day.before = before;
     }
     lastQueries.put(warehouse, day.lastQueryOr(before));

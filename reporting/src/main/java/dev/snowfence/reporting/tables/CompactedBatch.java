@@ -2,7 +2,9 @@ package dev.snowfence.reporting.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
+import dev.snowfence.reporting.database.DatabaseSession;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,10 +37,35 @@ record CompactedBatch<V>(Map<String, V> values, List<String> deleted) {
     return Hashing.farmHashFingerprint64().hashBytes(key.getBytes(UTF_8)).asLong();
   }
 
+  /** A table whose primary key is the record's key, and any further columns. */
+  static <V> TableMapping<Map.Entry<String, V>> keyedTable(String name, String... more) {
+    return new TableMapping<Map.Entry<String, V>>(name, String.join(", ", Lists.asList(KEY, more)))
+        .with(KEY, Map.Entry::getKey);
+  }
+
   static <K, V> TableMapping<Labelled<K, V>> table(String name, String primaryKey) {
     return new TableMapping<Labelled<K, V>>(name, primaryKey)
         .with("label_set", row -> row.ids.labelSet())
         .with("dag_run_id", row -> row.ids.dagRunId);
+  }
+
+  /** Keeps a row for each key. */
+  void writeTo(DatabaseSession session, TableMapping<Map.Entry<String, V>> table) {
+    table.delete(session, deleted);
+    table.upsert(session, values.entrySet());
+  }
+
+  /** Replaces all the rows of each key, of which a value may have any number. */
+  <R> void writeTo(
+      DatabaseSession session,
+      TableMapping<Map.Entry<String, R>> table,
+      Function<V, List<R>> rowsOf) {
+    List<Map.Entry<String, R>> rows = new ArrayList<>();
+    values.forEach(
+        (key, value) -> rowsOf.apply(value).forEach(row -> rows.add(Map.entry(key, row))));
+    table.delete(session, deleted);
+    table.delete(session, values.keySet());
+    table.upsert(session, rows);
   }
 
   <K> List<Labelled<K, V>> labelled(Function<String, K> keys, Function<V, LabelSetWriter.Ids> ids) {

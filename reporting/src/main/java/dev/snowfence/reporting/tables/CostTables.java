@@ -28,18 +28,18 @@ final class CostTables {
           .with("idle_stretches", row -> IdleStretches.format(row.value().getIdleStretches()));
 
   private static final TableMapping<Map.Entry<String, WarehouseHour>> WAREHOUSES =
-      new TableMapping<Map.Entry<String, WarehouseHour>>("warehouse_hours", CompactedBatch.KEY)
-          .with(CompactedBatch.KEY, Map.Entry::getKey)
-          .with("account", row -> row.getValue().getAccount())
-          .with("warehouse", row -> row.getValue().getWarehouse())
-          .with("warehouse_id", row -> row.getValue().getWarehouseId())
-          .with("hour_ms", row -> row.getValue().getHour())
+      CompactedBatch.<WarehouseHour>keyedTable("warehouse_hours")
+          .withFields(
+              WarehouseHour.getClassSchema(),
+              Map.Entry::getValue,
+              """
+              account, warehouse, warehouse_id, hour_ms, metered_nanocredits,
+              metered_cloud_nanocredits, observed_nanocredits""")
           .withAmount(row -> row.getValue().getAmount())
-          .with("metered_nanocredits", row -> row.getValue().getMeteredNanocredits())
-          .with("metered_cloud_nanocredits", row -> row.getValue().getMeteredCloudNanocredits())
-          .with("first_query_ms", use(ComputeUse::getFirstQueryMs))
-          .with("nanocredits_per_hour", use(ComputeUse::getNanocreditsPerHour))
-          .with("observed_nanocredits", row -> row.getValue().getObservedNanocredits());
+          .withFields(
+              ComputeUse.getClassSchema(),
+              row -> row.getValue().getComputeUse(),
+              "first_query_ms, nanocredits_per_hour");
 
   private CostTables() {}
 
@@ -69,17 +69,7 @@ final class CostTables {
     }
   }
 
-  private static TableMapping.Field<Map.Entry<String, WarehouseHour>> use(
-      TableMapping.Field<ComputeUse> field) {
-    return row -> {
-      ComputeUse use = row.getValue().getComputeUse();
-      return use == null ? null : field.of(use);
-    };
-  }
-
   static void applyWarehouses(DatabaseSession session, List<TopicChange<WarehouseHour>> changes) {
-    CompactedBatch<WarehouseHour> latest = CompactedBatch.of(changes);
-    WAREHOUSES.delete(session, CompactedBatch.KEY, latest.deleted());
-    WAREHOUSES.upsert(session, latest.values().entrySet());
+    CompactedBatch.of(changes).writeTo(session, WAREHOUSES);
   }
 }

@@ -19,7 +19,7 @@ public final class ImportTables {
 
   static void apply(DatabaseSession session, List<TopicChange<ImportStatus>> changes) {
     CompactedBatch<ImportStatus> latest = CompactedBatch.of(changes);
-    UNFINISHED.delete(session, "id", changes.stream().map(TopicChange::key).toList());
+    UNFINISHED.delete(session, changes.stream().map(TopicChange::key).toList());
     UNFINISHED.upsert(
         session,
         latest.values().values().stream()

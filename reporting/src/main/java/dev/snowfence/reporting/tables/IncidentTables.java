@@ -8,7 +8,6 @@ import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentHour;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.tables.CompactedBatch.Labelled;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,62 +17,44 @@ final class IncidentTables {
   private static final TableMapping<Labelled<String, Incident>> INCIDENTS =
       CompactedBatch.<String, Incident>table("incidents", CompactedBatch.KEY)
           .with(CompactedBatch.KEY, Labelled::key)
-          .with("incident_id", row -> row.value().getId())
-          .with("culprit", row -> row.value().getCulprit())
-          .with("kind", row -> row.value().getKind())
-          .with("state", row -> row.value().getState())
-          .with("severity", row -> row.value().getSeverity())
-          .with("started_at_ms", row -> row.value().getStartedAt())
-          .with("detected_at_ms", row -> row.value().getDetectedAt())
-          .with("evidence_at_ms", row -> row.value().getEvidenceAt())
-          .with("resolved_at_ms", row -> row.value().getResolvedAt())
-          .with("resolution", row -> row.value().getResolution())
-          .with("observed_nanocredits", row -> row.value().getObservedNanocredits())
-          .with("expected_nanocredits", row -> row.value().getExpectedNanocredits())
-          .with("excess_nanocredits", row -> row.value().getExcessNanocredits())
-          .with("estimated_nanocredits", row -> row.value().getEstimatedNanocredits())
-          .with("burn_nanocredits_per_hour", row -> row.value().getBurnNanocreditsPerHour())
+          .withFields(
+              Incident.getClassSchema(),
+              Labelled::value,
+              """
+              id AS incident_id, culprit, kind, state, severity, started_at_ms, detected_at_ms,
+              evidence_at_ms, resolved_at_ms, resolution, observed_nanocredits,
+              expected_nanocredits, excess_nanocredits, estimated_nanocredits,
+              burn_nanocredits_per_hour, cause, setback""")
           .with("top_query_ids", row -> String.join(" ", row.value().getTopQueryIds()))
-          .with("cause", row -> row.value().getCause())
-          .with("setback", row -> row.value().getSetback())
           .with(
               "active_actions",
               row -> emptyToNull(String.join("\n", row.value().getActiveActions())));
 
   private static final TableMapping<Map.Entry<String, IncidentHour>> HOURS =
-      new TableMapping<Map.Entry<String, IncidentHour>>(
-              "incident_hours", CompactedBatch.KEY + ", hour_ms")
-          .with(CompactedBatch.KEY, Map.Entry::getKey)
-          .with("hour_ms", row -> row.getValue().getHour())
-          .with("observed_nanocredits", row -> row.getValue().getObservedNanocredits())
-          .with("expected_nanocredits", row -> row.getValue().getExpectedNanocredits());
+      CompactedBatch.<IncidentHour>keyedTable("incident_hours", "hour_ms")
+          .withFields(
+              IncidentHour.getClassSchema(),
+              Map.Entry::getValue,
+              "hour_ms, observed_nanocredits, expected_nanocredits");
 
   private static final TableMapping<LogRecord<Alert>> ALERTS =
       LogRecord.<Alert>table("alerts")
-          .with("subject_id", step -> step.value().getSubjectId())
+          .withFields(
+              Alert.getClassSchema(),
+              LogRecord::value,
+              "subject_id, event, severity, at_ms, summary")
           .with(
               "incident_id",
-              step -> step.value().getIncident() == null ? null : step.value().getSubjectId())
-          .with("event", step -> step.value().getEvent())
-          .with("severity", step -> step.value().getSeverity())
-          .with("at_ms", step -> step.value().getAt())
-          .with("summary", step -> step.value().getSummary());
+              step -> step.value().getIncident() == null ? null : step.value().getSubjectId());
 
   private static final TableMapping<LogRecord<ActionRecord>> ACTIONS =
       LogRecord.<ActionRecord>table("actions")
-          .with("command_id", step -> step.value().getCommandId())
-          .with("incident_id", step -> step.value().getIncidentId())
-          .with("account", step -> step.value().getAccount())
-          .with("warehouse", step -> step.value().getWarehouse())
-          .with("action", step -> step.value().getAction())
-          .with("target", step -> step.value().getTarget())
-          .with("at_ms", step -> step.value().getAt())
-          .with("actor", step -> step.value().getActor())
-          .with("outcome", step -> step.value().getOutcome())
-          .with("reason", step -> step.value().getReason())
-          .with("asked_by", step -> step.value().getAskedBy())
-          .with("undoes", step -> step.value().getUndoes())
-          .with("ends_at_ms", step -> step.value().getEndsAt())
+          .withFields(
+              ActionRecord.getClassSchema(),
+              LogRecord::value,
+              """
+              command_id, incident_id, account, warehouse, action, target, at_ms, actor, outcome,
+              reason, asked_by, undoes, ends_at_ms""")
           .with("earlier", step -> Objects.toString(step.value().getEarlier(), null))
           .with("statements", step -> String.join(";\n", step.value().getStatements()));
 
@@ -82,13 +63,8 @@ final class IncidentTables {
   static void applyIncidents(
       DatabaseSession session, LabelSetWriter sets, List<TopicChange<Incident>> changes) {
     CompactedBatch<Incident> latest = CompactedBatch.of(changes);
-    List<Map.Entry<String, IncidentHour>> hours = new ArrayList<>();
-    latest
-        .values()
-        .forEach((key, one) -> one.getHours().forEach(hour -> hours.add(Map.entry(key, hour))));
-    HOURS.delete(session, CompactedBatch.KEY, changes.stream().map(TopicChange::key).toList());
-    HOURS.upsert(session, hours);
-    INCIDENTS.delete(session, CompactedBatch.KEY, latest.deleted());
+    latest.writeTo(session, HOURS, Incident::getHours);
+    INCIDENTS.delete(session, latest.deleted());
     INCIDENTS.upsert(
         session,
         latest.labelled(

@@ -7,6 +7,7 @@ import dev.snowfence.events.QueryCost;
 import dev.snowfence.events.QueryHour;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.RefreshRow;
+import dev.snowfence.events.RunNotes;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.tables.CompactedBatch.Labelled;
 import java.time.Instant;
@@ -43,28 +44,22 @@ final class QueryTables {
           .with("hour_ms", row -> firstHour(row.value()))
           .with("hours", row -> Math.max(1, row.value().getHours().size()))
           .withAmount(row -> row.value().getAmount())
-          .with("query_id", query(QueryRow::getQueryId))
-          .with("status", query(QueryRow::getStatus))
-          .with("started_at_ms", query(QueryRow::getStartedAt))
-          .with("ended_at_ms", query(QueryRow::getEndedAt))
-          .with("execution_ms", query(QueryRow::getExecutionMs))
-          .with("queued_ms", query(QueryRow::getQueuedMs))
-          .with("warehouse_size", query(QueryRow::getSize))
-          .with("nanocredits_per_hour", query(QueryRow::getNanocreditsPerHour))
-          .with("cluster_number", query(QueryRow::getCluster))
-          .with("query_type", query(QueryRow::getQueryType))
-          .with("query_hash", query(QueryRow::getQueryHash))
-          .with("error_code", query(QueryRow::getErrorCode))
-          .with("bytes_scanned", query(QueryRow::getBytesScanned))
-          .with("partitions_scanned", query(QueryRow::getPartitionsScanned))
-          .with("partitions_total", query(QueryRow::getPartitionsTotal))
-          .with("bytes_spilled_local", query(QueryRow::getBytesSpilledLocal))
-          .with("bytes_spilled_remote", query(QueryRow::getBytesSpilledRemote))
-          .with("invocation", query(query -> query.getNotes().getInvocation()))
-          .with("code_hash", query(query -> query.getNotes().getCodeHash()))
-          .with("full_refresh", query(query -> query.getNotes().getFullRefresh()))
-          .with("refresh_action", refresh(RefreshRow::getAction))
-          .with("target_lag_seconds", refresh(RefreshRow::getTargetLagSeconds));
+          .withFields(
+              QueryRow.getClassSchema(),
+              row -> row.value().getQuery(),
+              """
+              query_id, status, started_at_ms, ended_at_ms, execution_ms, queued_ms,
+              size AS warehouse_size, nanocredits_per_hour, cluster AS cluster_number,
+              query_type, query_hash, error_code, bytes_scanned, partitions_scanned,
+              partitions_total, bytes_spilled_local, bytes_spilled_remote""")
+          .withFields(
+              RunNotes.getClassSchema(),
+              row -> row.value().getQuery().getNotes(),
+              "invocation, code_hash, full_refresh")
+          .withFields(
+              RefreshRow.getClassSchema(),
+              row -> row.value().getRefresh(),
+              "action AS refresh_action, target_lag_seconds");
 
   private static final TableMapping<Part> PARTS =
       new TableMapping<Part>("query_parts", KEY + ", hour_ms")
@@ -108,18 +103,5 @@ final class QueryTables {
     return cost.getHours().isEmpty()
         ? cost.getQuery().getStartedAt().truncatedTo(ChronoUnit.HOURS)
         : cost.getHours().get(0).getHour();
-  }
-
-  private static TableMapping.Field<Labelled<Key, QueryCost>> query(
-      TableMapping.Field<QueryRow> field) {
-    return row -> field.of(row.value().getQuery());
-  }
-
-  private static TableMapping.Field<Labelled<Key, QueryCost>> refresh(
-      TableMapping.Field<RefreshRow> field) {
-    return row -> {
-      RefreshRow refresh = row.value().getRefresh();
-      return refresh == null ? null : field.of(refresh);
-    };
   }
 }

@@ -2,7 +2,6 @@ package dev.snowfence.reporting.tables;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Comparators;
 import dev.snowfence.events.Source;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
@@ -55,9 +54,6 @@ public record SourceState(
   }
 
   private static @Nullable Instant later(@Nullable Instant a, @Nullable Instant b) {
-    if (a == null || b == null) {
-      return a == null ? b : a;
-    }
-    return Comparators.max(a, b);
+    return a == null || (b != null && b.isAfter(a)) ? b : a;
   }
 }

@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.tables;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -13,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
 /** How a value is written to a table: each column's name beside where its value comes from. */
@@ -39,12 +42,34 @@ public final class TableMapping<T> {
     return this;
   }
 
+  /**
+   * Adds columns that copy an Avro record's fields, and are null where the record is. A column has
+   * its field's name, with _ms after that of a time. Write any other as "field AS column".
+   */
+  TableMapping<T> withFields(
+      Schema schema, Function<T, @Nullable IndexedRecord> record, String names) {
+    for (String name : Splitter.on(',').trimResults().split(names)) {
+      List<String> parts = Splitter.on(" AS ").splitToList(name);
+      String source = parts.get(0);
+      Schema.Field field =
+          schema.getField(
+              schema.getField(source) == null ? source.replaceFirst("_ms$", "") : source);
+      int position = requireNonNull(field, name).pos();
+      columns.add(Iterables.getLast(parts));
+      fields.add(
+          row -> {
+            IndexedRecord values = record.apply(row);
+            return values == null ? null : values.get(position);
+          });
+    }
+    return this;
+  }
+
   TableMapping<T> withAmount(Function<T, Amount> amount) {
-    return with("queries", row -> amount.apply(row).getQueries())
-        .with("nanocredits", row -> amount.apply(row).getNanocredits())
-        .with("estimated_nanocredits", row -> amount.apply(row).getEstimatedNanocredits())
-        .with("cloud_nanocredits", row -> amount.apply(row).getCloudNanocredits())
-        .with("acceleration_nanocredits", row -> amount.apply(row).getAccelerationNanocredits());
+    return withFields(
+        Amount.getClassSchema(),
+        amount::apply,
+        "queries, nanocredits, estimated_nanocredits, cloud_nanocredits, acceleration_nanocredits");
   }
 
   public void upsert(DatabaseSession session, Collection<T> rows) {
@@ -61,9 +86,10 @@ public final class TableMapping<T> {
     insert(session, rows, "DO NOTHING");
   }
 
-  void delete(DatabaseSession session, String column, Collection<String> values) {
-    for (List<String> some : Iterables.partition(values, KEYS_PER_DELETE)) {
-      delete(session, Sql.in(column, some));
+  /** By the first column of the primary key. */
+  void delete(DatabaseSession session, Collection<String> keys) {
+    for (List<String> some : Iterables.partition(keys, KEYS_PER_DELETE)) {
+      delete(session, Sql.in(primaryKey.get(0), some));
     }
   }
 

@@ -31,14 +31,14 @@ record Api(ApiData data, BooleanSupplier simulated) implements WebServer.Routes 
   }
 
   private void describe(Context request) {
-    LatestDataTime moment = data.moment();
+    LatestDataTime dataTime = data.dataTime();
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
-            .put("as_of", moment.isEmpty() ? null : moment.now().toString())
-            .put("live", moment.isLive())
+            .put("as_of", dataTime.isEmpty() ? null : dataTime.now().toString())
+            .put("live", dataTime.isLive())
             .put("simulated", simulated.getAsBoolean());
-    moment.notices().forEach(json.putArray("notices")::add);
+    dataTime.notices().forEach(json.putArray("notices")::add);
     data.names().forEach(json.putArray("datasets")::add);
     send(request, json);
   }

@@ -9,7 +9,6 @@ import dev.snowfence.reporting.http.WebServer;
 import dev.snowfence.reporting.reports.Reports;
 import dev.snowfence.reporting.web.data.ApiData;
 import dev.snowfence.reporting.web.data.LatestDataTime;
-import dev.snowfence.reporting.web.data.NotFoundException;
 import dev.snowfence.reporting.web.data.PageUrl;
 import dev.snowfence.reporting.web.pages.IncidentPage;
 import dev.snowfence.reporting.web.pages.Menu;
@@ -57,26 +56,24 @@ public final class Dashboard implements WebServer.Routes {
     assets.addTo(router);
     new Api(data, simulated).addTo(router);
     for (Menu.Entry entry : menu.entries()) {
-      router.get(entry.path(), request -> show(request, entry.author()));
+      router.get(entry.path(), request -> show(request, entry.factory()));
     }
     router.get(
         "/incidents/{id}",
         request ->
             show(
                 request,
-                (all, moment, address) ->
-                    new IncidentPage(all, moment, address, request.pathParam("id")).page()));
+                (all, dataTime, address) ->
+                    new IncidentPage(all, dataTime, address, request.pathParam("id")).page()));
     router.get(
         "/queries/{id}",
         request ->
             show(
                 request,
-                (all, moment, address) ->
+                (all, dataTime, address) ->
                     new QueryPage(all, address, request.pathParam("id")).page()));
     router.exception(
         BadRequestException.class, (e, request) -> refuse(request, HttpStatus.BAD_REQUEST, e));
-    router.exception(
-        NotFoundException.class, (e, request) -> refuse(request, HttpStatus.NOT_FOUND, e));
     router.exception(
         HttpResponseException.class,
         (e, request) -> refuse(request, HttpStatus.forStatus(e.getStatus()), e));
@@ -88,26 +85,26 @@ public final class Dashboard implements WebServer.Routes {
   /** Makes the overview once, which spares the first reader the wait for a cold JVM. */
   public void warmUp() {
     try {
-      WebPage page = menu.entries().get(0).author().page(data, data.moment(), PageUrl.of("/"));
+      WebPage page = menu.entries().get(0).factory().page(data, data.dataTime(), PageUrl.of("/"));
       html(plainFrame(), page);
     } catch (DatabaseException e) {
       LoggerFactory.getLogger(Dashboard.class).warn(e.getMessage());
     }
   }
 
-  private void show(Context request, Menu.PageFactory author) {
+  private void show(Context request, Menu.PageFactory factory) {
     String path = request.path();
     PageUrl address = PageUrl.parse(path, request.queryString());
-    LatestDataTime moment = data.moment();
-    WebPage page = withNotices(author.page(data, moment, address), moment.notices());
+    LatestDataTime dataTime = data.dataTime();
+    WebPage page = withNotices(factory.page(data, dataTime, address), dataTime.notices());
     boolean refreshes = path.equals("/") || path.startsWith("/incidents");
-    AttentionLevel tone =
-        moment.isLive()
+    AttentionLevel level =
+        dataTime.isLive()
             ? AttentionLevel.GOOD
-            : moment.polled() ? AttentionLevel.WARNING : AttentionLevel.PLAIN;
+            : dataTime.polled() ? AttentionLevel.WARNING : AttentionLevel.PLAIN;
     render(
         request,
-        new PageFrame(menu.links(path), status(moment), tone, refreshes, assets.version()),
+        new PageFrame(menu.links(path), status(dataTime), level, refreshes, assets.version()),
         page);
   }
 
@@ -119,17 +116,18 @@ public final class Dashboard implements WebServer.Routes {
           new PageBlock.Verdict(
               AttentionLevel.WARNING, "These figures are not final", notices, List.of()));
     }
-    return new WebPage(page.title(), page.lead(), blocks);
+    return new WebPage(page.title(), page.description(), blocks);
   }
 
-  private String status(LatestDataTime moment) {
+  private String status(LatestDataTime dataTime) {
     String kind = simulated.getAsBoolean() ? "Simulated data" : "Data";
-    if (moment.isEmpty()) {
+    if (dataTime.isEmpty()) {
       return "No data yet";
     }
-    return moment.isLive()
-        ? "Live, read " + moment.age(moment.now())
-        : "%s up to %s, %s".formatted(kind, PageText.time(moment.now()), moment.age(moment.now()));
+    return dataTime.isLive()
+        ? "Live, read " + dataTime.age(dataTime.now())
+        : "%s up to %s, %s"
+            .formatted(kind, PageText.time(dataTime.now()), dataTime.age(dataTime.now()));
   }
 
   private void refuse(Context request, HttpStatus status, Exception fault) {

@@ -18,7 +18,7 @@ import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.filter.SpendFilter;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.reports.ReportName;
-import dev.snowfence.reporting.reports.ReportRequest;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.topics.Topics;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.RunNotes;
 import dev.snowfence.reporting.DatabaseFixture;
-import dev.snowfence.reporting.reports.ReportRequest;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -5,7 +5,7 @@ import static dev.snowfence.reporting.DatabaseFixture.lines;
 import static dev.snowfence.reporting.DatabaseFixture.model;
 import static dev.snowfence.reporting.DatabaseFixture.nano;
 import static dev.snowfence.reporting.DatabaseFixture.where;
-import static dev.snowfence.reporting.reports.ReportRequest.EVERYTHING;
+import static dev.snowfence.reporting.reports.request.ReportRequest.EVERYTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.core.budgets.Budget;

@@ -10,7 +10,7 @@ import static dev.snowfence.reporting.DatabaseFixture.where;
 import static dev.snowfence.reporting.reports.ReportName.COSTS;
 import static dev.snowfence.reporting.reports.ReportName.QUERIES;
 import static dev.snowfence.reporting.reports.ReportName.RECONCILE;
-import static dev.snowfence.reporting.reports.ReportRequest.EVERYTHING;
+import static dev.snowfence.reporting.reports.request.ReportRequest.EVERYTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.events.Labels;
@@ -18,6 +18,7 @@ import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;

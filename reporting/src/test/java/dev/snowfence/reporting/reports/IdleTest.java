@@ -10,6 +10,7 @@ import dev.snowfence.events.Labels;
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;

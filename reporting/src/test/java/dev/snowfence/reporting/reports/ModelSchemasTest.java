@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.events.Labels;
 import dev.snowfence.reporting.DatabaseFixture;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

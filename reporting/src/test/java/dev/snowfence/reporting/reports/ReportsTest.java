@@ -12,7 +12,7 @@ import static dev.snowfence.reporting.reports.ReportName.INCIDENTS;
 import static dev.snowfence.reporting.reports.ReportName.MODELS;
 import static dev.snowfence.reporting.reports.ReportName.QUERIES;
 import static dev.snowfence.reporting.reports.ReportName.RECONCILE;
-import static dev.snowfence.reporting.reports.ReportRequest.EVERYTHING;
+import static dev.snowfence.reporting.reports.request.ReportRequest.EVERYTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,6 +28,8 @@ import dev.snowfence.events.Severity;
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.filter.BadRequestException;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.operations.IncidentsReport;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.topics.Topics;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -8,7 +8,7 @@ import static dev.snowfence.reporting.DatabaseFixture.nano;
 import static dev.snowfence.reporting.reports.ReportName.FORECAST;
 import static dev.snowfence.reporting.reports.ReportName.MOVERS;
 import static dev.snowfence.reporting.reports.ReportName.WASTE;
-import static dev.snowfence.reporting.reports.ReportRequest.EVERYTHING;
+import static dev.snowfence.reporting.reports.request.ReportRequest.EVERYTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.events.Labels;
@@ -16,6 +16,7 @@ import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;

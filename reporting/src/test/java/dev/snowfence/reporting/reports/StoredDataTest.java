@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.database.Sql;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -13,7 +13,7 @@ import dev.snowfence.events.IncidentState;
 import dev.snowfence.events.Outcome;
 import dev.snowfence.events.Severity;
 import dev.snowfence.reporting.reports.ReportName;
-import dev.snowfence.reporting.reports.ReportRequest;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.topics.Topics;
 import java.util.List;
 import java.util.Map;

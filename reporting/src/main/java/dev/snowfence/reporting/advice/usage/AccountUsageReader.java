@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.advice.usage;
 
+import static dev.snowfence.reporting.database.DatabaseSession.nullableNumber;
 import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
 
 import com.google.common.base.Strings;
@@ -7,12 +8,9 @@ import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.SpendFilter;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Reads what the rules need: the settings, the meter and the queries. */
 public final class AccountUsageReader {
@@ -22,7 +20,7 @@ public final class AccountUsageReader {
 
   private AccountUsageReader(DatabaseSession session, SpendFilter filter) {
     this.session = session;
-    inPeriod = filter.onTime("hour_ms", "hour_ms");
+    inPeriod = filter.onHours();
   }
 
   public static Collection<AccountUsage> read(DatabaseSession session, SpendFilter filter) {
@@ -48,12 +46,12 @@ public final class AccountUsageReader {
                     row.getString("warehouse_size"),
                     row.getLong("nanocredits_per_hour"),
                     row.getInt("max_clusters"),
-                    number(row, "auto_suspend_seconds"),
+                    nullableNumber(row, "auto_suspend_seconds"),
                     row.getInt("auto_resume") == 1,
                     row.getString("resource_monitor") != null,
-                    number(row, "statement_timeout_seconds"),
-                    number(row, "queued_timeout_seconds"),
-                    number(row, "max_concurrency")));
+                    nullableNumber(row, "statement_timeout_seconds"),
+                    nullableNumber(row, "queued_timeout_seconds"),
+                    nullableNumber(row, "max_concurrency")));
   }
 
   /** Only an account's latest reading counts: a warehouse that it left out has no tables now. */
@@ -68,7 +66,7 @@ public final class AccountUsageReader {
             """),
         row -> {
           AccountUsage account = account(row.getString(1));
-          Long seen = number(row, "account_monitor_seen");
+          Long seen = nullableNumber(row, "account_monitor_seen");
           account.hasSetup = true;
           account.monitorSeen = seen == null ? null : seen == 1;
           String table = row.getString("dynamic_table");
@@ -76,7 +74,7 @@ public final class AccountUsageReader {
             account.lags.put(
                 Identifiers.path(table),
                 new AccountUsage.ShownLag(
-                    row.getString(2), table, number(row, "lag_seconds"), row.getLong(4)));
+                    row.getString(2), table, nullableNumber(row, "lag_seconds"), row.getLong(4)));
           }
         });
   }
@@ -93,9 +91,5 @@ public final class AccountUsageReader {
           warehouse.meter.put(hour, metered);
           warehouse.usedByDay.merge(hour / DAY_MS, metered + row.number(5), Long::sum);
         });
-  }
-
-  private static @Nullable Long number(ResultSet row, String column) throws SQLException {
-    return row.getObject(column) == null ? null : row.getLong(column);
   }
 }

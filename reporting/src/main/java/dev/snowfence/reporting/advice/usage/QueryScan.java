@@ -102,15 +102,15 @@ final class QueryScan {
     }
     long rate = row.number(4);
     if (rate > 0) {
-      warehouse.sawRate(rate, end);
+      warehouse.recordRate(rate, end);
     }
     long successMs = row.number(5);
     warehouse.longestSuccessMs = Math.max(warehouse.longestSuccessMs, successMs);
-    boolean isStrained = row.number(6) == 1;
-    if (isStrained) {
-      warehouse.addStrain(start, end, row.number(7), (int) row.number(8), workload.isDbt());
+    boolean isOverloaded = row.number(6) == 1;
+    if (isOverloaded) {
+      warehouse.addQueueing(start, end, row.number(7), (int) row.number(8), workload.isDbt());
     }
-    boolean spills = isStrained && row.number(9) > 0;
+    boolean spills = isOverloaded && row.number(9) > 0;
     if (spills || workload.isModel()) {
       boolean changesRows = CHANGES_ROWS.contains(row.textOrEmpty(11));
       if (spills || changesRows || end - start >= NOTABLE_MS) {

@@ -20,7 +20,7 @@ public record ShownSettings(
     @Nullable Long maxConcurrency) {
 
   /** Otherwise the next query would fail, or Snowflake would refuse the setting. */
-  public boolean maySleep() {
+  public boolean canAutoSuspend() {
     return autoResume && !type.matches("(?i)ADAPTIVE|INTERACTIVE");
   }
 }

@@ -54,7 +54,7 @@ public final class WarehouseUsage {
   }
 
   /** A query that waited for a slot, or ran on a further cluster. */
-  void addStrain(long start, long end, long waitMs, int cluster, boolean isDbt) {
+  void addQueueing(long start, long end, long waitMs, int cluster, boolean isDbt) {
     if (waitMs > 0) {
       waits.add(start - waitMs, start);
       longestWaitMs = Math.max(longestWaitMs, waitMs);
@@ -68,7 +68,7 @@ public final class WarehouseUsage {
     }
   }
 
-  void sawRate(long nanocreditsPerHour, long time) {
+  void recordRate(long nanocreditsPerHour, long time) {
     if (nanocreditsPerHour != latestRate) {
       lastUseOfRate.merge(
           time > lastUse ? latestRate : nanocreditsPerHour, Math.min(time, lastUse), Math::max);

@@ -3,13 +3,12 @@ package dev.snowfence.reporting.web.data;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.BadRequestException;
-import dev.snowfence.reporting.filter.SpendFilter;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.reporting.print.StoredRow;
-import dev.snowfence.reporting.reports.ReportRequest;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.util.List;
 
 /** Everything that happened, in order: incidents, alerts, and each step of each command. */
@@ -43,9 +42,7 @@ final class ActivityLog {
     List<StoredRow> events =
         session.list(
             Sql.of("SELECT * FROM (" + EVENTS + ") AS events WHERE")
-                .then(
-                    SpendFilter.of(request.from(), request.to(), List.of())
-                        .onTime("at_ms", "at_ms"))
+                .then(request.filter().onTime("at_ms", "at_ms"))
                 .then("ORDER BY at_ms, stage, step, incident_id"),
             StoredRow::of);
     return new ReportLayout<StoredRow>()

@@ -8,9 +8,10 @@ import dev.snowfence.reporting.filter.BadRequestException;
 import dev.snowfence.reporting.findings.ShortHistoryNotes;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.reports.ReportName;
-import dev.snowfence.reporting.reports.ReportRequest;
 import dev.snowfence.reporting.reports.Reports;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.reporting.tables.ReportNotices;
+import io.javalin.http.NotFoundResponse;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,14 +27,17 @@ import java.util.function.Supplier;
 public final class ApiData {
   public static final String API = "/api/";
 
-  /** With {@link #AT_ONCE}, keeps readers from exhausting the heap that the other roles share. */
+  /**
+   * With {@link #MOST_CONCURRENT_READS}, keeps readers from exhausting the heap that the other
+   * roles share.
+   */
   private static final int MOST_TOP = 10_000;
 
-  private static final int AT_ONCE = 2;
+  private static final int MOST_CONCURRENT_READS = 2;
   private static final ImmutableSet<String> OPTIONS = ImmutableSet.of("from", "to", "by", "top");
 
   private final Map<String, Function<ReportRequest, Report>> datasets = new LinkedHashMap<>();
-  private final Semaphore turns = new Semaphore(AT_ONCE, true);
+  private final Semaphore permits = new Semaphore(MOST_CONCURRENT_READS, true);
   private final Supplier<Database> database;
   private final InstantSource clock;
 
@@ -46,9 +50,9 @@ public final class ApiData {
     datasets.put("usage", request -> UsageOverTime.read(database.get(), reports.get(), request));
     datasets.put(
         "trail", request -> database.get().read(session -> ActivityLog.read(session, request)));
-    unfiltered("incident_hours", (session, moment) -> IncidentHours.read(session));
-    unfiltered("burn", (session, moment) -> new RecentBurn(session, moment).byWarehouse());
-    unfiltered("burn_hours", (session, moment) -> new RecentBurn(session, moment).byHour());
+    unfiltered("incident_hours", (session, dataTime) -> IncidentHours.read(session));
+    unfiltered("burn", (session, dataTime) -> new RecentBurn(session, dataTime).byWarehouse());
+    unfiltered("burn_hours", (session, dataTime) -> new RecentBurn(session, dataTime).byHour());
     unfiltered("sources", SourceFreshness::read);
   }
 
@@ -70,12 +74,12 @@ public final class ApiData {
     return datasets.keySet();
   }
 
-  public LatestDataTime moment() {
+  public LatestDataTime dataTime() {
     return database.get().read(session -> LatestDataTime.read(session, clock));
   }
 
   /** A note for each account with too little history to judge. */
-  public List<String> learning() {
+  public List<String> shortHistoryNotes() {
     return database.get().read(ShortHistoryNotes::notes);
   }
 
@@ -83,14 +87,14 @@ public final class ApiData {
   public Report read(PageUrl address) {
     Function<ReportRequest, Report> dataset = datasets.get(address.path().substring(API.length()));
     if (dataset == null) {
-      throw new NotFoundException("The API has: " + String.join(", ", names()) + ".");
+      throw new NotFoundResponse("The API has: " + String.join(", ", names()) + ".");
     }
     ReportRequest request = request(address);
-    turns.acquireUninterruptibly();
+    permits.acquireUninterruptibly();
     try {
       return withoutNotices(RowSelection.of(dataset.apply(request), address));
     } finally {
-      turns.release();
+      permits.release();
     }
   }
 

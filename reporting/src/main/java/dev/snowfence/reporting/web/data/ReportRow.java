@@ -22,18 +22,11 @@ public record ReportRow(List<ReportColumn> columns, List<@Nullable Object> value
   public static ReportRow total(Report report) {
     List<@Nullable Object> sums = new ArrayList<>();
     for (ReportColumn column : report.columns()) {
-      List<@Nullable Object> values = values(report, column);
+      List<@Nullable Object> values = report.values(column);
       boolean summed = column.totalled() && values.stream().anyMatch(Objects::nonNull);
       sums.add(summed ? column.sum(values) : null);
     }
     return new ReportRow(report.columns(), sums);
-  }
-
-  public static List<@Nullable Object> values(Report report, ReportColumn column) {
-    int index = report.columns().indexOf(column);
-    List<@Nullable Object> values = new ArrayList<>();
-    report.rows().forEach(row -> values.add(row.get(index)));
-    return values;
   }
 
   static int index(List<ReportColumn> columns, String name) {
@@ -74,6 +67,6 @@ public record ReportRow(List<ReportColumn> columns, List<@Nullable Object> value
     Object value = get(name);
     return value == null
         ? ""
-        : new RoundedValues().of(columns.get(index(columns, name)).content(), value);
+        : RoundedValues.of(columns.get(index(columns, name)).content(), value);
   }
 }

@@ -1,5 +1,8 @@
 package dev.snowfence.reporting.web.data;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableMap;
 import dev.snowfence.events.Source;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.filter.UtcDays;
@@ -12,10 +15,18 @@ import dev.snowfence.reporting.tables.SourceState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How far each source has been read or, for an account that is not polled, imported. */
 final class SourceFreshness {
+  /** The rows of warehouse_hours that show each source to have been imported. */
+  private static final ImmutableMap<Source, String> IMPORTED =
+      ImmutableMap.of(
+          Source.QUERY_HISTORY, "queries > 0",
+          Source.QUERY_ATTRIBUTION_HISTORY, "nanocredits > estimated_nanocredits",
+          Source.WAREHOUSE_METERING_HISTORY, "metered_nanocredits IS NOT NULL");
+
   private record Line(
       String account,
       Source source,
@@ -25,54 +36,36 @@ final class SourceFreshness {
 
   private SourceFreshness() {}
 
-  static Report read(DatabaseSession session, LatestDataTime moment) {
+  static Report read(DatabaseSession session, LatestDataTime dataTime) {
     List<Line> lines = new ArrayList<>();
-    for (SourceState one : moment.sources()) {
+    for (SourceState one : dataTime.sources()) {
       lines.add(
-          new Line(one.account(), one.source(), state(one, moment), one.readAt(), one.problem()));
+          new Line(one.account(), one.source(), state(one, dataTime), one.readAt(), one.problem()));
     }
-    lines.addAll(imported(session, moment, Source.QUERY_HISTORY, "queries > 0"));
-    lines.addAll(
-        imported(
-            session,
-            moment,
-            Source.QUERY_ATTRIBUTION_HISTORY,
-            "nanocredits > estimated_nanocredits"));
-    lines.addAll(
-        imported(
-            session, moment, Source.WAREHOUSE_METERING_HISTORY, "metered_nanocredits IS NOT NULL"));
+    Set<String> polled = lines.stream().map(Line::account).collect(toSet());
+    IMPORTED.forEach(
+        (source, hasRows) -> {
+          for (StoredHourRange hours : StoredHourRange.read(session, hasRows)) {
+            if (!polled.contains(hours.account())) {
+              Instant end = Instant.ofEpochMilli(hours.lastMs() + UtcDays.HOUR_MS);
+              lines.add(new Line(hours.account(), source, "imported", end, null));
+            }
+          }
+        });
     return new ReportLayout<Line>()
         .add("account", Content.LABEL, Place.IF_VARIED, Line::account)
         .add("source", Content.WORD, line -> line.source.name())
         .add("state", Content.WORD, Line::state)
         .add("as_of", Content.TIME, Line::at)
-        .add("age", Content.WORD, line -> line.at == null ? null : moment.age(line.at))
+        .add("age", Content.WORD, line -> line.at == null ? null : dataTime.age(line.at))
         .add("problem", Content.SENTENCE, Line::problem)
         .report(lines);
   }
 
-  private static String state(SourceState source, LatestDataTime moment) {
+  private static String state(SourceState source, LatestDataTime dataTime) {
     if (source.problem() != null) {
       return source.readAt() == null ? "unavailable" : "failing";
     }
-    return moment.isWatching(source.account()) ? "current" : "quiet";
-  }
-
-  private static List<Line> imported(
-      DatabaseSession session, LatestDataTime moment, Source source, String hasRows) {
-    return StoredHourRange.read(session, hasRows).stream()
-        .filter(
-            one ->
-                moment.sources().stream()
-                    .noneMatch(polled -> polled.account().equals(one.account())))
-        .map(
-            one ->
-                new Line(
-                    one.account(),
-                    source,
-                    "imported",
-                    Instant.ofEpochMilli(one.lastMs() + UtcDays.HOUR_MS),
-                    null))
-        .toList();
+    return dataTime.isWatching(source.account()) ? "current" : "quiet";
   }
 }

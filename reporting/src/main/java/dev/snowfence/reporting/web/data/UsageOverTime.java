@@ -11,8 +11,8 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.reporting.reports.ReportName;
-import dev.snowfence.reporting.reports.ReportRequest;
 import dev.snowfence.reporting.reports.Reports;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -30,7 +30,7 @@ final class UsageOverTime {
     if (request.top() != null || !(hourly || Set.of("day").containsAll(request.by()))) {
       throw new BadRequestException("usage takes by=day or by=hour, and no top.");
     }
-    SpendFilter filter = SpendFilter.of(request.from(), request.to(), request.where());
+    SpendFilter filter = request.filter();
     List<Period> periods =
         filter.dimensions().stream().allMatch(UsageOverTime::keepsWarehousesWhole)
             ? database.read(session -> ofWarehouses(session, filter, hourly))
@@ -58,7 +58,7 @@ final class UsageOverTime {
             .then("(SELECT account, warehouse, hour_ms / " + step + " AS step,")
             .then("SUM(nanocredits) AS used, SUM(estimated_nanocredits) AS estimated,")
             .then("SUM(metered_nanocredits) AS metered FROM warehouse_hours WHERE")
-            .then(Sql.all(List.of(filter.onLabels(), filter.onTime("hour_ms", "hour_ms"))))
+            .then(Sql.all(List.of(filter.onLabels(), filter.onHours())))
             .then("GROUP BY 1, 2, 3) AS steps GROUP BY 1 ORDER BY 1"),
         row ->
             new Period(

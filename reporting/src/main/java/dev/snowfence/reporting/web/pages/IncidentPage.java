@@ -5,7 +5,6 @@ import com.google.common.collect.Comparators;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.web.data.ApiData;
 import dev.snowfence.reporting.web.data.LatestDataTime;
-import dev.snowfence.reporting.web.data.NotFoundException;
 import dev.snowfence.reporting.web.data.PageUrl;
 import dev.snowfence.reporting.web.data.ReportRow;
 import dev.snowfence.reporting.web.view.AttentionLevel;
@@ -17,6 +16,7 @@ import dev.snowfence.reporting.web.view.PageBlock.Figure;
 import dev.snowfence.reporting.web.view.PageBlock.Link;
 import dev.snowfence.reporting.web.view.PageText;
 import dev.snowfence.reporting.web.view.WebPage;
+import io.javalin.http.NotFoundResponse;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class IncidentPage {
   private final LocalDate firstDay;
   private final LocalDate lastDay;
 
-  public IncidentPage(ApiData data, LatestDataTime moment, PageUrl address, String id) {
+  public IncidentPage(ApiData data, LatestDataTime dataTime, PageUrl address, String id) {
     this.data = data;
     this.address = address;
     this.id = id;
@@ -44,11 +44,11 @@ public final class IncidentPage {
             .findFirst()
             .orElseThrow(
                 () ->
-                    new NotFoundException(
+                    new NotFoundResponse(
                         "There is no incident with this id. A new one takes a few seconds to arrive, and one that later figures disproved may be gone."));
     firstDay = UtcDays.of(incident.time("started_at").toEpochMilli());
     LocalDate dayAfter = UtcDays.of(incident.time("evidence_at").toEpochMilli()).plusDays(1);
-    lastDay = Comparators.max(firstDay, Comparators.min(dayAfter, moment.lastDay()));
+    lastDay = Comparators.max(firstDay, Comparators.min(dayAfter, dataTime.lastDay()));
   }
 
   public WebPage page() {

@@ -20,11 +20,11 @@ import java.util.Set;
 public final class Menu {
   /** Makes a page for an address. */
   public interface PageFactory {
-    WebPage page(ApiData data, LatestDataTime moment, PageUrl address);
+    WebPage page(ApiData data, LatestDataTime dataTime, PageUrl address);
   }
 
   /** A line of the menu. */
-  public record Entry(String group, String path, String title, PageFactory author) {}
+  public record Entry(String group, String path, String title, PageFactory factory) {}
 
   private final List<Entry> entries = new ArrayList<>();
 
@@ -66,10 +66,10 @@ public final class Menu {
             "Watch",
             "/",
             "Overview",
-            (data, moment, address) ->
-                moment.isEmpty()
+            (data, dataTime, address) ->
+                dataTime.isEmpty()
                     ? new WelcomePage(data, address).page()
-                    : new OverviewPage(data, moment, address).page()));
+                    : new OverviewPage(data, dataTime, address).page()));
     add(
         "Watch",
         pageOf(ReportName.INCIDENTS)
@@ -84,7 +84,7 @@ public final class Menu {
             "Understand",
             "/spend",
             "Spend",
-            (data, moment, address) -> new SpendPage(data, moment, address).page()));
+            (data, dataTime, address) -> new SpendPage(data, dataTime, address).page()));
     add("Understand", pageOf(ReportName.MODELS));
     add(
         "Understand",

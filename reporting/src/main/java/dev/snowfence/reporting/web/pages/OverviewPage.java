@@ -23,7 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Answers "is anything burning now?". */
-public record OverviewPage(ApiData data, LatestDataTime moment, PageUrl address) {
+public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl address) {
   private static final int FEW = 6;
   private static final DateTimeFormatter MONTH =
       DateTimeFormatter.ofPattern("MMMM", Locale.ENGLISH);
@@ -42,7 +42,7 @@ public record OverviewPage(ApiData data, LatestDataTime moment, PageUrl address)
     HtmlTable budgets = table("budgets", PageUrl.api("budgets")).titled("Budgets").pagedBy(FEW);
     List<ReportRow> hours = data.rows(PageUrl.api("burn_hours"));
     List<PageBlock> blocks = new ArrayList<>();
-    blocks.add(OverviewStatus.of(moment, open.report, sources.rows(), data.learning()));
+    blocks.add(OverviewStatus.of(dataTime, open.report, sources.rows(), data.shortHistoryNotes()));
     data.rows(PageUrl.api("incidents").with("column.state", "open")).stream()
         .filter(incident -> incident.has("active_actions"))
         .forEach(incident -> blocks.add(activeActions(incident)));
@@ -91,7 +91,7 @@ public record OverviewPage(ApiData data, LatestDataTime moment, PageUrl address)
             PageUrl.api("incidents").with("column.state", "resolved").with("sort", "-started_at"))
         .showing(List.of("culprit", "started_at", "excess_credits"))
         .titled("Resolved incidents")
-        .leadingTo(Link.to("/incidents", "All incidents"))
+        .linkingTo(Link.to("/incidents", "All incidents"))
         .withNotes(List.of());
   }
 
@@ -99,7 +99,7 @@ public record OverviewPage(ApiData data, LatestDataTime moment, PageUrl address)
     return table("movers", PageUrl.api("movers").with("top", FEW - 1))
         .showing(List.of("workload_name", "credits_after", "change_credits"))
         .titled("Top movers")
-        .leadingTo(Link.to("/movers", "Why they moved"))
+        .linkingTo(Link.to("/movers", "Why they moved"))
         .whenEmpty("This compares the last two weeks of queries, and there are not enough yet.");
   }
 
@@ -120,7 +120,7 @@ public record OverviewPage(ApiData data, LatestDataTime moment, PageUrl address)
 
   private Figure day(List<ReportRow> warehouses) {
     return Figure.credits(
-        moment.isLive() ? "Last 24 hours" : "Last 24 hours of data",
+        dataTime.isLive() ? "Last 24 hours" : "Last 24 hours of data",
         PageText.credits(sum(warehouses, "last_24_hours")),
         usually(warehouses, "usual_24_hours"));
   }
@@ -139,7 +139,8 @@ public record OverviewPage(ApiData data, LatestDataTime moment, PageUrl address)
   private Figure month(HtmlTable budgets) {
     ReportRow total =
         ReportRow.total(
-            data.read(PageUrl.api("forecast").with("by", "account").with("to", moment.lastDay())));
+            data.read(
+                PageUrl.api("forecast").with("by", "account").with("to", dataTime.lastDay())));
     String remark =
         "Heading for %s%s. "
             .formatted(
@@ -153,7 +154,7 @@ public record OverviewPage(ApiData data, LatestDataTime moment, PageUrl address)
             .findFirst()
             .orElse(null);
     return new Figure(
-        MONTH.format(moment.lastDay()) + " so far",
+        MONTH.format(dataTime.lastDay()) + " so far",
         PageText.credits(total.number("spent_credits")),
         "credits",
         remark
@@ -179,6 +180,6 @@ public record OverviewPage(ApiData data, LatestDataTime moment, PageUrl address)
         .plot("Metered", SeriesStyle.SETTLED, Chart.sums(hours, "hour", "metered_credits"))
         .plot("Estimated", SeriesStyle.ESTIMATED, Chart.sums(hours, "hour", "estimated_credits"))
         .plot("Usual", SeriesStyle.EXPECTED, Chart.sums(hours, "hour", "usual_credits"))
-        .leadingTo(PageUrl.of("/spend"));
+        .linkingTo(PageUrl.of("/spend"));
   }
 }

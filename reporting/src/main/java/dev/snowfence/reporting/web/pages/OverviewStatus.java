@@ -15,27 +15,30 @@ final class OverviewStatus {
   private OverviewStatus() {}
 
   static Verdict of(
-      LatestDataTime moment, Report incidents, List<ReportRow> sources, List<String> learning) {
+      LatestDataTime dataTime,
+      Report incidents,
+      List<ReportRow> sources,
+      List<String> shortHistoryNotes) {
     List<String> doubts = new ArrayList<>();
-    if (!moment.isLive()) {
+    if (!dataTime.isLive()) {
       doubts.add(
           "The data ends at %s, %s, so this says nothing of the present.%s"
               .formatted(
-                  PageText.time(moment.now()),
-                  moment.age(moment.now()),
-                  moment.polled() ? "" : " `snowfence run` watches an account live."));
+                  PageText.time(dataTime.now()),
+                  dataTime.age(dataTime.now()),
+                  dataTime.polled() ? "" : " `snowfence run` watches an account live."));
     } else if (sources.stream()
         .anyMatch(row -> List.of("failing", "quiet").contains(row.text("state")))) {
       doubts.add(
           "Some sources are not being read, so spend may look lower than it is. They are listed below.");
     }
-    if (!moment.notices().isEmpty()) {
+    if (!dataTime.notices().isEmpty()) {
       doubts.add("The stored figures are not final, as the notice above says.");
     }
-    doubts.addAll(learning);
+    doubts.addAll(shortHistoryNotes);
     int open = incidents.rows().size();
     if (open > 0) {
-      String tense = moment.isLive() ? (open == 1 ? "is" : "are") : (open == 1 ? "was" : "were");
+      String tense = dataTime.isLive() ? (open == 1 ? "is" : "are") : (open == 1 ? "was" : "were");
       String headline =
           "%s %s open, %s credits over"
               .formatted(
@@ -46,12 +49,14 @@ final class OverviewStatus {
     }
     if (doubts.isEmpty()) {
       String note =
-          "No incident is open, and the sources were last read " + moment.age(moment.now()) + ".";
+          "No incident is open, and the sources were last read "
+              + dataTime.age(dataTime.now())
+              + ".";
       return new Verdict(AttentionLevel.GOOD, "Nothing is burning", List.of(note), List.of());
     }
     return new Verdict(
-        moment.polled() ? AttentionLevel.WARNING : AttentionLevel.PLAIN,
-        moment.isLive()
+        dataTime.polled() ? AttentionLevel.WARNING : AttentionLevel.PLAIN,
+        dataTime.isLive()
             ? "No incident is open, but one could be missed"
             : "No incident was open when the data ended",
         doubts,

@@ -2,12 +2,12 @@ package dev.snowfence.reporting.web.pages;
 
 import dev.snowfence.reporting.print.ReportColumn;
 import dev.snowfence.reporting.web.data.ApiData;
-import dev.snowfence.reporting.web.data.NotFoundException;
 import dev.snowfence.reporting.web.data.PageUrl;
 import dev.snowfence.reporting.web.data.ReportRow;
 import dev.snowfence.reporting.web.view.CellRenderer;
 import dev.snowfence.reporting.web.view.PageBlock;
 import dev.snowfence.reporting.web.view.WebPage;
+import io.javalin.http.NotFoundResponse;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public record QueryPage(ApiData data, PageUrl address, String id) {
       blocks.add(new PageBlock.Facts(facts));
     }
     if (blocks.isEmpty()) {
-      throw new NotFoundException("There is no query with this id.");
+      throw new NotFoundResponse("There is no query with this id.");
     }
     return new WebPage(
         id,

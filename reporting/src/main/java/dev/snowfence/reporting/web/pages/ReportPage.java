@@ -47,7 +47,7 @@ public final class ReportPage {
           "status");
 
   private final String title;
-  private final String lead;
+  private final String description;
   private final Map<String, SeriesStyle> plotted = new LinkedHashMap<>();
   private PageUrl defaults;
   private List<String> fields = List.of("from", "to", "find");
@@ -55,9 +55,9 @@ public final class ReportPage {
   private List<String> hidden = List.of();
   private List<String> columns = List.of();
 
-  ReportPage(String title, String dataset, String lead) {
+  ReportPage(String title, String dataset, String description) {
     this.title = title;
-    this.lead = lead;
+    this.description = description;
     defaults = PageUrl.api(dataset);
   }
 
@@ -88,8 +88,8 @@ public final class ReportPage {
   }
 
   /** Adds a column's sum for each day to the chart. */
-  ReportPage plotting(String column, SeriesStyle look) {
-    plotted.put(column, look);
+  ReportPage plotting(String column, SeriesStyle style) {
+    plotted.put(column, style);
     return this;
   }
 
@@ -97,7 +97,7 @@ public final class ReportPage {
     return title;
   }
 
-  WebPage page(ApiData data, LatestDataTime moment, PageUrl address) {
+  WebPage page(ApiData data, LatestDataTime dataTime, PageUrl address) {
     PageUrl source =
         address
             .keeping(
@@ -111,19 +111,19 @@ public final class ReportPage {
       source = source.withDefault(fallback.getKey(), fallback.getValue());
     }
     HtmlTable table = new HtmlTable(data, address, "table", source).hiding(hidden);
-    List<PageBlock> blocks = new ArrayList<>(List.of(new FilterForm(address, fields, moment)));
+    List<PageBlock> blocks = new ArrayList<>(List.of(new FilterForm(address, fields, dataTime)));
     if (!plotted.isEmpty() && !table.rows().isEmpty()) {
       Chart chart = new Chart("Credits a day", source, UtcDays.DAY_MS);
       plotted.forEach(
-          (column, look) ->
-              chart.plot(PageText.heading(column), look, Chart.sums(table.rows(), "day", column)));
-      blocks.add(chart.leadingTo(address));
+          (column, style) ->
+              chart.plot(PageText.heading(column), style, Chart.sums(table.rows(), "day", column)));
+      blocks.add(chart.linkingTo(address));
     }
     if (!splits.isEmpty()) {
       blocks.add(splits(address, splits, source.get("by").orElseThrow()));
     }
     blocks.add(columns.isEmpty() ? table : table.showing(columns));
-    return new WebPage(title, lead, blocks);
+    return new WebPage(title, description, blocks);
   }
 
   /** Another split has other columns, so it drops the sorting. */

@@ -62,17 +62,19 @@ public final class SpendPage {
           .buildOrThrow();
 
   private final ApiData data;
-  private final LatestDataTime moment;
+  private final LatestDataTime dataTime;
   private final PageUrl address;
 
-  public SpendPage(ApiData data, LatestDataTime moment, PageUrl asked) {
+  public SpendPage(ApiData data, LatestDataTime dataTime, PageUrl asked) {
     this.data = data;
-    this.moment = moment;
+    this.dataTime = dataTime;
     boolean dated =
         Stream.of("from", "to", "hour", "day", "month")
             .anyMatch(name -> asked.get(name).isPresent());
     address =
-        dated ? asked : asked.during(moment.lastDay().minusDays(USUAL_DAYS - 1), moment.lastDay());
+        dated
+            ? asked
+            : asked.during(dataTime.lastDay().minusDays(USUAL_DAYS - 1), dataTime.lastDay());
   }
 
   public WebPage page() {
@@ -82,7 +84,7 @@ public final class SpendPage {
     HtmlTable costs = costs(by);
     Report days = data.read(source("usage"));
     List<PageBlock> blocks = new ArrayList<>();
-    blocks.add(new FilterForm(address, List.of("from", "to"), moment));
+    blocks.add(new FilterForm(address, List.of("from", "to"), dataTime));
     if (!days.rows().isEmpty()) {
       blocks.add(figures(ReportRow.total(days), ReportRow.total(costs.report)));
       blocks.add(chart(days));
@@ -161,10 +163,11 @@ public final class SpendPage {
   }
 
   private Chart chart(Report days) {
-    LocalDate first = Comparators.max(address.day("from").orElse(day(days, 0)), moment.firstDay());
+    LocalDate first =
+        Comparators.max(address.day("from").orElse(day(days, 0)), dataTime.firstDay());
     LocalDate last =
         Comparators.min(
-            address.day("to").orElse(day(days, days.rows().size() - 1)), moment.lastDay());
+            address.day("to").orElse(day(days, days.rows().size() - 1)), dataTime.lastDay());
     boolean hourly =
         days.rows().size() <= DAYS_BY_HOUR && last.isBefore(first.plusDays(DAYS_BY_HOUR));
     PageUrl source = hourly ? source("usage").with("by", "hour") : source("usage");
@@ -177,7 +180,7 @@ public final class SpendPage {
         .plot("Estimated", SeriesStyle.ESTIMATED, Chart.sums(rows, "start", "estimated_credits"))
         .plot("Idle", SeriesStyle.IDLE, Chart.sums(rows, "start", "idle_credits"))
         .covering(first, last)
-        .leadingTo(address);
+        .linkingTo(address);
   }
 
   private static LocalDate day(Report days, int index) {
@@ -189,6 +192,6 @@ public final class SpendPage {
         .showing(ReportPage.QUERY_COLUMNS)
         .titled("Dearest queries")
         .withNotes(List.of())
-        .leadingTo(Link.to(address.filters().at("/queries"), "More queries"));
+        .linkingTo(Link.to(address.filters().at("/queries"), "More queries"));
   }
 }

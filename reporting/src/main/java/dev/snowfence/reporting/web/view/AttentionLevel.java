@@ -1,6 +1,6 @@
 package dev.snowfence.reporting.web.view;
 
-import java.util.Locale;
+import dev.snowfence.text.Text;
 
 /** How much attention something deserves. Words always say it too. */
 public enum AttentionLevel {
@@ -30,6 +30,6 @@ public enum AttentionLevel {
   }
 
   public String css() {
-    return name().toLowerCase(Locale.ROOT);
+    return Text.word(this);
   }
 }

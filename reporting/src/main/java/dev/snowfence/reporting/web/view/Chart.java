@@ -7,11 +7,11 @@ import dev.snowfence.credits.Credits;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.web.data.PageUrl;
 import dev.snowfence.reporting.web.data.ReportRow;
+import dev.snowfence.text.Text;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,12 +29,12 @@ public final class Chart implements PageBlock {
     EXPECTED;
 
     public String css() {
-      return name().toLowerCase(Locale.ROOT);
+      return Text.word(this);
     }
   }
 
   /** Nanocredits by the millisecond at which their hour or day starts. */
-  public record Series(String label, SeriesStyle look, Map<Long, Long> values) {}
+  public record Series(String label, SeriesStyle style, Map<Long, Long> values) {}
 
   public final String title;
   public final PageUrl source;
@@ -65,10 +65,10 @@ public final class Chart implements PageBlock {
   }
 
   /** A series with no values is left out. */
-  public Chart plot(String label, SeriesStyle look, Map<Long, Long> values) {
+  public Chart plot(String label, SeriesStyle style, Map<Long, Long> values) {
     values.keySet().forEach(span::accept);
     if (!values.isEmpty()) {
-      series.add(new Series(label, look, values));
+      series.add(new Series(label, style, values));
     }
     return this;
   }
@@ -81,7 +81,7 @@ public final class Chart implements PageBlock {
   }
 
   /** A click on a bar then opens this page for the bar's day. */
-  public Chart leadingTo(PageUrl page) {
+  public Chart linkingTo(PageUrl page) {
     dayPage = FilterForm.restarted(page).without("from", "to");
     return this;
   }
@@ -96,7 +96,7 @@ public final class Chart implements PageBlock {
     ArrayNode all = json.putArray("series");
     for (Series one : series) {
       ArrayNode values =
-          all.addObject().put("label", one.label).put("look", one.look.css()).putArray("values");
+          all.addObject().put("label", one.label).put("look", one.style.css()).putArray("values");
       for (long ms = span.getMin(); ms <= span.getMax(); ms += stepMs) {
         Long value = one.values.get(ms);
         values.add(value == null ? null : (Double) Credits.toDecimal(value).doubleValue());

@@ -2,6 +2,7 @@ package dev.snowfence.reporting.web.view;
 
 import dev.snowfence.reporting.web.data.LatestDataTime;
 import dev.snowfence.reporting.web.data.PageUrl;
+import dev.snowfence.reporting.web.view.PageBlock.Link;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Map;
  *
  * @param fields the parameters that it has a box for: from, to and find
  */
-public record FilterForm(PageUrl address, List<String> fields, LatestDataTime moment)
+public record FilterForm(PageUrl address, List<String> fields, LatestDataTime dataTime)
     implements PageBlock {
   private static final String PAGE = ".page";
 
@@ -34,7 +35,7 @@ public record FilterForm(PageUrl address, List<String> fields, LatestDataTime mo
   }
 
   /** Each leads to the page without that filter. */
-  public List<Link> chips() {
+  public List<Link> activeFilters() {
     return address.keeping(PageUrl::isDimension).parameters().entries().stream()
         .map(
             one ->
@@ -47,17 +48,17 @@ public record FilterForm(PageUrl address, List<String> fields, LatestDataTime mo
   public List<Link> periods() {
     List<Link> periods = new ArrayList<>();
     if (fields.contains("from")) {
-      LocalDate last = moment.lastDay();
+      LocalDate last = dataTime.lastDay();
       periods.add(period("1 day", last));
       periods.add(period("7 days", last.minusDays(6)));
       periods.add(period("28 days", last.minusDays(27)));
-      periods.add(period("All", moment.firstDay()));
+      periods.add(period("All", dataTime.firstDay()));
     }
     return periods;
   }
 
   private Link period(String name, LocalDate from) {
-    PageUrl other = restarted(address).during(from, moment.lastDay());
+    PageUrl other = restarted(address).during(from, dataTime.lastDay());
     return new Link(name, other.toString(), other.equals(restarted(address)));
   }
 }

@@ -6,6 +6,7 @@ import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.web.data.ApiData;
 import dev.snowfence.reporting.web.data.PageUrl;
 import dev.snowfence.reporting.web.data.ReportRow;
+import dev.snowfence.reporting.web.view.PageBlock.Link;
 import dev.snowfence.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class HtmlTable implements PageBlock {
   public record Heading(String text, boolean number, String href, String order) {}
 
   /** A stretch of a row's bar, in percent of the longest. */
-  public record BarSegment(Chart.SeriesStyle look, double start, double length) {}
+  public record BarSegment(Chart.SeriesStyle style, double start, double length) {}
 
   public final String id;
   public final PageUrl source;
@@ -45,10 +46,7 @@ public final class HtmlTable implements PageBlock {
     report = data.read(this.source);
     rows = ReportRow.of(report);
     notes = report.notes();
-    shown =
-        report.columns().stream()
-            .filter(one -> one.isShown(ReportRow.values(report, one)))
-            .toList();
+    shown = report.shownColumns();
   }
 
   public HtmlTable titled(String text) {
@@ -73,7 +71,7 @@ public final class HtmlTable implements PageBlock {
     return this;
   }
 
-  public HtmlTable leadingTo(Link link) {
+  public HtmlTable linkingTo(Link link) {
     more = link;
     return this;
   }
@@ -173,16 +171,16 @@ public final class HtmlTable implements PageBlock {
   }
 
   public List<BarSegment> bar(ReportRow row) {
-    List<BarSegment> stretches = new ArrayList<>();
+    List<BarSegment> segments = new ArrayList<>();
     double start = 0;
     if (bar != null && longestBar > 0) {
       for (Map.Entry<Chart.SeriesStyle, Long> part : bar.apply(row).entrySet()) {
         double length = 100.0 * part.getValue() / longestBar;
-        stretches.add(new BarSegment(part.getKey(), start, length));
+        segments.add(new BarSegment(part.getKey(), start, length));
         start += length;
       }
     }
-    return stretches;
+    return segments;
   }
 
   public String range() {
@@ -192,16 +190,16 @@ public final class HtmlTable implements PageBlock {
         : "%d–%d of %s".formatted(first() + 1, first() + rowsOfPage().size(), all);
   }
 
-  public List<Link> turns() {
+  public List<Link> pageLinks() {
     int current = first() / pageRows + 1;
-    List<Link> turns = new ArrayList<>();
+    List<Link> pageLinks = new ArrayList<>();
     if (current > 1) {
-      turns.add(Link.to(page.with(id + ".page", current - 1) + "#" + id, "Previous"));
+      pageLinks.add(Link.to(page.with(id + ".page", current - 1) + "#" + id, "Previous"));
     }
     if (first() + pageRows < rows.size()) {
-      turns.add(Link.to(page.with(id + ".page", current + 1) + "#" + id, "Next"));
+      pageLinks.add(Link.to(page.with(id + ".page", current + 1) + "#" + id, "Next"));
     }
-    return turns;
+    return pageLinks;
   }
 
   private List<ReportColumn> inline() {

@@ -18,10 +18,10 @@ public interface PageBlock {
   }
 
   /** The first thing to read. */
-  record Verdict(AttentionLevel tone, String headline, List<String> notes, List<Link> links)
+  record Verdict(AttentionLevel level, String headline, List<String> notes, List<Link> links)
       implements PageBlock {}
 
-  record Figure(String label, String value, String unit, String remark, AttentionLevel tone) {
+  record Figure(String label, String value, String unit, String remark, AttentionLevel level) {
     public static Figure credits(String label, String value, String remark) {
       return new Figure(label, value, "credits", remark, AttentionLevel.PLAIN);
     }

@@ -13,6 +13,6 @@ import java.util.Map;
 public record PageFrame(
     Map<String, List<Link>> menu,
     String status,
-    AttentionLevel tone,
+    AttentionLevel level,
     boolean refreshes,
     String version) {}

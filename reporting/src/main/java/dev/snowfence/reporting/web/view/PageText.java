@@ -31,15 +31,15 @@ public final class PageText {
   }
 
   static String printable(String line) {
-    return new RoundedValues().of(Content.LABEL, line);
+    return RoundedValues.of(Content.LABEL, line);
   }
 
   public static String credits(long nanocredits) {
-    return new RoundedValues().of(Content.CREDITS, nanocredits);
+    return RoundedValues.of(Content.CREDITS, nanocredits);
   }
 
   public static String time(Instant time) {
-    return new RoundedValues().of(Content.TIME, time);
+    return RoundedValues.of(Content.TIME, time);
   }
 
   /** A note's prose and code, by turns. Outside a command, an option is a parameter of the page. */

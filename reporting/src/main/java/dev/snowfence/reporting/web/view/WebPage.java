@@ -3,4 +3,4 @@ package dev.snowfence.reporting.web.view;
 import java.util.List;
 
 /** A heading, a line that says what the page is for, and blocks from top to bottom. */
-public record WebPage(String title, String lead, List<PageBlock> blocks) {}
+public record WebPage(String title, String description, List<PageBlock> blocks) {}

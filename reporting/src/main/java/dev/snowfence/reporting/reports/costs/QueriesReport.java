@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.costs;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,19 +13,21 @@ import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.reporting.print.StoredRow;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The dearest queries that executed in the period, each with all of its credits. */
-final class QueriesReport {
+public final class QueriesReport {
   private static final int DEFAULT_TOP = 20;
 
   private QueriesReport() {}
 
-  static Report read(DatabaseSession session, ReportRequest request, PriceList prices) {
-    SpendFilter filter = request.filter();
-    int top = requireNonNullElse(request.top(), DEFAULT_TOP);
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
+    SpendFilter filter = input.filter();
+    int top = requireNonNullElse(input.request().top(), DEFAULT_TOP);
     Sql during =
         filter.onTime("hour_ms", "hour_ms + (hours - 1) * CAST(" + UtcDays.HOUR_MS + " AS BIGINT)");
     List<StoredRow> rows =
@@ -38,8 +40,8 @@ final class QueriesReport {
     Comparator<StoredRow> dearestFirst =
         Comparator.comparingLong((StoredRow row) -> -row.number("nanocredits"))
             .thenComparing(row -> row.text("query_id"));
-    return new ReportRequest(request.by(), request.from(), request.to(), request.where(), top)
-        .report(columns(row -> cost(session, row, prices)), rows, dearestFirst, dearestFirst);
+    return columns(row -> cost(session, row, input.prices()))
+        .top(rows, top, dearestFirst, dearestFirst);
   }
 
   /** A query that runs over midnight may meet two prices. */

@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.costs;
 
 import static dev.snowfence.text.Text.word;
 import static java.util.Comparator.comparingLong;
@@ -19,6 +19,7 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.FailedQueryCharges;
 import dev.snowfence.reporting.spend.LabelIndex;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Credits that bought nothing, and credits that nobody has named. None is in two rows. */
-final class WasteReport {
+public final class WasteReport {
   private static final int DEFAULT_TOP = 10;
 
   private enum Kind {
@@ -68,11 +69,12 @@ final class WasteReport {
     this.prices = prices;
   }
 
-  static Report read(DatabaseSession session, ReportRequest request, PriceList prices) {
-    SpendFilter filter = request.filter();
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
+    SpendFilter filter = input.filter();
     LabelIndex labels = new LabelIndex(session, Set.of(Dimension.WORKLOAD), filter);
     List<LabelledCharge> charges = ChargeReader.metered(session, labels);
-    WasteReport waste = new WasteReport(prices);
+    WasteReport waste = new WasteReport(input.prices());
     waste.addIdle(session, charges);
     for (LabelledCharge charge : charges) {
       if (isUnlabelled(charge)) {
@@ -82,12 +84,9 @@ final class WasteReport {
     FailedQueryCharges lost = new FailedQueryCharges(session, filter, labels);
     lost.failed().forEach(charge -> waste.addLost(Kind.FAILED, charge));
     lost.retried().forEach(charge -> waste.addLost(Kind.RETRIED, charge));
-    List<Row> rows = waste.top(requireNonNullElse(request.top(), DEFAULT_TOP));
-    Report report = columns().report(rows);
-    return MissingMeter.of(charges)
-        .noted(
-            rows.isEmpty() ? report : report.withNote(waste.note(charges)),
-            "Idle time is not counted there.");
+    List<Row> rows = waste.top(requireNonNullElse(input.request().top(), DEFAULT_TOP));
+    Report report = columns().report(rows).withNoteIf(!rows.isEmpty(), waste.note(charges));
+    return MissingMeter.of(charges).noted(report, "Idle time is not counted there.");
   }
 
   /** A day that the query history does not reach would look wholly idle, so it is left out. */

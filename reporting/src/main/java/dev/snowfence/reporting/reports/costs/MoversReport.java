@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.costs;
 
 import static java.time.temporal.ChronoUnit.DAYS;
 import static java.util.Comparator.comparingLong;
@@ -10,7 +10,6 @@ import com.google.common.collect.Multiset;
 import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.core.prices.PricedSum;
 import dev.snowfence.core.runs.RunId;
-import dev.snowfence.core.runs.Runs;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
@@ -18,6 +17,10 @@ import dev.snowfence.reporting.filter.LabelSet;
 import dev.snowfence.reporting.filter.SpendFilter;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.print.ReportColumn.Content;
+import dev.snowfence.reporting.print.ReportColumn.Place;
+import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.HistoryStart;
 import dev.snowfence.reporting.spend.LabelIndex;
@@ -31,65 +34,57 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The workloads whose credits changed most from one period to the next, and why. */
-final class MoversReport {
+public final class MoversReport {
   private static final int DEFAULT_DAYS = 7;
   private static final int DEFAULT_TOP = 20;
   private static final String HAS_QUERIES = "queries > 0";
 
   private record Key(String account, @Nullable String workload) {}
 
-  /** One workload in one period. */
-  private static final class Side {
-    final Runs<Integer> runs = new Runs<>(Integer::sum);
-    long singleQueryRuns;
-    long nanocredits;
-    long idle;
+  /** One workload, or all the lesser ones. */
+  private record Row(
+      String account, @Nullable String workload, String name, List<WorkloadCostChange> changes) {
+    long sum(ToLongFunction<WorkloadCostChange> figure) {
+      return changes.stream().mapToLong(figure).sum();
+    }
 
-    /** Credits with no run are the tail of one that began earlier. */
-    WorkloadCostChange.Spend spend() {
-      return new WorkloadCostChange.Spend(
-          nanocredits == 0 ? 0 : Math.max(1, runs.all().size() + singleQueryRuns),
-          nanocredits,
-          idle);
+    PricedSum change() {
+      PricedSum sum = new PricedSum();
+      changes.forEach(one -> sum.add(one.change));
+      return sum;
     }
   }
 
-  private static final class Tally {
-    final Side before = new Side();
-    final Side after = new Side();
-    final PricedSum change = new PricedSum();
-    @Nullable String name;
-  }
-
   private final LocalDate first;
-  private final Map<Key, Tally> tallies = new HashMap<>();
-  private final Map<LabelSet, Tally> members = new HashMap<>();
+  private final Map<Key, WorkloadCostChange> workloads = new HashMap<>();
+  private final Map<LabelSet, WorkloadCostChange> byLabels = new HashMap<>();
 
   private MoversReport(LocalDate first) {
     this.first = first;
   }
 
-  static Report read(
-      DatabaseSession session, ReportRequest request, PriceList prices, LocalDate today) {
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
     long endMs =
         StoredHourRange.read(session, HAS_QUERIES).stream()
             .mapToLong(hours -> hours.lastMs() + UtcDays.HOUR_MS)
             .max()
             .orElse(0);
     if (endMs == 0) {
-      return WorkloadCostChange.columns().report(List.of());
+      return columns().report(List.of());
     }
     HistoryStart history = HistoryStart.read(session, Sql.of(HAS_QUERIES));
     LocalDate start = history.firstWholeDay();
-    LocalDate lastWhole = Comparators.min(today, UtcDays.of(endMs)).minusDays(1);
-    LocalDate last = requireNonNullElse(request.to(), lastWhole);
-    LocalDate first = requireNonNullElse(request.from(), last.minusDays(DEFAULT_DAYS - 1));
+    LocalDate lastWhole = Comparators.min(input.today(), UtcDays.of(endMs)).minusDays(1);
+    LocalDate last = requireNonNullElse(input.request().to(), lastWhole);
+    LocalDate first = requireNonNullElse(input.request().from(), last.minusDays(DEFAULT_DAYS - 1));
     LocalDate earlier = first.minusDays(DAYS.between(first, last) + 1);
     if (first.isAfter(last) || earlier.isBefore(start) || last.isAfter(UtcDays.of(endMs - 1))) {
-      return WorkloadCostChange.columns()
+      return columns()
           .report(List.of())
           .withNote(
               "The queries run from %s to %s, which does not hold %s to %s and as many days before it. Choose a shorter period with --from and --to."
@@ -100,13 +95,13 @@ final class MoversReport {
                       last));
     }
     MoversReport movers = new MoversReport(first);
-    SpendFilter filter = request.filter(earlier, last);
+    SpendFilter filter = input.filter(earlier, last);
     LabelIndex labels = new LabelIndex(session, Set.of(Dimension.WORKLOAD, Dimension.DAG), filter);
     List<LabelledCharge> charges = ChargeReader.metered(session, labels);
-    movers.addCredits(charges, prices);
+    movers.addCredits(charges, input.prices());
     movers.readRuns(session, labels, filter);
-    List<WorkloadCostChange> rows = movers.rows(requireNonNullElse(request.top(), DEFAULT_TOP));
-    Report report = WorkloadCostChange.columns().report(rows);
+    List<Row> rows = movers.rows(requireNonNullElse(input.request().top(), DEFAULT_TOP));
+    Report report = columns().report(rows);
     return rows.isEmpty()
         ? report
         : MissingMeter.of(charges)
@@ -118,40 +113,42 @@ final class MoversReport {
       boolean after = isAfter(charge.hourMs());
       long spent = charge.credits() + charge.causedIdle();
       if (spent > 0) {
-        Tally tally = members.computeIfAbsent(charge.labels(), this::tally);
-        Side side = after ? tally.after : tally.before;
-        side.nanocredits += charge.credits();
-        side.idle += charge.causedIdle();
-        tally.change.add(after ? spent : -spent, charge.priceIn(prices));
+        WorkloadCostChange workload = byLabels.computeIfAbsent(charge.labels(), this::workloadOf);
+        WorkloadCostChange.Spend spend = after ? workload.after : workload.before;
+        spend.queried += charge.credits();
+        spend.idle += charge.causedIdle();
+        workload.change.add(after ? spent : -spent, charge.priceIn(prices));
       }
     }
   }
 
-  private Tally tally(LabelSet labels) {
+  private WorkloadCostChange workloadOf(LabelSet labels) {
     Key key = new Key(labels.warehouse().account(), labels.get(Dimension.WORKLOAD));
-    Tally tally = tallies.computeIfAbsent(key, unused -> new Tally());
-    tally.name = labels.workloadName();
-    return tally;
+    WorkloadCostChange workload =
+        workloads.computeIfAbsent(key, unused -> new WorkloadCostChange());
+    workload.name = labels.workloadName();
+    return workload;
   }
 
   private void readRuns(DatabaseSession session, LabelIndex labels, SpendFilter filter) {
     session.scan(
         Sql.of("SELECT label_set, dag_run_id, hour_ms, invocation, started_at_ms, ended_at_ms")
             .then("FROM queries WHERE nanocredits > 0 AND")
-            .then(filter.onTime("hour_ms", "hour_ms")),
+            .then(filter.onHours()),
         row -> {
           long dagRunId = row.number(2);
           LabelSet set = labels.accepted(row.number(1), dagRunId);
-          Tally tally = members.get(set);
-          if (set == null || tally == null) {
+          WorkloadCostChange workload = byLabels.get(set);
+          if (set == null || workload == null) {
             return;
           }
-          Side side = isAfter(row.number(3)) ? tally.after : tally.before;
+          WorkloadCostChange.Spend spend =
+              isAfter(row.number(3)) ? workload.after : workload.before;
           RunId run = DagRuns.runOf(set.get(Dimension.DAG), dagRunId, row.text(4));
           if (run.isSingleQuery(set.kind())) {
-            side.singleQueryRuns++;
+            spend.singleQueryRuns++;
           } else {
-            side.runs.add(run.name(), row.number(5), row.number(6), 1);
+            spend.runs.add(run.name(), row.number(5), row.number(6), 1);
           }
         });
   }
@@ -161,30 +158,34 @@ final class MoversReport {
   }
 
   /** The lesser movers are gathered in one row, so that the rows add up to the whole change. */
-  private List<WorkloadCostChange> rows(int top) {
-    List<WorkloadCostChange> rows = new ArrayList<>();
+  private List<Row> rows(int top) {
+    List<Row> rows = new ArrayList<>();
     Multiset<Key> names = HashMultiset.create();
-    tallies.forEach((key, it) -> names.add(new Key(key.account, it.name)));
-    tallies.forEach(
+    workloads.forEach((key, it) -> names.add(new Key(key.account, it.name)));
+    workloads.forEach(
         (key, it) ->
             rows.add(
-                WorkloadCostChange.of(
+                new Row(
                     key.account,
                     key.workload,
                     // A model has one readable name in all its targets.
                     requireNonNullElse(
                         names.count(new Key(key.account, it.name)) > 1 ? key.workload : it.name,
                         "(no labels)"),
-                    it.before.spend(),
-                    it.after.spend(),
-                    it.change)));
+                    List.of(it))));
     rows.sort(
-        comparingLong((WorkloadCostChange row) -> -Math.abs(row.change().nanocredits()))
-            .thenComparing(WorkloadCostChange::account)
+        comparingLong((Row row) -> -Math.abs(row.change().nanocredits()))
+            .thenComparing(Row::account)
             .thenComparing(row -> String.valueOf(row.workload())));
     if (rows.size() > top) {
-      List<WorkloadCostChange> lesser = rows.subList(top, rows.size());
-      WorkloadCostChange others = WorkloadCostChange.gather(lesser);
+      List<Row> lesser = rows.subList(top, rows.size());
+      String account = lesser.get(0).account;
+      Row others =
+          new Row(
+              lesser.stream().allMatch(row -> row.account.equals(account)) ? account : "",
+              null,
+              "(%d more)".formatted(lesser.size()),
+              lesser.stream().flatMap(row -> row.changes.stream()).toList());
       lesser.clear();
       rows.add(others);
     }
@@ -194,5 +195,23 @@ final class MoversReport {
   private String note(LocalDate earlier, LocalDate last) {
     return "Credits of %s to %s, against %s to %s. Idle time counts for the workload that ran last before it."
         .formatted(first, last, earlier, first.minusDays(1));
+  }
+
+  private static ReportLayout<Row> columns() {
+    return new ReportLayout<Row>()
+        .add("account", Content.LABEL, Place.IF_VARIED, Row::account)
+        .add("workload", Content.LABEL, Place.NOWHERE, Row::workload)
+        .add("workload_name", Content.LABEL, Row::name)
+        .total("credits_before", Content.CREDITS, r -> r.sum(w -> w.before.queried + w.before.idle))
+        .total("credits_after", Content.CREDITS, r -> r.sum(w -> w.after.queried + w.after.idle))
+        .total("change_credits", Content.CREDITS, r -> r.change().nanocredits())
+        .total("more_runs", Content.CREDITS, r -> r.sum(WorkloadCostChange::moreRuns))
+        .total("dearer_runs", Content.CREDITS, r -> r.sum(WorkloadCostChange::dearerRuns))
+        .total("new_or_ended", Content.CREDITS, r -> r.sum(WorkloadCostChange::newOrEnded))
+        .total("more_idle", Content.CREDITS, r -> r.sum(w -> w.after.idle - w.before.idle))
+        .total("change_cost", Content.MONEY, r -> r.change().cost())
+        .currency(r -> r.change().cost())
+        .add("runs_before", Content.COUNT, Place.ASIDE, r -> r.sum(w -> w.before.runCount()))
+        .add("runs_after", Content.COUNT, Place.ASIDE, r -> r.sum(w -> w.after.runCount()));
   }
 }

@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.operations;
 
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.SpendFilter;
@@ -7,17 +7,18 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import java.util.Comparator;
 import java.util.List;
 
 /** Findings, past and current. A filter on a label keeps those that are about that label. */
-final class FindingsReport {
+public final class FindingsReport {
   private FindingsReport() {}
 
-  static Report of(List<FindingDetails> findingDetails, ReportRequest request) {
-    SpendFilter filter = request.filter();
+  public static Report read(ReportInput input) {
+    SpendFilter filter = input.filter();
     List<FindingDetails> rows =
-        findingDetails.stream()
+        input.findings().all(input.session()).stream()
             .filter(details -> filter.covers(details.detectedAt().toEpochMilli()))
             .filter(details -> Dimension.LABELS.stream().allMatch(d -> isAbout(details, d, filter)))
             .toList();
@@ -31,7 +32,7 @@ final class FindingsReport {
             .add("id", Content.WORD, Place.ASIDE, FindingDetails::id);
     Comparator<FindingDetails> inOrder =
         Comparator.comparing(FindingDetails::detectedAt).thenComparing(FindingDetails::subject);
-    return request.report(columns, rows, inOrder.reversed(), inOrder);
+    return input.report(columns, rows, inOrder.reversed(), inOrder);
   }
 
   private static boolean isAbout(FindingDetails details, Dimension dimension, SpendFilter filter) {

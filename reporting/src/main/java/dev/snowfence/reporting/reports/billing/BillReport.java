@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.billing;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
@@ -14,6 +14,7 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import dev.snowfence.reporting.spend.Bill;
 import dev.snowfence.reporting.spend.HistoryStart;
 import java.util.ArrayList;
@@ -25,14 +26,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Billed credits by UTC day and service. */
-final class BillReport {
+public final class BillReport {
   private static final String LEFT_OUT =
       "The bill has credits only. It leaves out storage, data transfer, Marketplace purchases, support fees, rebates and tax.";
 
   private BillReport() {}
 
-  static Report read(DatabaseSession session, ReportRequest request, PriceList prices) {
-    List<BillLine> lines = Bill.read(session, request.filter());
+  public static Report read(ReportInput input) {
+    List<BillLine> lines = Bill.read(input.session(), input.filter());
     Comparator<BillLine> dearestFirst =
         comparingLong((BillLine line) -> -line.billed())
             .thenComparing(BillLine::day)
@@ -40,14 +41,12 @@ final class BillReport {
             .thenComparing(BillLine::service);
     Comparator<BillLine> inOrder =
         comparing(BillLine::day).thenComparing(BillLine::account).thenComparing(dearestFirst);
-    Set<BillLine> partial = partial(session, lines);
-    Report report = request.report(columns(prices, partial), lines, dearestFirst, inOrder);
-    for (String note : notes(lines, prices)) {
-      report = report.withNote(note);
-    }
-    return partial.isEmpty()
-        ? report
-        : report.withNote(
+    Set<BillLine> partial = partial(input.session(), lines);
+    return input
+        .report(columns(input.prices(), partial), lines, dearestFirst, inOrder)
+        .withNotes(notes(lines, input.prices()))
+        .withNoteIf(
+            !partial.isEmpty(),
             "The hourly meter seems to start part way through a partial day. An earlier export or METERING_DAILY_HISTORY completes it.");
   }
 

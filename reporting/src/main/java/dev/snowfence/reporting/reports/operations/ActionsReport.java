@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.operations;
 
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
@@ -8,15 +8,17 @@ import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.reporting.print.StoredRow;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import java.util.Comparator;
 import java.util.List;
 
 /** Each command, with the latest step of its audit trail. */
-final class ActionsReport {
+public final class ActionsReport {
   private ActionsReport() {}
 
-  static Report read(DatabaseSession session, ReportRequest request) {
-    SpendFilter filter = request.filter();
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
+    SpendFilter filter = input.filter();
     List<StoredRow> rows =
         session.list(
             Sql.of("SELECT * FROM actions")
@@ -39,19 +41,15 @@ final class ActionsReport {
             .add("reason", Content.SENTENCE, row -> row.get("reason"))
             .add("warehouse", Content.LABEL, Place.NOWHERE, row -> row.get("warehouse"))
             .add("undoes", Content.WORD, Place.NOWHERE, row -> row.get("undoes"))
-            .add(
-                "ends_at",
-                Content.TIME,
-                Place.NOWHERE,
-                row -> row.get("ends_at_ms") == null ? null : row.time("ends_at_ms"))
+            .add("ends_at", Content.TIME, Place.NOWHERE, row -> row.time("ends_at_ms"))
             .add("earlier", Content.SENTENCE, Place.NOWHERE, row -> row.get("earlier"))
             .add("statements", Content.SENTENCE, Place.NOWHERE, row -> row.get("statements"));
     Comparator<StoredRow> inOrder = Comparator.comparingLong(row -> row.number("step"));
-    Report report = request.report(columns, rows, inOrder.reversed(), inOrder);
-    return rows.stream().anyMatch(row -> row.word("outcome").equals("started"))
-        ? report.withNote(
+    return input
+        .report(columns, rows, inOrder.reversed(), inOrder)
+        .withNoteIf(
+            rows.stream().anyMatch(row -> row.word("outcome").equals("started")),
             "A command that is `started` has no recorded outcome: it is being carried out now, or"
-                + " the actuator stopped midway. Check the warehouse in Snowflake.")
-        : report;
+                + " the actuator stopped midway. Check the warehouse in Snowflake.");
   }
 }

@@ -1,10 +1,9 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.costs;
 
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 
-import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
@@ -14,6 +13,8 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.LabelIndex;
 import dev.snowfence.reporting.spend.LabelledCharge;
@@ -26,70 +27,54 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** What Snowfence's own queries cost each month, beside the account's whole meter. */
-final class OverheadReport {
+public final class OverheadReport {
   private static final String OWN_TAG = "snowfence:";
-
-  private record Key(YearMonth month, String account) {}
-
-  private static final class Row {
-    final Key key;
-    final ChargebackColumns own = new ChargebackColumns();
-    long queries;
-    long metered;
-
-    Row(Key key) {
-      this.key = key;
-    }
-  }
 
   private OverheadReport() {}
 
-  static Report read(DatabaseSession session, ReportRequest request, PriceList prices) {
-    Map<Key, Row> months = new HashMap<>();
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
     List<LabelledCharge> charges =
-        chargesNearOwnWork(session, request).stream()
+        chargesNearOwnWork(session, input.request()).stream()
             .filter(charge -> nullToEmpty(charge.labels().get(Dimension.TAG)).startsWith(OWN_TAG))
             .toList();
-    for (LabelledCharge charge : charges) {
-      Key key = new Key(YearMonth.from(charge.day()), charge.labels().warehouse().account());
-      Row row = months.computeIfAbsent(key, Row::new);
-      row.queries += charge.queries();
-      row.own.add(charge, charge.priceIn(prices));
-    }
+    List<ChargeTotals> rows =
+        ChargeTotals.by(
+            List.of(Dimension.MONTH, Dimension.ACCOUNT),
+            new ChargeReader.Chargeback(charges, List.of()),
+            input.prices());
+    Map<List<?>, Long> meters = new HashMap<>();
     session.forEach(
         Sql.of("SELECT account, hour_ms / " + UtcDays.DAY_MS + ", SUM(metered_nanocredits)")
             .then("FROM warehouse_hours WHERE")
-            .then(request.filter().onTime("hour_ms", "hour_ms"))
+            .then(input.filter().onHours())
             .then("GROUP BY 1, 2"),
-        day -> {
-          Row row =
-              months.get(
-                  new Key(YearMonth.from(LocalDate.ofEpochDay(day.getLong(2))), day.getString(1)));
-          if (row != null) {
-            row.metered += day.getLong(3);
-          }
-        });
-    List<Row> rows = List.copyOf(months.values());
-    Comparator<Row> inOrder =
-        comparing((Row row) -> row.key.month).thenComparing(row -> row.key.account);
-    Comparator<Row> dearestFirst = comparingLong(row -> -row.own.metered.nanocredits());
+        day ->
+            meters.merge(
+                List.of(YearMonth.from(LocalDate.ofEpochDay(day.getLong(2))), day.getString(1)),
+                day.getLong(3),
+                Long::sum));
+    ToLongFunction<ChargeTotals> metered = row -> meters.getOrDefault(row.key, 0L);
+    Comparator<ChargeTotals> inOrder = comparing(row -> row.key.get(0) + " " + row.key.get(1));
+    Comparator<ChargeTotals> dearestFirst = comparingLong(row -> -row.loaded.nanocredits());
     MissingMeter missing = MissingMeter.of(charges);
     Report report =
-        ChargebackColumns.noted(
-            request.report(columns(missing), rows, dearestFirst.thenComparing(inOrder), inOrder),
+        ChargeTotals.noted(
+            input.report(
+                columns(missing, metered), rows, dearestFirst.thenComparing(inOrder), inOrder),
             missing);
-    long own = rows.stream().mapToLong(row -> row.own.metered.nanocredits()).sum();
-    long all = rows.stream().mapToLong(row -> row.metered).sum();
-    return all == 0
-        ? report
-        : report.withNote(
-            String.format(
-                Locale.ROOT,
-                "Snowfence cost %.1f%% of the warehouses' meter, its idle time included.",
-                100.0 * own / all));
+    long own = rows.stream().mapToLong(row -> row.loaded.nanocredits()).sum();
+    long all = rows.stream().mapToLong(metered).sum();
+    return report.withNoteIf(
+        all != 0,
+        String.format(
+            Locale.ROOT,
+            "Snowfence cost %.1f%% of the warehouses' meter, its idle time included.",
+            100.0 * own / all));
   }
 
   /** Reading only the warehouses that Snowfence has used is far quicker than reading all. */
@@ -110,16 +95,17 @@ final class OverheadReport {
                 SpendFilter.of(request.from(), request.to(), where)));
   }
 
-  private static ReportLayout<Row> columns(MissingMeter missing) {
-    ReportLayout<Row> columns =
-        new ReportLayout<Row>()
-            .add("month", Content.WORD, row -> row.key.month)
-            .add("account", Content.LABEL, Place.IF_VARIED, row -> row.key.account)
+  private static ReportLayout<ChargeTotals> columns(
+      MissingMeter missing, ToLongFunction<ChargeTotals> metered) {
+    ReportLayout<ChargeTotals> columns =
+        new ReportLayout<ChargeTotals>()
+            .add("month", Content.WORD, row -> row.key.get(0))
+            .add("account", Content.LABEL, Place.IF_VARIED, row -> row.key.get(1))
             .total("queries", Content.COUNT, row -> row.queries);
-    ChargebackColumns.addCredits(columns, row -> row.own, missing);
-    ChargebackColumns.addCost(columns, row -> row.own, missing);
+    ChargeTotals.addLoadedCredits(columns, missing);
+    ChargeTotals.addLoadedCost(columns, missing);
     return columns
-        .currency(row -> row.own.metered.cost())
-        .total("account_credits", Content.CREDITS, row -> row.metered);
+        .currency(row -> row.loaded.cost())
+        .total("account_credits", Content.CREDITS, metered::applyAsLong);
   }
 }

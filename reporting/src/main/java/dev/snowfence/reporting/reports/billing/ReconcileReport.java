@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.billing;
 
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
@@ -8,26 +8,29 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 
 /** Each warehouse-day's meter beside its queries. */
-final class ReconcileReport {
+public final class ReconcileReport {
+
   private record Row(
       String account, String warehouse, LocalDate day, long metered, long queries, long cloud) {}
 
   private ReconcileReport() {}
 
-  static Report read(DatabaseSession session, ReportRequest request) {
-    SpendFilter filter = request.filter();
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
+    SpendFilter filter = input.filter();
     List<Row> rows =
         session.list(
             Sql.of("SELECT account, warehouse, hour_ms / " + UtcDays.DAY_MS + ",")
                 .then("SUM(metered_nanocredits), SUM(nanocredits), SUM(metered_cloud_nanocredits)")
                 .then("FROM warehouse_hours WHERE (metered_nanocredits IS NOT NULL")
                 .then("OR queries > 0 OR nanocredits > 0) AND")
-                .then(Sql.all(List.of(filter.onLabels(), filter.onTime("hour_ms", "hour_ms"))))
+                .then(Sql.all(List.of(filter.onLabels(), filter.onHours())))
                 .then("GROUP BY 1, 2, 3"),
             row ->
                 new Row(
@@ -52,6 +55,6 @@ final class ReconcileReport {
         Comparator.comparing(Row::account).thenComparing(Row::warehouse).thenComparing(Row::day);
     Comparator<Row> dearestFirst =
         Comparator.comparingLong(row -> -Math.max(row.metered, row.queries));
-    return request.report(columns, rows, dearestFirst.thenComparing(byName), byName);
+    return input.report(columns, rows, dearestFirst.thenComparing(byName), byName);
   }
 }

@@ -1,13 +1,9 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.costs;
 
 import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
-import dev.snowfence.core.prices.PriceList;
-import dev.snowfence.core.prices.PricedSum;
-import dev.snowfence.events.Price;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
@@ -15,68 +11,48 @@ import dev.snowfence.reporting.filter.SpendFilter;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.LabelIndex;
 import dev.snowfence.reporting.spend.LabelledCharge;
 import dev.snowfence.reporting.spend.MissingMeter;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Spend, summed by any dimensions. */
-final class CostsReport {
-  private static final class Group {
-    final List<@Nullable Object> key;
-    long queries;
-    long estimated;
-    final PricedSum credits = new PricedSum();
-    long causedIdle;
-    final ChargebackColumns loaded = new ChargebackColumns();
-    final PricedSum cloud = new PricedSum();
-
-    Group(List<@Nullable Object> key) {
-      this.key = key;
-    }
-
-    void add(LabelledCharge charge, @Nullable Price price) {
-      queries += charge.queries();
-      estimated += charge.estimated();
-      credits.add(charge.credits(), price);
-      causedIdle += charge.causedIdle();
-      loaded.add(charge, price);
-    }
-  }
+public final class CostsReport {
 
   private CostsReport() {}
 
-  static Report read(DatabaseSession session, ReportRequest request, PriceList prices) {
-    List<Dimension> by = dimensions(session, request.by());
-    SpendFilter filter = request.filter();
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
+    List<Dimension> by = dimensions(session, input.request().by());
+    SpendFilter filter = input.filter();
     Set<Dimension> asked = Sets.union(Set.copyOf(by), filter.dimensions());
     boolean chargeback = asked.contains(Dimension.OWNER) && !asked.contains(Dimension.QUERY);
     ChargeReader.Chargeback read =
         chargeback
             ? ChargeReader.chargeback(session, asked, filter)
             : new ChargeReader.Chargeback(
-                compute(session, request, by, new LabelIndex(session, asked, filter)), List.of());
-    Comparator<Group> dearestFirst =
-        comparingLong((Group group) -> -group.credits.nanocredits())
-            .thenComparingLong(group -> -group.loaded.metered.nanocredits())
+                compute(session, input.request(), by, new LabelIndex(session, asked, filter)),
+                List.of());
+    Comparator<ChargeTotals> dearestFirst =
+        comparingLong((ChargeTotals group) -> -group.credits.nanocredits())
+            .thenComparingLong(group -> -group.loaded.nanocredits())
             .thenComparingLong(group -> -group.causedIdle);
-    Comparator<Group> rank = dearestFirst.thenComparing(inOrderOf(by, by));
+    Comparator<ChargeTotals> rank = dearestFirst.thenComparing(inOrderOf(by, by));
     List<Dimension> times = by.stream().filter(Dimension.TIMES::contains).toList();
-    List<Group> groups = group(read.compute(), chargeback ? read.cloud() : null, by, prices);
+    List<ChargeTotals> groups = ChargeTotals.by(by, read, input.prices());
     MissingMeter missing = MissingMeter.of(read.compute());
-    return ChargebackColumns.noted(
-        request.report(
+    return ChargeTotals.noted(
+        input.report(
             columns(by, chargeback, missing),
             groups,
             rank,
@@ -99,7 +75,7 @@ final class CostsReport {
   }
 
   /** A name that means nothing alone brings the dimension that it belongs to. */
-  static List<Dimension> dimensions(DatabaseSession session, List<String> words) {
+  public static List<Dimension> dimensions(DatabaseSession session, List<String> words) {
     Set<Dimension> dimensions = new LinkedHashSet<>();
     for (String word : words.isEmpty() ? List.of(Dimension.WAREHOUSE.word()) : words) {
       Dimension dimension = Dimension.parse(word);
@@ -116,33 +92,10 @@ final class CostsReport {
     return List.copyOf(dimensions);
   }
 
-  private static List<Group> group(
-      List<LabelledCharge> charges,
-      @Nullable List<LabelledCharge> cloud,
-      List<Dimension> by,
-      PriceList prices) {
-    Map<List<@Nullable Object>, Group> groups = new HashMap<>();
-    for (LabelledCharge charge : charges) {
-      Price price = charge.priceIn(prices);
-      Group group = groups.computeIfAbsent(charge.key(by), Group::new);
-      group.add(charge, price);
-      if (cloud != null) {
-        group.cloud.add(0, price);
-      }
-    }
-    for (LabelledCharge share : requireNonNullElse(cloud, List.<LabelledCharge>of())) {
-      Price price = share.priceIn(prices);
-      Group group = groups.computeIfAbsent(share.key(by), Group::new);
-      group.credits.add(0, price);
-      group.loaded.addNothing(price);
-      group.cloud.add(share.loaded(), price);
-    }
-    return new ArrayList<>(groups.values());
-  }
-
   /** ISO dates and times sort as text. */
-  private static Comparator<Group> inOrderOf(List<Dimension> dimensions, List<Dimension> by) {
-    Comparator<Group> order = Comparator.comparingInt(unused -> 0);
+  private static Comparator<ChargeTotals> inOrderOf(
+      List<Dimension> dimensions, List<Dimension> by) {
+    Comparator<ChargeTotals> order = Comparator.comparingInt(unused -> 0);
     for (Dimension dimension : dimensions) {
       int index = by.indexOf(dimension);
       order = order.thenComparing(group -> Objects.toString(group.key.get(index), ""));
@@ -151,7 +104,7 @@ final class CostsReport {
   }
 
   /** A column for each dimension, from rows that have a value for each. */
-  static <T> ReportLayout<T> keyColumns(
+  public static <T> ReportLayout<T> keyColumns(
       List<Dimension> by, Function<T, List<@Nullable Object>> key) {
     ReportLayout<T> columns = new ReportLayout<>();
     for (Dimension dimension : by) {
@@ -165,21 +118,21 @@ final class CostsReport {
     return columns;
   }
 
-  private static ReportLayout<Group> columns(
+  private static ReportLayout<ChargeTotals> columns(
       List<Dimension> by, boolean chargeback, MissingMeter missing) {
-    ReportLayout<Group> columns =
-        CostsReport.<Group>keyColumns(by, group -> group.key)
+    ReportLayout<ChargeTotals> columns =
+        CostsReport.<ChargeTotals>keyColumns(by, group -> group.key)
             .total("queries", Content.COUNT, group -> group.queries)
             .total("credits", Content.CREDITS, group -> group.credits.nanocredits())
             .total("estimated_credits", Content.CREDITS, group -> group.estimated)
             .total("caused_idle_credits", Content.CREDITS, group -> group.causedIdle);
-    ChargebackColumns.addCredits(columns, group -> group.loaded, missing);
+    ChargeTotals.addLoadedCredits(columns, missing);
     columns.total("cost", Content.MONEY, group -> group.credits.cost());
-    ChargebackColumns.addCost(columns, group -> group.loaded, missing);
+    ChargeTotals.addLoadedCost(columns, missing);
     if (chargeback) {
       columns
-          .total("billed_cloud_credits", Content.CREDITS, group -> group.cloud.nanocredits())
-          .total("billed_cloud_cost", Content.MONEY, group -> group.cloud.cost());
+          .total("billed_cloud_credits", Content.CREDITS, group -> group.billedCloud.nanocredits())
+          .total("billed_cloud_cost", Content.MONEY, group -> group.billedCloud.cost());
     }
     return columns.currency(group -> group.credits.cost());
   }

@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +9,7 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -16,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 
 /** What to change, by what it saves. An unmeasured saving ranks as none. */
-final class AdviceReport {
-  static final String NOTHING = "No advice: the stored history shows nothing to change.";
+public final class AdviceReport {
+  public static final String NOTHING = "No advice: the stored history shows nothing to change.";
 
   private AdviceReport() {}
 
-  static Report of(Advisor review, ReportRequest request) {
+  public static Report read(ReportInput input) {
+    return of(input.advisor(), input);
+  }
+
+  public static Report of(Advisor advisor, ReportInput input) {
     ReportLayout<Advisor.Item> columns =
         new ReportLayout<Advisor.Item>()
             .add("account", Content.LABEL, Place.IF_VARIED, Advisor.Item::account)
@@ -40,23 +45,16 @@ final class AdviceReport {
             Comparator.comparingLong((Advice advice) -> -requireNonNullElse(advice.saved(), 0L))
                 .thenComparing(Advice::kind)
                 .thenComparing(Advice::subject));
-    Report report = request.report(columns, review.items(), rank, rank);
-    if (review.unjudged().size() == AdviceKind.values().length) {
+    Report report = input.report(columns, advisor.items(), rank, rank);
+    if (advisor.unjudged().size() == AdviceKind.values().length) {
       return report; // There is no data, and the hint for any empty report says what to do.
     }
-    report = report.whenEmpty(NOTHING);
-    Map<String, List<String>> kindsByReason = new LinkedHashMap<>();
-    review
+    Map<String, String> kindsByReason = new LinkedHashMap<>();
+    advisor
         .unjudged()
-        .forEach(
-            (kind, why) ->
-                kindsByReason.computeIfAbsent(why, key -> new ArrayList<>()).add(kind.toString()));
-    for (Map.Entry<String, List<String>> skipped : kindsByReason.entrySet()) {
-      report =
-          report.withNote(
-              "Not judged (%s): %s."
-                  .formatted(String.join(", ", skipped.getValue()), skipped.getKey()));
-    }
-    return report;
+        .forEach((kind, why) -> kindsByReason.merge(why, kind.toString(), (a, b) -> a + ", " + b));
+    List<String> notes = new ArrayList<>();
+    kindsByReason.forEach((why, kinds) -> notes.add("Not judged (%s): %s.".formatted(kinds, why)));
+    return report.whenEmpty(NOTHING).withNotes(notes);
   }
 }

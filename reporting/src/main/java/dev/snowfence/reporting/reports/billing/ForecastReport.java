@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.billing;
 
 import static java.time.temporal.ChronoUnit.DAYS;
 import static java.util.Comparator.comparingLong;
@@ -20,6 +20,9 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.costs.CostsReport;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.reporting.spend.Bill;
 import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.HistoryStart;
@@ -39,7 +42,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where the month will end: the bill by service or, when labels are asked for, loaded credits. */
-final class ForecastReport {
+public final class ForecastReport {
   /** Holds a month, and a forecast's four weeks too. */
   private static final int HISTORY_DAYS = 35;
 
@@ -67,25 +70,27 @@ final class ForecastReport {
     this.history = history;
   }
 
-  static Report read(
-      DatabaseSession session, ReportRequest request, PriceList prices, LocalDate today) {
-    if (request.from() != null) {
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
+    if (input.request().from() != null) {
       throw new BadRequestException(
           "The forecast covers a whole month and takes no --from. Use --to for the day to forecast from.");
     }
-    LocalDate latest = Comparators.min(today, lastDay(session));
-    LocalDate last = Comparators.min(latest, requireNonNullElse(request.to(), latest));
-    SpendFilter filter = request.filter(last.minusDays(HISTORY_DAYS), last);
+    LocalDate latest = Comparators.min(input.today(), lastDay(session));
+    LocalDate last = Comparators.min(latest, requireNonNullElse(input.request().to(), latest));
+    SpendFilter filter = input.filter(last.minusDays(HISTORY_DAYS), last);
     ForecastReport forecast = new ForecastReport(HistoryStart.read(session));
     boolean ofBill =
-        request.by().isEmpty() && Set.of(Dimension.ACCOUNT).containsAll(filter.dimensions());
+        input.request().by().isEmpty()
+            && Set.of(Dimension.ACCOUNT).containsAll(filter.dimensions());
     ReportLayout<Row> columns =
         ofBill
             ? forecast.readBill(session, filter)
-            : forecast.readCharges(session, request, filter);
+            : forecast.readCharges(session, input.request(), filter);
     // The last day with data may be only partly there.
     List<Row> rows =
-        forecast.rows(YearMonth.from(last), last.equals(latest) ? last : last.plusDays(1), prices);
+        forecast.rows(
+            YearMonth.from(last), last.equals(latest) ? last : last.plusDays(1), input.prices());
     columns
         .add("month", Content.WORD, Place.NOWHERE, row -> YearMonth.from(last))
         .total("spent_credits", Content.CREDITS, row -> row.spent.nanocredits())
@@ -96,7 +101,7 @@ final class ForecastReport {
     Comparator<Row> dearestFirst =
         comparingLong((Row row) -> -row.atEnd.nanocredits())
             .thenComparing(row -> row.key.toString());
-    Report report = request.report(columns, rows, dearestFirst, dearestFirst);
+    Report report = input.report(columns, rows, dearestFirst, dearestFirst);
     return rows.isEmpty()
         ? report
         : forecast.missing.noted(

@@ -1,19 +1,20 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.billing;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import dev.snowfence.core.budgets.BudgetStatus;
-import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.filter.BadRequestException;
 import dev.snowfence.reporting.filter.SpendFilter;
-import dev.snowfence.reporting.findings.Findings;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.spend.MissingMeter;
+import dev.snowfence.reporting.spend.StoredHourRange;
+import dev.snowfence.text.Text;
 import dev.snowfence.topics.NamePatterns;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -21,20 +22,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Each budget in the period that holds the last day. A filter keeps the budgets set on it. */
-final class BudgetsReport {
+public final class BudgetsReport {
   private BudgetsReport() {}
 
-  static Report read(
-      DatabaseSession session, ReportRequest request, Findings findings, LocalDate today) {
-    if (request.from() != null) {
+  public static Report read(ReportInput input) {
+    if (input.request().from() != null) {
       throw new BadRequestException(
           "A budget covers its whole period and takes no --from. Use --to for the last day to count.");
     }
-    LocalDate latest = Comparators.min(today, ModelsReport.lastDay(session));
-    LocalDate last = Comparators.min(today, requireNonNullElse(request.to(), latest));
+    LocalDate latest = Comparators.min(input.today(), StoredHourRange.lastDay(input.session()));
+    LocalDate last =
+        Comparators.min(input.today(), requireNonNullElse(input.request().to(), latest));
     List<BudgetStatus> rows =
-        findings.budgets(session, last).stream()
-            .filter(row -> isSetOn(row, request.filter()))
+        input.findings().budgets(input.session(), last).stream()
+            .filter(row -> isSetOn(row, input.filter()))
             .toList();
     boolean awaitsMeter = rows.stream().anyMatch(BudgetStatus::awaitsMeter);
     ReportLayout.Cell<BudgetStatus> limit =
@@ -42,9 +43,9 @@ final class BudgetsReport {
     ReportLayout<BudgetStatus> columns =
         new ReportLayout<BudgetStatus>()
             .add("scope", Content.LABEL, row -> row.budget().scope())
-            .add("period", Content.WORD, row -> Ascii.toLowerCase(row.budget().period().name()))
+            .add("period", Content.WORD, row -> Text.word(row.budget().period()))
             .add("since", Content.WORD, BudgetStatus::start)
-            .add("standing", Content.WORD, row -> Ascii.toLowerCase(row.state().name()))
+            .add("standing", Content.WORD, row -> Text.word(row.state()))
             .add("spent", Content.MONEY, row -> ifPriced(row, row.inCurrency(row.amount())))
             .add("limit", Content.MONEY, limit)
             .currency(limit)
@@ -53,19 +54,17 @@ final class BudgetsReport {
                 "meter",
                 Content.WORD,
                 awaitsMeter ? Place.MAIN : Place.NOWHERE,
-                row -> ChargebackColumns.meter(row.awaitsMeter()));
+                row -> MissingMeter.word(row.awaitsMeter()));
     Comparator<BudgetStatus> fullestFirst =
         Comparator.comparingLong(row -> -requireNonNullElse(ifPriced(row, row.percent()), 0L));
-    Report report = request.report(columns, rows, fullestFirst, fullestFirst);
-    if (awaitsMeter) {
-      report =
-          report.withNote(
-              "Where the meter is incomplete, query credits or observed uptime stand in for it.");
-    }
-    return rows.stream().anyMatch(row -> row.state() == BudgetStatus.State.UNMATCHED)
-        ? report.withNote(
-            "An unmatched budget matches none of the latest spend, so it guards nothing. `snowfence report costs --by DIMENSION` lists the names.")
-        : report;
+    return input
+        .report(columns, rows, fullestFirst, fullestFirst)
+        .withNoteIf(
+            awaitsMeter,
+            "Where the meter is incomplete, query credits or observed uptime stand in for it.")
+        .withNoteIf(
+            rows.stream().anyMatch(row -> row.state() == BudgetStatus.State.UNMATCHED),
+            "An unmatched budget matches none of the latest spend, so it guards nothing. `snowfence report costs --by DIMENSION` lists the names.");
   }
 
   private static <T> @Nullable T ifPriced(BudgetStatus row, T figure) {

@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.reports;
+package dev.snowfence.reporting.reports.operations;
 
 import static com.google.common.base.Strings.emptyToNull;
 import static com.google.common.base.Strings.nullToEmpty;
@@ -20,6 +20,7 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -82,8 +83,9 @@ public final class IncidentsReport {
             i -> emptyToNull(String.join("; ", i.getActiveActions())));
   }
 
-  static Report read(DatabaseSession session, ReportRequest request, PriceList prices) {
-    SpendFilter filter = request.filter();
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
+    SpendFilter filter = input.filter();
     Sql during =
         Sql.any(
             List.of(
@@ -99,11 +101,9 @@ public final class IncidentsReport {
         Comparator.comparing(Incident::getStartedAt).thenComparing(Incident::getId);
     Comparator<Incident> worstFirst =
         Comparator.comparingLong(Incident::getExcessNanocredits).reversed().thenComparing(inOrder);
-    Report report = request.report(columns(prices), incidents, worstFirst, inOrder);
-    for (String note : ShortHistoryNotes.notes(session)) {
-      report = report.withNote(note);
-    }
-    return report;
+    return input
+        .report(columns(input.prices()), incidents, worstFirst, inOrder)
+        .withNotes(ShortHistoryNotes.notes(session));
   }
 
   private static Incident incident(ResultSet row) throws SQLException {

@@ -1,0 +1,45 @@
+package dev.snowfence.reporting.reports.request;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.snowfence.core.prices.PriceList;
+import dev.snowfence.reporting.advice.Advisor;
+import dev.snowfence.reporting.advice.Exemption;
+import dev.snowfence.reporting.database.DatabaseSession;
+import dev.snowfence.reporting.filter.Ownership;
+import dev.snowfence.reporting.filter.SpendFilter;
+import dev.snowfence.reporting.findings.Findings;
+import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.print.ReportLayout;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+
+/** What a report may read: one snapshot of the database, the user's options and the settings. */
+public record ReportInput(
+    DatabaseSession session,
+    ReportRequest request,
+    Ownership ownership,
+    PriceList prices,
+    Findings findings,
+    List<Exemption> exemptions,
+    LocalDate today) {
+  public SpendFilter filter() {
+    return request.filter().under(ownership);
+  }
+
+  /** For a report that chooses its own days. */
+  public SpendFilter filter(LocalDate first, LocalDate last) {
+    return SpendFilter.of(first, last, request.where()).under(ownership);
+  }
+
+  public Advisor advisor() {
+    return Advisor.of(session, filter(), exemptions);
+  }
+
+  /** Keeps the top rows by one order, and shows them in another. */
+  public <T> Report report(
+      ReportLayout<T> columns, List<T> rows, Comparator<T> rank, Comparator<T> shown) {
+    return columns.top(rows, requireNonNullElse(request.top(), rows.size()), rank, shown);
+  }
+}
