@@ -144,6 +144,11 @@ public final class SpendFilter {
     return times.encloses(Range.closedOpen(Long.MIN_VALUE, Long.MAX_VALUE));
   }
 
+  /** Whether a start was asked for, and it is before this time. */
+  public boolean startsBefore(long epochMs) {
+    return !covers(Long.MIN_VALUE) && times.intersects(Range.lessThan(epochMs));
+  }
+
   public boolean covers(long epochMs) {
     return times.contains(epochMs);
   }

@@ -29,7 +29,7 @@ import java.util.OptionalDouble;
 public final class Reports {
   private static final String HOW_TO_START =
       " Load exports with `snowfence import PATH`, connect an account with `snowfence run`, or try"
-          + " `snowfence demo`.";
+          + " `snowfence demo`. If `run` has just started, wait for its first poll.";
 
   private final Database database;
   private final PricesAndOwners pricesAndOwners;
@@ -116,6 +116,8 @@ public final class Reports {
     return whole == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) part / whole);
   }
 
+  
+
   private String hint(DatabaseSession session, ReportName name, ReportRequest request) {
     if (!database.exists()) {
       return "There is no database at " + database + " yet." + HOW_TO_START;
@@ -126,9 +128,7 @@ public final class Reports {
     if (request.isFiltered()) {
       return ("Nothing matches. The data runs from %s to %s, and values must match exactly:"
               + " `snowfence report costs --by DIMENSION` lists them.")
-          .formatted(
-              UtcDays.of(session.number(Sql.of("SELECT MIN(hour_ms) FROM warehouse_hours"))),
-              StoredHourRange.lastDay(session));
+.formatted(StoredHourRange.firstDay(session), StoredHourRange.lastDay(session));
     }
     return name.whenEmpty();
   }

@@ -41,4 +41,8 @@ public record StoredHourRange(String account, long firstMs, long lastMs) {
   public static LocalDate lastDay(DatabaseSession session) {
     return UtcDays.of(session.number(Sql.of("SELECT MAX(hour_ms) FROM warehouse_hours")));
   }
+
+  public static LocalDate firstDay(DatabaseSession session) {
+    return UtcDays.of(session.number(Sql.of("SELECT MIN(hour_ms) FROM warehouse_hours")));
+  }
 }

@@ -86,6 +86,20 @@ class ChargebackTest {
   }
 
   @Test
+  void aMonthThatBeganBeforeTheDataSaysSo() {
+    fixture.query("ETL", "2026-02-26T01:00Z", model("orders"), 1);
+    fixture.query("ETL", "2026-03-09T01:00Z", model("orders"), 1);
+
+    assertThat(fixture.report(COSTS, where("owner=", "month=2026-02")).notes())
+        .anyMatch(note -> note.startsWith("The data starts on 2026-02-26"));
+    for (ReportRequest whole :
+        List.of(by("owner"), where("owner=", "month=2026-03"), where("owner=", "day=2026-02-26"))) {
+      assertThat(fixture.report(COSTS, whole).notes())
+          .noneMatch(note -> note.startsWith("The data starts"));
+    }
+  }
+
+  @Test
   void billedCloudServicesGoToThoseWhoUsedThem() {
     fixture.owners.add(new Owners.Rule(Map.of(), "model", true));
     fixture.cloudPerQuery = nano(1);

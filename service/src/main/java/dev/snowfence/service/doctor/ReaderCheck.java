@@ -21,6 +21,7 @@ import dev.snowfence.events.Source;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.roles.PollerRole;
+import dev.snowfence.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -105,8 +106,11 @@ final class ReaderCheck {
     for (Reading reading : readings) {
       if (reading.problem().isEmpty()) {
         list.ok(
-            "%s: %d rows in %d ms."
-                .formatted(reading.source(), reading.rows(), reading.took().toMillis()));
+            "%s: %s in %d ms."
+                .formatted(
+                    reading.source(),
+                    Text.count(reading.rows(), "row"),
+                    reading.took().toMillis()));
       } else if (reading.lacking().isEmpty()) {
         list.fail(reading.source() + ": " + reading.problem().get());
       }

@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.reports.costs;
 
+import dev.snowfence.reporting.spend.StoredHourRange;
 import static java.util.Comparator.comparingLong;
 
 import com.google.common.collect.Sets;
@@ -8,6 +9,7 @@ import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.SpendFilter;
+import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
@@ -17,6 +19,7 @@ import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.LabelIndex;
 import dev.snowfence.reporting.spend.LabelledCharge;
 import dev.snowfence.reporting.spend.MissingMeter;
+import java.time.LocalDate;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -51,13 +54,24 @@ public final class CostsReport {
     List<Dimension> times = by.stream().filter(Dimension.TIMES::contains).toList();
     List<ChargeTotals> groups = ChargeTotals.by(by, read, input.prices());
     MissingMeter missing = MissingMeter.of(read.compute());
-    return ChargeTotals.noted(
+Report report = ChargeTotals.noted(
         input.report(
             columns(by, chargeback, missing),
             groups,
             rank,
             inOrderOf(times, by).thenComparing(rank)),
         missing);
+    return chargeback && !groups.isEmpty() ? noteLateStart(report, session, filter) : report;
+  }
+
+  /** The last days of a month must not pass for its whole bill. */
+  private static Report noteLateStart(Report report, DatabaseSession session, SpendFilter filter) {
+    LocalDate first = StoredHourRange.firstDay(session);
+    return filter.startsBefore(UtcDays.start(first))
+        ? report.withNote(
+            "The data starts on %s, so earlier days are not charged. To load them, import older exports or raise polling.backfill_days."
+                .formatted(first))
+        : report;
   }
 
   private static List<LabelledCharge> compute(
