@@ -20,7 +20,7 @@ import java.util.Set;
 public record AccountSection(
     String name, Optional<LoginSection> reader, WarehouseRates rates, ActuatorSection actuator) {
   /** The name of an account that was given none. */
-  public static final String LONE = "default";
+  public static final String DEFAULT_NAME = "default";
 
   public static final ValueType<String> IDENTIFIER =
       ValueType.matching(
@@ -45,7 +45,7 @@ public record AccountSection(
       if (name.isPresent() && !names.add(name.get())) {
         entry.get("name").reject("is another account's too. Give each its own.");
       }
-      AccountSection account = read(entry, name.orElse(LONE), rates);
+      AccountSection account = read(entry, name.orElse(DEFAULT_NAME), rates);
       if (account
           .reader
           .map(LoginSection::url)
@@ -56,12 +56,13 @@ public record AccountSection(
       all.add(account);
     }
     return all.isEmpty()
-        ? List.of(new AccountSection(LONE, Optional.empty(), rates, ActuatorSection.DRY_RUN))
+        ? List.of(
+            new AccountSection(DEFAULT_NAME, Optional.empty(), rates, ActuatorSection.DRY_RUN))
         : all;
   }
 
   boolean isUnconfigured() {
-    return name.equals(LONE) && reader.isEmpty();
+    return name.equals(DEFAULT_NAME) && reader.isEmpty();
   }
 
   AccountSection named(String other) {

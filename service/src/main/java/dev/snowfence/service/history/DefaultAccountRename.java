@@ -14,10 +14,10 @@ public record DefaultAccountRename(
   public void followConfiguration() throws IOException, InterruptedException {
     List<AccountSection> configured = configuration.accounts();
     String name = configured.get(0).name();
-    if (configured.size() == 1 && !name.equals(AccountSection.LONE)) {
+    if (configured.size() == 1 && !name.equals(AccountSection.DEFAULT_NAME)) {
       List<String> stored = accounts.names();
-      if (stored.contains(AccountSection.LONE)
-          && (!stored.contains(name) || accounts.isRenaming(AccountSection.LONE, name))
+      if (stored.contains(AccountSection.DEFAULT_NAME)
+          && (!stored.contains(name) || accounts.isRenaming(AccountSection.DEFAULT_NAME, name))
           && isAbandoned()) {
         rename(name);
       }
@@ -27,7 +27,7 @@ public record DefaultAccountRename(
   /** For an import whose queries are stored under those accounts. False if nothing followed. */
   public boolean followQueries(Set<String> holders, String name)
       throws IOException, InterruptedException {
-    boolean follows = holders.equals(Set.of(AccountSection.LONE)) && isAbandoned();
+    boolean follows = holders.equals(Set.of(AccountSection.DEFAULT_NAME)) && isAbandoned();
     if (follows) {
       rename(name);
     }
@@ -39,14 +39,16 @@ public record DefaultAccountRename(
     return configuration.accounts().stream()
             .noneMatch(
                 account ->
-                    account.name().equals(AccountSection.LONE) && account.reader().isPresent())
-        && (accounts.installation().isEmbedded() || !accounts.wasPolled(AccountSection.LONE));
+                    account.name().equals(AccountSection.DEFAULT_NAME)
+                        && account.reader().isPresent())
+        && (accounts.installation().isEmbedded()
+            || !accounts.wasPolled(AccountSection.DEFAULT_NAME));
   }
 
   private void rename(String name) throws IOException, InterruptedException {
     news.accept(
         "The history of account %s now goes under the name %s."
-            .formatted(AccountSection.LONE, name));
-    accounts.rename(AccountSection.LONE, name);
+            .formatted(AccountSection.DEFAULT_NAME, name));
+    accounts.rename(AccountSection.DEFAULT_NAME, name);
   }
 }
