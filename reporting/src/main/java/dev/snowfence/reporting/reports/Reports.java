@@ -116,8 +116,6 @@ public final class Reports {
     return whole == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) part / whole);
   }
 
-  
-
   private String hint(DatabaseSession session, ReportName name, ReportRequest request) {
     if (!database.exists()) {
       return "There is no database at " + database + " yet." + HOW_TO_START;
@@ -128,7 +126,7 @@ public final class Reports {
     if (request.isFiltered()) {
       return ("Nothing matches. The data runs from %s to %s, and values must match exactly:"
               + " `snowfence report costs --by DIMENSION` lists them.")
-.formatted(StoredHourRange.firstDay(session), StoredHourRange.lastDay(session));
+          .formatted(StoredHourRange.firstDay(session), StoredHourRange.lastDay(session));
     }
     return name.whenEmpty();
   }

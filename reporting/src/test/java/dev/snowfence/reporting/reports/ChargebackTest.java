@@ -15,6 +15,7 @@ import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Labels;
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package dev.snowfence.reporting.reports.costs;
 
-import dev.snowfence.reporting.spend.StoredHourRange;
 import static java.util.Comparator.comparingLong;
 
 import com.google.common.collect.Sets;
@@ -19,6 +18,7 @@ import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.LabelIndex;
 import dev.snowfence.reporting.spend.LabelledCharge;
 import dev.snowfence.reporting.spend.MissingMeter;
+import dev.snowfence.reporting.spend.StoredHourRange;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.Comparator;
@@ -54,13 +54,14 @@ public final class CostsReport {
     List<Dimension> times = by.stream().filter(Dimension.TIMES::contains).toList();
     List<ChargeTotals> groups = ChargeTotals.by(by, read, input.prices());
     MissingMeter missing = MissingMeter.of(read.compute());
-Report report = ChargeTotals.noted(
-        input.report(
-            columns(by, chargeback, missing),
-            groups,
-            rank,
-            inOrderOf(times, by).thenComparing(rank)),
-        missing);
+    Report report =
+        ChargeTotals.noted(
+            input.report(
+                columns(by, chargeback, missing),
+                groups,
+                rank,
+                inOrderOf(times, by).thenComparing(rank)),
+            missing);
     return chargeback && !groups.isEmpty() ? noteLateStart(report, session, filter) : report;
   }
 
