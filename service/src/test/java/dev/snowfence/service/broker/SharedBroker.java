@@ -38,6 +38,10 @@ public final class SharedBroker implements ParameterResolver {
           "broker.session.timeout.ms", "60000",
           "metric.reporters", "");
 
+  /** A new topic or transactional id refuses a client's first request, so it retries promptly. */
+  private static final ImmutableMap<String, String> CLIENT_SETTINGS =
+      ImmutableMap.of("retry.backoff.ms", "10", "metric.reporters", "");
+
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
     return parameter.getParameter().getType() == KafkaCluster.class;
@@ -53,8 +57,9 @@ public final class SharedBroker implements ParameterResolver {
             .getOrComputeIfAbsent(Running.class, key -> Running.start(), Running.class);
     KafkaCluster cluster =
         new KafkaCluster(
-            Map.of("bootstrap.servers", running.address()),
-            "test" + CLUSTERS.incrementAndGet() + ".");
+                Map.of("bootstrap.servers", running.address()),
+                "test" + CLUSTERS.incrementAndGet() + ".")
+            .with(CLIENT_SETTINGS);
     TopicSetup.DEFAULT.prepare(cluster);
     return cluster;
   }
