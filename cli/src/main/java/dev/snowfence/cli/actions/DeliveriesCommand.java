@@ -1,16 +1,15 @@
 package dev.snowfence.cli.actions;
 
-import com.google.common.base.Ascii;
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.connectors.notifier.DeliveryLog;
 import dev.snowfence.events.Delivery;
 import dev.snowfence.events.DeliveryOutcome;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.service.roles.Installation;
+import dev.snowfence.text.Text;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -42,16 +41,16 @@ public final class DeliveriesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<Delivery> deliveries;
-    try (Installation installation = common.visit()) {
-      deliveries = DeliveryLog.read(TopicClients.on(installation.cluster()), this::isWanted);
+    try (Installation installation = common.openInstallation()) {
+      deliveries = DeliveryLog.read(installation.cluster(), this::isWanted);
     }
     format.print(
         new ReportLayout<Delivery>()
             .add("at", Content.TIME, Delivery::getAt)
             .add("receiver", Content.LABEL, Delivery::getReceiver)
-            .add("notice", Content.WORD, row -> Ascii.toLowerCase(row.getNotice().name()))
+            .add("notice", Content.WORD, row -> Text.word(row.getNotice()))
             .add("subject_id", Content.WORD, Place.ASIDE, row -> row.getAlert().getSubjectId())
-            .add("outcome", Content.WORD, row -> Ascii.toLowerCase(row.getOutcome().name()))
+            .add("outcome", Content.WORD, row -> Text.word(row.getOutcome()))
             .add("attempts", Content.COUNT, row -> (long) row.getAttempts())
             .add("detail", Content.SENTENCE, Delivery::getDetail)
             .add("summary", Content.SENTENCE, Place.NOWHERE, row -> row.getAlert().getSummary())

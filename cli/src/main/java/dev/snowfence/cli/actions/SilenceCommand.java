@@ -4,11 +4,11 @@ import static java.time.temporal.ChronoUnit.SECONDS;
 
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.connectors.silence.Silences;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.Silence;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
@@ -36,11 +36,7 @@ import picocli.CommandLine.Parameters;
     synopsisSubcommandLabel = "(add | list | end)",
     subcommands = {AddSilenceCommand.class, SilenceCommand.Listing.class, SilenceCommand.End.class})
 public final class SilenceCommand {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Command(
       name = "list",
@@ -56,8 +52,8 @@ public final class SilenceCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
       List<Silence> silences;
-      try (Installation installation = common.visit();
-          Silences read = new Silences(TopicClients.on(installation.cluster()))) {
+      try (Installation installation = common.openInstallation();
+          Silences read = new Silences(installation.cluster())) {
         read.catchUp();
         silences = read.all();
         for (String id : read.unreadable()) {
@@ -111,8 +107,8 @@ public final class SilenceCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-      try (Installation installation = common.visit();
-          Silences silences = new Silences(TopicClients.on(installation.cluster()))) {
+      try (Installation installation = common.openInstallation();
+          Silences silences = new Silences(installation.cluster())) {
         silences.catchUp();
         if (silences.unreadable().contains(id)) {
           installation.cluster().write(Topics.SILENCES, id, null);

@@ -2,11 +2,13 @@ package dev.snowfence.cli.history;
 
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.errors.UserError;
+import dev.snowfence.events.ImportState;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
-import dev.snowfence.service.history.StoredImport;
 import dev.snowfence.service.history.StoredImports;
+import dev.snowfence.service.history.StoredImports.StoredImport;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
 import java.util.List;
@@ -14,7 +16,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -24,11 +25,7 @@ import picocli.CommandLine.Parameters;
     synopsisSubcommandLabel = "(list | remove)",
     subcommands = {ImportsCommand.Listing.class, ImportsCommand.Remove.class})
 public final class ImportsCommand {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Command(
       name = "list",
@@ -41,17 +38,21 @@ public final class ImportsCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
       List<StoredImport> imports;
-      try (Installation installation = common.visit()) {
+      try (Installation installation = common.openInstallation()) {
         imports = new StoredImports(installation).list();
       }
       format.print(
           new ReportLayout<StoredImport>()
-              .add("id", Content.WORD, StoredImport::id)
-              .add("account", Content.WORD, StoredImport::account)
-              .add("started_at", Content.TIME, StoredImport::startedAt)
-              .add("state", Content.WORD, each -> each.finished() ? "finished" : "unfinished")
+              .add("id", Content.WORD, each -> each.status().getId())
+              .add("account", Content.WORD, each -> each.status().getAccount())
+              .add("started_at", Content.TIME, each -> each.status().getStartedAt())
+              .add(
+                  "state",
+                  Content.WORD,
+                  each ->
+                      each.status().getState() == ImportState.FINISHED ? "finished" : "unfinished")
               .add("rows", Content.COUNT, StoredImport::rows)
-              .add("files", Content.SENTENCE, each -> String.join(", ", each.files()))
+              .add("files", Content.SENTENCE, each -> String.join(", ", each.status().getFiles()))
               .report(imports)
               .whenEmpty("Nothing has been imported."),
           common);
@@ -80,14 +81,14 @@ public final class ImportsCommand {
             StoredImports imports = new StoredImports(installation);
             StoredImport found =
                 imports.list().stream()
-                    .filter(each -> each.id().equals(id))
+                    .filter(each -> each.status().getId().equals(id))
                     .findAny()
                     .orElseThrow(
                         () ->
                             new UserError(
                                 "There is no import %s. See: snowfence imports list"
                                     .formatted(id)));
-            imports.remove(found.account(), id, rebuild);
+            imports.remove(found.status(), rebuild);
           });
       common.out().printf("Import %s no longer counts in any figure.%n", id);
       return ExitCode.OK;

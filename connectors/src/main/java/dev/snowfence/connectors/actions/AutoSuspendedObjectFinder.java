@@ -55,11 +55,11 @@ final class AutoSuspendedObjectFinder {
 
   ActionPlan plan() {
     try {
-      ScheduledWork work = ScheduledWork.on(hold.getTarget(), live);
+      ScheduledWork work = ScheduledWork.on(hold.getTarget(), VisibleDynamicTables.read(live));
       recoverTables(work.tables());
       for (ShownTask task : work.tasks()) {
         if (hasStopped(task, earlier.getActiveTasks())) {
-          recover(task, task.text("LAST_SUSPENDED_REASON"));
+          recover(task, task.row().shown("LAST_SUSPENDED_REASON"));
         }
       }
       nameHidden(work);

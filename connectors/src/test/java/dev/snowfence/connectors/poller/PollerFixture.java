@@ -1,18 +1,17 @@
 package dev.snowfence.connectors.poller;
 
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 
 import com.google.common.collect.Iterables;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
-import dev.snowfence.connectors.snowflake.SimulatedAccount;
-import dev.snowfence.connectors.views.RowReader;
+import dev.snowfence.connectors.snowflake.SandboxExtension;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.UsageEvent;
-import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.kafka.MemoryLog;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
@@ -30,10 +29,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A poller on an account with a Large warehouse called ETL. */
 abstract class PollerFixture {
-  @RegisterExtension final SimulatedAccount account = new SimulatedAccount();
+  @RegisterExtension final SandboxExtension account = new SandboxExtension();
   final Sandbox sandbox = account.sandbox;
   final MemoryLog log = new MemoryLog();
-  final List<WarehouseHour> storedHours = new ArrayList<>();
+
   final Identity reader;
   int backfillDays = 35;
   int pageSize = PollerSettings.DEFAULT_PAGE_SIZE;
@@ -68,9 +67,8 @@ abstract class PollerFixture {
           new Poller(
               new PollerSettings(
                   "acme", account.signIn(reader), backfillDays, live, pageSize, decisions),
-              new RowReader(new LabelReader(LabelKeys.DEFAULT), WarehouseRates.LIST),
+              new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST),
               log,
-              name -> storedHours,
               () -> account.instant().plus(localClockAhead));
     }
     List<String> ended = new ArrayList<>();

@@ -1,8 +1,8 @@
 package dev.snowfence.connectors.poller;
 
 import static com.google.common.collect.MoreCollectors.onlyElement;
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.at;
-import static dev.snowfence.connectors.snowflake.SimulatedAccount.time;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.time;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -19,6 +19,7 @@ import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.events.Writer;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.topics.Topics;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -260,14 +261,19 @@ class ViewPollingTest extends PollerFixture {
   }
 
   private void imported(String warehouse, String hour, String id) {
-    storedHours.add(
-        WarehouseHour.newBuilder()
-            .setAccount("acme")
-            .setWarehouse(warehouse)
-            .setHour(at(hour))
-            .setAmount(Amounts.ZERO)
-            .setWarehouseId(id)
-            .build());
+    log.add(
+        Topics.WAREHOUSE_HOURS,
+        warehouse + "/" + hour,
+        Topics.WAREHOUSE_HOURS
+            .serde()
+            .encode(
+                WarehouseHour.newBuilder()
+                    .setAccount("acme")
+                    .setWarehouse(warehouse)
+                    .setHour(at(hour))
+                    .setAmount(Amounts.ZERO)
+                    .setWarehouseId(id)
+                    .build()));
   }
 
   @Test

@@ -23,7 +23,7 @@ final class Rhythms {
   /** A day stands out by this share of its ordinary level, and this many typical errors. */
   private static final double LEAST_RISE = 0.15;
 
-  private static final int LEAST_ERRORS = 4;
+  private static final double LEAST_ERRORS = 4;
 
   /** Two spikes may be evenly spaced by chance. Then the days between them have spikes too. */
   private static final int LEAST_CONTRAST = 3;

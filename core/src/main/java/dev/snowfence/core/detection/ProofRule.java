@@ -53,6 +53,8 @@ public final class ProofRule {
   }
 
   /**
+   * How near an incident is to a command.
+   *
    * @param series the work that a command would stop
    * @param last the incident's last abnormal hour
    */

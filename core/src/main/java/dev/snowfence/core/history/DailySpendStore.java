@@ -17,6 +17,7 @@ import dev.snowfence.topics.RecordKeys;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
@@ -38,7 +39,7 @@ final class DailySpendStore {
     summarise(warehouse, day, after)
         .forEach(
             (key, row) -> {
-              if (!row.equals(stored.remove(key))) {
+              if (!Objects.equals(row, stored.remove(key))) {
                 rows.put(key, row);
               }
             });

@@ -145,7 +145,7 @@ public final class SpendHistory {
               warehouse.name(),
               warehouseId == null && known != null ? known.getId() : warehouseId,
               known == null ? day : Math.min(day, known.getFirstDay()));
-      if (!name.equals(known)) {
+      if (!Objects.equals(name, known)) {
         names.put(warehouse.key(), name);
       }
     }

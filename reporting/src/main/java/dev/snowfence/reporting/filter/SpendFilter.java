@@ -144,7 +144,7 @@ public final class SpendFilter {
     return times.encloses(Range.closedOpen(Long.MIN_VALUE, Long.MAX_VALUE));
   }
 
-  /** Whether its period has a start, and that is before this time. */
+  /** Whether a start was asked for, and it is before this time. */
   public boolean startsBefore(long epochMs) {
     return !covers(Long.MIN_VALUE) && times.intersects(Range.lessThan(epochMs));
   }
@@ -196,6 +196,11 @@ public final class SpendFilter {
     return values.containsKey(Dimension.QUERY)
         ? Sql.in("query_id", values.get(Dimension.QUERY))
         : Sql.ALWAYS;
+  }
+
+  /** A condition on a table with the column hour_ms. */
+  public Sql onHours() {
+    return onTime("hour_ms", "hour_ms");
   }
 
   /** Holds for what lasts from one column's time to the other's, if any of that time is covered. */

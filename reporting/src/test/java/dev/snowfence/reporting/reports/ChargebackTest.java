@@ -7,7 +7,7 @@ import static dev.snowfence.reporting.DatabaseFixture.model;
 import static dev.snowfence.reporting.DatabaseFixture.nano;
 import static dev.snowfence.reporting.DatabaseFixture.where;
 import static dev.snowfence.reporting.reports.ReportName.COSTS;
-import static dev.snowfence.reporting.reports.ReportRequest.EVERYTHING;
+import static dev.snowfence.reporting.reports.request.ReportRequest.EVERYTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.core.owners.Owners;
@@ -15,6 +15,7 @@ import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Labels;
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -83,6 +84,20 @@ class ChargebackTest {
     fixture.owners.remove(0);
     assertThat(lines(fixture.report(COSTS, where("owner=core")), "loaded_credits"))
         .containsExactly("14");
+  }
+
+  @Test
+  void aMonthThatBeganBeforeTheDataSaysSo() {
+    fixture.query("ETL", "2026-02-26T01:00Z", model("orders"), 1);
+    fixture.query("ETL", "2026-03-09T01:00Z", model("orders"), 1);
+
+    assertThat(fixture.report(COSTS, where("owner=", "month=2026-02")).notes())
+        .anyMatch(note -> note.contains("starts on 2026-02-26"));
+    for (ReportRequest whole :
+        List.of(by("owner"), where("owner=", "month=2026-03"), where("owner=", "day=2026-02-26"))) {
+      assertThat(fixture.report(COSTS, whole).notes())
+          .noneMatch(note -> note.contains("starts on"));
+    }
   }
 
   @Test

@@ -34,7 +34,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   private static final int NODE = 1;
 
   /** The controller agrees to a stop at once, unless a failed write has killed it. */
-  private static final Duration AGREEMENT = Duration.ofSeconds(5);
+  private static final Duration CONTROLLED_SHUTDOWN_TIMEOUT = Duration.ofSeconds(5);
 
   private final ControllerServer controller;
   private final BrokerServer broker;
@@ -73,7 +73,7 @@ public final class EmbeddedBroker implements AutoCloseable {
               .formatted(logs));
     }
     if (!Files.exists(directory.resolve("meta.properties"))) {
-      format(logs);
+      format(logs, Uuid.randomUuid(), NODE);
     }
     Properties settings = settings(logs, port);
     settings.putAll(security);
@@ -84,7 +84,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   }
 
   /** Has the next start check the end of every log, as it does after a crash. */
-  public static void distrust(Path directory) throws IOException {
+  public static void markUncleanShutdown(Path directory) throws IOException {
     Files.deleteIfExists(directory.resolve(CleanShutdownFileHandler.CLEAN_SHUTDOWN_FILE_NAME));
   }
 
@@ -99,12 +99,13 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
   }
 
-  private static void format(String logs) throws IOException {
+  /** Prepares a node's empty directory, as kafka-storage.sh does. */
+  public static void format(String logs, Uuid cluster, int node) throws IOException {
     try {
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
-          .setNodeId(NODE)
-          .setClusterId(Uuid.randomUuid().toString())
+          .setNodeId(node)
+          .setClusterId(cluster.toString())
           .addDirectory(logs)
           .setMetadataLogDirectory(logs)
           .setControllerListenerName("CONTROLLER")
@@ -135,7 +136,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   @Override
   public void close() {
-    broker.shutdown(AGREEMENT);
+    broker.shutdown(CONTROLLED_SHUTDOWN_TIMEOUT);
     controller.shutdown();
   }
 }

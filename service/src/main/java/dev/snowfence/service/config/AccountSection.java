@@ -1,7 +1,6 @@
 package dev.snowfence.service.config;
 
 import dev.snowfence.core.snowflake.WarehouseRates;
-import dev.snowfence.errors.UserError;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.service.yaml.SecretSettings;
 import dev.snowfence.service.yaml.ValueType;
@@ -21,11 +20,7 @@ import java.util.Set;
 public record AccountSection(
     String name, Optional<LoginSection> reader, WarehouseRates rates, ActuatorSection actuator) {
   /** The name of an account that was given none. */
-  public static final String LONE = "default";
-
-  private static final ValueType<String> NAME =
-      ValueType.matching(
-          "up to 100 letters, digits, dots, dashes and underscores", "[\\w.-]{1,100}");
+  public static final String DEFAULT_NAME = "default";
 
   public static final ValueType<String> IDENTIFIER =
       ValueType.matching(
@@ -44,11 +39,13 @@ public record AccountSection(
     List<AccountSection> all = new ArrayList<>();
     for (YamlSetting entry : entries) {
       Optional<String> name =
-          entries.size() == 1 ? entry.get("name").as(NAME) : entry.get("name").require(NAME);
+          entries.size() == 1
+              ? entry.get("name").as(ValueType.NAME)
+              : entry.get("name").require(ValueType.NAME);
       if (name.isPresent() && !names.add(name.get())) {
         entry.get("name").reject("is another account's too. Give each its own.");
       }
-      AccountSection account = read(entry, name.orElse(LONE), rates);
+      AccountSection account = read(entry, name.orElse(DEFAULT_NAME), rates);
       if (account
           .reader
           .map(LoginSection::url)
@@ -59,12 +56,13 @@ public record AccountSection(
       all.add(account);
     }
     return all.isEmpty()
-        ? List.of(new AccountSection(LONE, Optional.empty(), rates, ActuatorSection.DRY_RUN))
+        ? List.of(
+            new AccountSection(DEFAULT_NAME, Optional.empty(), rates, ActuatorSection.DRY_RUN))
         : all;
   }
 
   boolean isUnconfigured() {
-    return name.equals(LONE) && reader.isEmpty();
+    return name.equals(DEFAULT_NAME) && reader.isEmpty();
   }
 
   AccountSection named(String other) {
@@ -73,9 +71,7 @@ public record AccountSection(
   }
 
   public static void checkName(String argument, String name) {
-    if (NAME.parser().apply(name).isEmpty()) {
-      throw new UserError(argument + " must be " + NAME.expected() + ".");
-    }
+    ValueType.NAME.check(argument, name);
   }
 
   private static AccountSection read(YamlSetting entry, String name, WarehouseRates rates) {

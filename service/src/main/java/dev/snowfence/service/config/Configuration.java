@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.notifier.NotifierSettings;
-import dev.snowfence.connectors.views.RowReader;
 import dev.snowfence.core.budgets.Budget;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.snowflake.WarehouseRates;
+import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.PolicyRule;
 import dev.snowfence.events.Price;
@@ -18,6 +18,7 @@ import dev.snowfence.reporting.advice.Exemption;
 import dev.snowfence.reporting.findings.FindingSettings;
 import dev.snowfence.reporting.reports.Reports;
 import dev.snowfence.reporting.spend.PricesAndOwners;
+import dev.snowfence.reporting.web.Dashboard;
 import dev.snowfence.service.folder.DataFolder;
 import dev.snowfence.service.yaml.YamlDocument;
 import dev.snowfence.service.yaml.YamlSetting;
@@ -80,21 +81,25 @@ public record Configuration(
     return new Configuration(
         new DataFolder(
             root.get("data_dir").asPath().orElse(DataFolder.USUAL),
-            DatabaseSection.read(root.get("database"))),
+            root.optional("database").map(DatabaseSection::read)),
         KafkaSection.read(root.get("kafka")),
         web,
         accounts,
-        TableLoginSection.read(root.get("parity"), accounts),
-        SnowflakeSinkSection.read(root.get("snowflake_sink"), accounts),
+        root.optional("parity").flatMap(section -> TableLoginSection.read(section, accounts)),
+        root.optional("snowflake_sink").flatMap(sink -> SnowflakeSinkSection.read(sink, accounts)),
         PollingSection.read(root.get("polling")),
         labels,
         PricesSection.read(root.get("prices")),
         owners,
         DetectionSection.read(root.get("detection")),
-        PolicySection.read(root.get("policy")),
+        root.get("policy").each(PolicySection::rule),
         AlertsSection.read(root.get("alerts"), labels.extra(), owners, web.publicUrl()),
-        AdviceSection.read(root.get("advice")),
-        BudgetsSection.read(root.get("budgets")));
+        root.get("advice").get("exempt").each(AdviceSection::exemption),
+        root.get("budgets").each(BudgetsSection::budget));
+  }
+
+  public List<AccountSection> polledAccounts() {
+    return accounts.stream().filter(account -> account.reader().isPresent()).toList();
   }
 
   /** What travels with the end of each poll and import. */
@@ -109,17 +114,15 @@ public record Configuration(
         detection.proofMultiple());
   }
 
-  public PricesAndOwners terms() {
+  public PricesAndOwners pricesAndOwners() {
     return new PricesAndOwners(prices, owners);
   }
 
   public FindingSettings findingSettings() {
     Map<String, String> roles = new HashMap<>();
-    for (AccountSection account : polling.live() ? accounts : List.<AccountSection>of()) {
-      account
-          .reader()
-          .ifPresent(
-              login -> roles.put(account.name(), requireNonNullElse(login.role(), "<role>")));
+    for (AccountSection account : polling.live() ? polledAccounts() : List.<AccountSection>of()) {
+      roles.put(
+          account.name(), requireNonNullElse(account.reader().orElseThrow().role(), "<role>"));
     }
     return new FindingSettings(
         budgets, detection.creepFloorNanocredits(), polling.viewInterval(), roles);
@@ -128,11 +131,20 @@ public record Configuration(
   /** The folder may be another than the configured one. */
   public Reports reports(DataFolder from) {
     return new Reports(
-        from.database(), terms(), findingSettings(), exemptions(), InstantSource.system());
+        from.database(),
+        pricesAndOwners(),
+        findingSettings(),
+        exemptions(),
+        InstantSource.system());
+  }
+
+  /** It needs no Kafka, and any number may run. */
+  public Dashboard dashboard(DataFolder of) {
+    return new Dashboard(of::database, () -> reports(of), InstantSource.system(), of::holdsDemo);
   }
 
   public RowReader rowReader(AccountSection account) {
-    return new RowReader(new LabelReader(labels), account.rates());
+    return new RowReader(new LabelReader(labels)::read, account.rates());
   }
 
   /**

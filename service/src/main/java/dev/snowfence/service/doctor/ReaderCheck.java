@@ -21,6 +21,7 @@ import dev.snowfence.events.Source;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.roles.PollerRole;
+import dev.snowfence.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ final class ReaderCheck {
   }
 
   ReaderVisibleObjects run() {
-    SignedInChecks.pay(account.reader().orElseThrow(), list, this::check);
+    SignedInChecks.run(account.reader().orElseThrow(), list, this::check);
     return seen;
   }
 
@@ -69,7 +70,7 @@ final class ReaderCheck {
     LargeResultCheck.run(session, list);
     Set<String> metered = trial.meter().warehouses();
     if (settings.live()) {
-      checkSight(session, role, metered);
+      checkWatchedWarehouses(session, role, metered);
       SettingsCheck.run(session, role, list);
     }
     boolean whole = readings.stream().allMatch(reading -> reading.problem().isEmpty());
@@ -105,8 +106,11 @@ final class ReaderCheck {
     for (Reading reading : readings) {
       if (reading.problem().isEmpty()) {
         list.ok(
-            "%s: %d rows in %d ms."
-                .formatted(reading.source(), reading.rows(), reading.took().toMillis()));
+            "%s: %s in %d ms."
+                .formatted(
+                    reading.source(),
+                    Text.count(reading.rows(), "row"),
+                    reading.took().toMillis()));
       } else if (reading.lacking().isEmpty()) {
         list.fail(reading.source() + ": " + reading.problem().get());
       }
@@ -128,7 +132,7 @@ final class ReaderCheck {
   }
 
   /** Snowflake gives no error for a warehouse that is not granted, but the meter shows them all. */
-  private void checkSight(SnowflakeSession session, String role, Set<String> metered)
+  private void checkWatchedWarehouses(SnowflakeSession session, String role, Set<String> metered)
       throws SnowflakeException {
     Set<String> watched = session.watchedWarehouses();
     Set<String> armed = account.actuator().arming().armed().keySet();

@@ -3,14 +3,11 @@ package dev.snowfence.service.roles;
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.poller.Poller;
 import dev.snowfence.connectors.poller.PollerSettings;
-import dev.snowfence.connectors.poller.position.StoredWarehouseHours;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.health.RoleHealth;
 import dev.snowfence.service.metrics.Metrics;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -38,11 +35,7 @@ public final class PollerRole {
       KafkaCluster cluster,
       InstantSource clock) {
     return new Poller(
-        settings(configuration, account),
-        configuration.rowReader(account),
-        TopicClients.on(cluster),
-        StoredWarehouseHours.on(cluster),
-        clock);
+        settings(configuration, account), configuration.rowReader(account), cluster, clock);
   }
 
   public static Optional<Role> open(
@@ -50,15 +43,14 @@ public final class PollerRole {
       AccountSection account,
       Installation installation,
       Metrics metrics,
-      RoleHealth roleHealth)
-      throws IOException {
+      RoleHealth roleHealth) {
     return LeaderElection.open(
         installation,
         "poller-" + account.name(),
-        () -> play(configuration, account, installation.cluster(), metrics, roleHealth));
+        () -> lead(configuration, account, installation.cluster(), metrics, roleHealth));
   }
 
-  private static Role play(
+  private static Role lead(
       Configuration configuration,
       AccountSection account,
       KafkaCluster cluster,

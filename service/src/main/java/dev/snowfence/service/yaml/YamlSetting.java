@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class YamlSetting {
   private final int line;
   private final @Nullable Node node;
   private final Set<String> known = new LinkedHashSet<>();
-  private final List<YamlSetting> visited = new ArrayList<>();
+  private final List<YamlSetting> children = new ArrayList<>();
   private @Nullable Map<String, YamlSetting> keys;
 
   YamlSetting(YamlDocument document, String name, int line, @Nullable Node node) {
@@ -43,6 +44,18 @@ public final class YamlSetting {
 
   public boolean isPresent() {
     return node != null;
+  }
+
+  /** For a section that may be left out. */
+  public Optional<YamlSetting> optional(String key) {
+    return Optional.of(get(key)).filter(YamlSetting::isPresent);
+  }
+
+  /** The list under each of these keys that is set. */
+  public <T> Map<String, List<T>> lists(Iterable<String> keys, ValueType<T> kind) {
+    Map<String, List<T>> lists = new HashMap<>();
+    keys.forEach(key -> optional(key).ifPresent(setting -> lists.put(key, setting.list(kind))));
+    return lists;
   }
 
   /** Whether this is one value, rather than a list or keys. */
@@ -69,7 +82,7 @@ public final class YamlSetting {
     if (node instanceof SequenceNode list) {
       int number = 1;
       for (Node item : list.getValue()) {
-        reader.apply(visit("%s[%d]".formatted(name, number++), item, item)).ifPresent(read::add);
+        reader.apply(child("%s[%d]".formatted(name, number++), item, item)).ifPresent(read::add);
       }
     } else if (node != null) {
       reader.apply(this).ifPresent(read::add);
@@ -83,9 +96,7 @@ public final class YamlSetting {
 
   public <T> Optional<T> as(ValueType<T> kind) {
     Optional<T> value =
-        node instanceof ScalarNode scalar
-            ? kind.parser().apply(scalar.getValue())
-            : Optional.empty();
+        node instanceof ScalarNode scalar ? kind.parse(scalar.getValue()) : Optional.empty();
     if (node != null && value.isEmpty()) {
       reject("must be " + kind.expected() + ".");
     }
@@ -129,7 +140,7 @@ public final class YamlSetting {
             }
           });
     }
-    visited.forEach(YamlSetting::rejectUnknownKeys);
+    children.forEach(YamlSetting::rejectUnknownKeys);
   }
 
   private String suggestion(String key) {
@@ -163,17 +174,17 @@ public final class YamlSetting {
     }
     // With no space after its colon, a value becomes part of the key, and it may be a secret.
     String shown = key.getValue().replaceFirst("(?s)([:=]).+", "$1...");
-    YamlSetting setting = visit(under(shown), key, entry.getValueNode());
+    YamlSetting setting = child(under(shown), key, entry.getValueNode());
     YamlSetting first = into.putIfAbsent(key.getValue(), setting);
     if (first != null) {
       setting.reject("is already set on line " + first.line + ". Keep one of the two.");
     }
   }
 
-  private YamlSetting visit(String fullName, Node start, Node value) {
+  private YamlSetting child(String fullName, Node start, Node value) {
     YamlSetting setting =
         new YamlSetting(document, fullName, start.getStartMark().getLine() + 1, value);
-    visited.add(setting);
+    children.add(setting);
     return setting;
   }
 

@@ -4,13 +4,11 @@ import static com.google.common.collect.ImmutableSetMultimap.toImmutableSetMulti
 import static dev.snowfence.core.rows.ViewColumn.DATE;
 import static dev.snowfence.core.rows.ViewColumn.END_TIME;
 import static dev.snowfence.core.rows.ViewColumn.EVENT_NAME;
-import static dev.snowfence.core.rows.ViewColumn.EXECUTION_TIME;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_ID;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_METERING_HOUR;
 import static dev.snowfence.core.rows.ViewColumn.START_TIME;
 import static dev.snowfence.core.rows.ViewColumn.TIMESTAMP;
 import static dev.snowfence.core.rows.ViewColumn.USAGE_DATE;
-import static dev.snowfence.core.rows.ViewColumn.WAREHOUSE_SIZE;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
@@ -19,7 +17,6 @@ import com.google.common.collect.ImmutableSetMultimap;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.core.sources.ViewHeader;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -129,18 +126,8 @@ public final class CsvHeader implements ViewHeader {
         .filter(view -> !has(EVENT_NAME) || view == UsageView.WAREHOUSE_EVENTS_HISTORY);
   }
 
-  /**
-   * The columns to add before the file can be read as that view.
-   *
-   * @param estimating whether the import has no other source of each query's credits
-   */
-  public List<ViewColumn> missing(UsageView view, boolean estimating) {
-    List<ViewColumn> missing = new ArrayList<>(view.definition().export().missing(this));
-    if (view == UsageView.QUERY_HISTORY && estimating) {
-      Stream.of(WAREHOUSE_SIZE, EXECUTION_TIME)
-          .filter(column -> !has(column))
-          .forEach(missing::add);
-    }
-    return missing;
+  /** The columns to add before the file can be read as that view. */
+  public List<ViewColumn> missing(UsageView view) {
+    return view.definition().export().missing(this);
   }
 }

@@ -1,0 +1,217 @@
+package dev.snowfence.reporting.reports.costs;
+
+import static java.time.temporal.ChronoUnit.DAYS;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.snowfence.core.prices.PriceList;
+import dev.snowfence.core.prices.PricedSum;
+import dev.snowfence.core.runs.RunId;
+import dev.snowfence.reporting.database.DatabaseSession;
+import dev.snowfence.reporting.database.Sql;
+import dev.snowfence.reporting.filter.Dimension;
+import dev.snowfence.reporting.filter.LabelSet;
+import dev.snowfence.reporting.filter.SpendFilter;
+import dev.snowfence.reporting.filter.UtcDays;
+import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.print.ReportColumn.Content;
+import dev.snowfence.reporting.print.ReportColumn.Place;
+import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.spend.ChargeReader;
+import dev.snowfence.reporting.spend.HistoryStart;
+import dev.snowfence.reporting.spend.LabelIndex;
+import dev.snowfence.reporting.spend.LabelledCharge;
+import dev.snowfence.reporting.spend.MissingMeter;
+import dev.snowfence.reporting.spend.StoredHourRange;
+import dev.snowfence.reporting.tables.DagRuns;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The workloads whose credits changed most from one period to the next, and why. */
+public final class MoversReport {
+  private static final int DEFAULT_DAYS = 7;
+  private static final int DEFAULT_TOP = 20;
+  private static final String HAS_QUERIES = "queries > 0";
+
+  private record Key(String account, @Nullable String workload) {}
+
+  /** One workload, or all the lesser ones. */
+  private record Row(
+      String account, @Nullable String workload, String name, List<WorkloadCostChange> changes) {
+    long sum(ToLongFunction<WorkloadCostChange> figure) {
+      return changes.stream().mapToLong(figure).sum();
+    }
+
+    PricedSum change() {
+      PricedSum sum = new PricedSum();
+      changes.forEach(one -> sum.add(one.change));
+      return sum;
+    }
+  }
+
+  private final LocalDate first;
+  private final Map<Key, WorkloadCostChange> workloads = new HashMap<>();
+  private final Map<LabelSet, WorkloadCostChange> byLabels = new HashMap<>();
+
+  private MoversReport(LocalDate first) {
+    this.first = first;
+  }
+
+  public static Report read(ReportInput input) {
+    DatabaseSession session = input.session();
+    long endMs =
+        StoredHourRange.read(session, HAS_QUERIES).stream()
+            .mapToLong(hours -> hours.lastMs() + UtcDays.HOUR_MS)
+            .max()
+            .orElse(0);
+    if (endMs == 0) {
+      return columns().report(List.of());
+    }
+    HistoryStart history = HistoryStart.read(session, Sql.of(HAS_QUERIES));
+    LocalDate start = history.firstWholeDay();
+    LocalDate lastWhole = Comparators.min(input.today(), UtcDays.of(endMs)).minusDays(1);
+    LocalDate last = requireNonNullElse(input.request().to(), lastWhole);
+    LocalDate first = requireNonNullElse(input.request().from(), last.minusDays(DEFAULT_DAYS - 1));
+    LocalDate earlier = first.minusDays(DAYS.between(first, last) + 1);
+    if (first.isAfter(last) || earlier.isBefore(start) || last.isAfter(UtcDays.of(endMs - 1))) {
+      return columns()
+          .report(List.of())
+          .withNote(
+              "The queries run from %s to %s, which does not hold %s to %s and as many days before it. Choose a shorter period with --from and --to."
+                  .formatted(
+                      (history.isPartial() ? "part way through " : "") + history.firstDay(),
+                      UtcDays.of(endMs - 1),
+                      first,
+                      last));
+    }
+    MoversReport movers = new MoversReport(first);
+    SpendFilter filter = input.filter(earlier, last);
+    LabelIndex labels = new LabelIndex(session, Set.of(Dimension.WORKLOAD, Dimension.DAG), filter);
+    List<LabelledCharge> charges = ChargeReader.metered(session, labels);
+    movers.addCredits(charges, input.prices());
+    movers.readRuns(session, labels, filter);
+    List<Row> rows = movers.rows(requireNonNullElse(input.request().top(), DEFAULT_TOP));
+    Report report = columns().report(rows);
+    return rows.isEmpty()
+        ? report
+        : MissingMeter.of(charges)
+            .noted(report.withNote(movers.note(earlier, last)), "Idle time is not counted there.");
+  }
+
+  private void addCredits(List<LabelledCharge> charges, PriceList prices) {
+    for (LabelledCharge charge : charges) {
+      boolean after = isAfter(charge.hourMs());
+      long spent = charge.credits() + charge.causedIdle();
+      if (spent > 0) {
+        WorkloadCostChange workload = byLabels.computeIfAbsent(charge.labels(), this::workloadOf);
+        WorkloadCostChange.Spend spend = after ? workload.after : workload.before;
+        spend.queried += charge.credits();
+        spend.idle += charge.causedIdle();
+        workload.change.add(after ? spent : -spent, charge.priceIn(prices));
+      }
+    }
+  }
+
+  private WorkloadCostChange workloadOf(LabelSet labels) {
+    Key key = new Key(labels.warehouse().account(), labels.get(Dimension.WORKLOAD));
+    WorkloadCostChange workload =
+        workloads.computeIfAbsent(key, unused -> new WorkloadCostChange());
+    workload.name = labels.workloadName();
+    return workload;
+  }
+
+  private void readRuns(DatabaseSession session, LabelIndex labels, SpendFilter filter) {
+    session.scan(
+        Sql.of("SELECT label_set, dag_run_id, hour_ms, invocation, started_at_ms, ended_at_ms")
+            .then("FROM queries WHERE nanocredits > 0 AND")
+            .then(filter.onHours()),
+        row -> {
+          long dagRunId = row.number(2);
+          LabelSet set = labels.accepted(row.number(1), dagRunId);
+          WorkloadCostChange workload = byLabels.get(set);
+          if (set == null || workload == null) {
+            return;
+          }
+          WorkloadCostChange.Spend spend =
+              isAfter(row.number(3)) ? workload.after : workload.before;
+          RunId run = DagRuns.runOf(set.get(Dimension.DAG), dagRunId, row.text(4));
+          if (run.isSingleQuery(set.kind())) {
+            spend.singleQueryRuns++;
+          } else {
+            spend.runs.add(run.name(), row.number(5), row.number(6), 1);
+          }
+        });
+  }
+
+  private boolean isAfter(long hourMs) {
+    return hourMs >= UtcDays.start(first);
+  }
+
+  /** The lesser movers are gathered in one row, so that the rows add up to the whole change. */
+  private List<Row> rows(int top) {
+    List<Row> rows = new ArrayList<>();
+    Multiset<Key> names = HashMultiset.create();
+    workloads.forEach((key, it) -> names.add(new Key(key.account, it.name)));
+    workloads.forEach(
+        (key, it) ->
+            rows.add(
+                new Row(
+                    key.account,
+                    key.workload,
+                    // A model has one readable name in all its targets.
+                    requireNonNullElse(
+                        names.count(new Key(key.account, it.name)) > 1 ? key.workload : it.name,
+                        "(no labels)"),
+                    List.of(it))));
+    rows.sort(
+        comparingLong((Row row) -> -Math.abs(row.change().nanocredits()))
+            .thenComparing(Row::account)
+            .thenComparing(row -> String.valueOf(row.workload())));
+    if (rows.size() > top) {
+      List<Row> lesser = rows.subList(top, rows.size());
+      String account = lesser.get(0).account;
+      Row others =
+          new Row(
+              lesser.stream().allMatch(row -> row.account.equals(account)) ? account : "",
+              null,
+              "(%d more)".formatted(lesser.size()),
+              lesser.stream().flatMap(row -> row.changes.stream()).toList());
+      lesser.clear();
+      rows.add(others);
+    }
+    return rows;
+  }
+
+  private String note(LocalDate earlier, LocalDate last) {
+    return "Credits of %s to %s, against %s to %s. Idle time counts for the workload that ran last before it."
+        .formatted(first, last, earlier, first.minusDays(1));
+  }
+
+  private static ReportLayout<Row> columns() {
+    return new ReportLayout<Row>()
+        .add("account", Content.LABEL, Place.IF_VARIED, Row::account)
+        .add("workload", Content.LABEL, Place.NOWHERE, Row::workload)
+        .add("workload_name", Content.LABEL, Row::name)
+        .total("credits_before", Content.CREDITS, r -> r.sum(w -> w.before.queried + w.before.idle))
+        .total("credits_after", Content.CREDITS, r -> r.sum(w -> w.after.queried + w.after.idle))
+        .total("change_credits", Content.CREDITS, r -> r.change().nanocredits())
+        .total("more_runs", Content.CREDITS, r -> r.sum(WorkloadCostChange::moreRuns))
+        .total("dearer_runs", Content.CREDITS, r -> r.sum(WorkloadCostChange::dearerRuns))
+        .total("new_or_ended", Content.CREDITS, r -> r.sum(WorkloadCostChange::newOrEnded))
+        .total("more_idle", Content.CREDITS, r -> r.sum(w -> w.after.idle - w.before.idle))
+        .total("change_cost", Content.MONEY, r -> r.change().cost())
+        .currency(r -> r.change().cost())
+        .add("runs_before", Content.COUNT, Place.ASIDE, r -> r.sum(w -> w.before.runCount()))
+        .add("runs_after", Content.COUNT, Place.ASIDE, r -> r.sum(w -> w.after.runCount()));
+  }
+}
