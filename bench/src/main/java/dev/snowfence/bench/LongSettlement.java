@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkState;
 import dev.snowfence.events.Progress;
 import dev.snowfence.events.Stage;
 import dev.snowfence.kafka.TopicReader;
-import dev.snowfence.kafka.TopicSetup;
 import dev.snowfence.topics.Topics;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -42,8 +41,12 @@ public final class LongSettlement {
   }
 
   private static boolean isSettled(Map<String, Progress> latest) {
-    return latest.values().stream().filter(progress -> progress.getStage() == Stage.SUM).count()
-        == TopicSetup.DEFAULT.partitions();
+    return latest.values().stream()
+        .anyMatch(
+            progress ->
+                progress.getStage() == Stage.SUM
+                    && progress.getPartition() == 0
+                    && progress.getDone() > 0);
   }
 
   private static boolean isHalfSettled(TopicReader<Progress> reader, Map<String, Progress> latest) {

@@ -58,10 +58,9 @@ record HourPricing(
       marks.pricedThrough(writer, warehouse, hour);
     }
     batch.finish();
-    totals.sendTo(warehouse.account(), changes);
-    changes.accept(
-        new Change(
-            List.of(new DaySummary(warehouse.account(), warehouse.name(), writer, summaries))));
+    List<Object> items = new ArrayList<>(totals.items(warehouse.account()));
+    items.add(new DaySummary(warehouse.account(), warehouse.name(), writer, summaries));
+    changes.accept(new Change(items));
     return true;
   }
 }

@@ -14,13 +14,17 @@ import dev.snowfence.events.DeadLetter;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Settings;
+import dev.snowfence.kafka.KafkaUsageWriter;
+import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.topics.Topics;
+import dev.snowfence.topics.UsageEvents;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -95,6 +99,45 @@ class AuditTest extends DeploymentFixture {
     assertThat(beside.out())
         .containsPattern("commands +[1-9] +0")
         .containsPattern("query-costs +(28|29|30) +0");
+  }
+
+  @Test
+  void itAgreesOnWarehousesInEveryPartitionWithTwoWritersAtOnce() throws Exception {
+    List<String> warehouses = IntStream.range(0, 8).mapToObj(i -> "WH" + i).toList();
+    int partitions = service.installation.usage().partitions();
+    assertThat(
+            warehouses.stream()
+                .map(name -> UsageEvents.partition("acme/" + name, partitions))
+                .distinct())
+        .hasSize(partitions);
+    service.start();
+    warehouses.forEach(name -> service.send(history(name)));
+
+    AtomicBoolean polling = new AtomicBoolean(true);
+    var backfilling =
+        CompletableFuture.runAsync(
+            () -> {
+              try (UsageWriter other = new KafkaUsageWriter(service.cluster, "other")) {
+                for (int i = 0; polling.get(); i++) {
+                  history("OLD" + i).forEach(other::send);
+                  other.commit();
+                }
+              }
+            });
+    for (int i = 0; i < 2 * warehouses.size(); i++) {
+      service.send(poll(warehouses.get(i % warehouses.size()), 40 + i, USUAL));
+    }
+    polling.set(false);
+    backfilling.join();
+    service.settle(poll("WH0", 60, USUAL));
+    service.stop();
+
+    assertThat(service.read(Topics.COMMANDS))
+        .extracting(entry -> entry.value().getWarehouse())
+        .containsExactlyElementsOf(warehouses);
+    assertThat(service.terminal.succeed("audit"))
+        .containsPattern("incidents +8 +0")
+        .containsPattern("commands +8 +0");
   }
 
   @Test

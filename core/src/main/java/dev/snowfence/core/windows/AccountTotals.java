@@ -11,7 +11,6 @@ import dev.snowfence.credits.Amounts;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.DagRunCost;
 import dev.snowfence.events.ModelDay;
-import dev.snowfence.events.PollSettled;
 import dev.snowfence.events.TagHour;
 import dev.snowfence.state.Change;
 import dev.snowfence.topics.RecordKeys;
@@ -58,8 +57,6 @@ public final class AccountTotals {
               : new DagRunCost(run.getAccount(), run.getDag(), run.getDagRun(), sum));
     } else if (item instanceof ModelDay model) {
       roll(model);
-    } else if (item instanceof PollSettled poll) {
-      publisher.publish(Topics.POLLS, RecordKeys.of(poll.getAccount(), poll.getPartition()), poll);
     }
   }
 

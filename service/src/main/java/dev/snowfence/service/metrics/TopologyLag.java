@@ -23,6 +23,7 @@ public final class TopologyLag implements MetricsProbe {
   private final TopicReader<Replay> replays;
   private final TopicReader<Progress> progress;
   private final Map<Integer, Progress> settling = new HashMap<>();
+  private final Map<Integer, Progress> judging = new HashMap<>();
   private final KafkaCluster cluster;
   private final TopicScanner scanner;
   private final Admin admin;
@@ -41,11 +42,9 @@ public final class TopologyLag implements MetricsProbe {
     replays.readAvailable(TopicReader.values(replay -> generation = replay.getGeneration()));
     progress.readAvailable(
         TopicReader.values(
-            latest -> {
-              if (latest.getStage() == Stage.SETTLE) {
-                settling.put(latest.getPartition(), latest);
-              }
-            }));
+            latest ->
+                (latest.getStage() == Stage.SETTLE ? settling : judging)
+                    .put(latest.getPartition(), latest)));
     List<Long> ends = scanner.readableEnds(Topics.USAGE);
     String group = StreamsApp.applicationId(cluster.prefix(), generation);
     Map<TopicPartition, OffsetAndMetadata> committed =
@@ -59,13 +58,19 @@ public final class TopologyLag implements MetricsProbe {
     return List.of(StoredMetric.LAG_RECORDS.of((double) lag, "consumer", "topology"));
   }
 
-  /** Records that wait in the store behind a long settlement are committed, but not worked on. */
+  /** Records that wait in either stage's store are committed, but not worked on. */
   private long worked(int partition, long committed) {
-    Progress known = settling.get(partition);
-    return known != null
-            && known.getGeneration() == generation
-            && known.getBegun() > known.getDone()
-        ? Math.min(committed, known.getBegun() - 1)
+    Progress priced = settling.get(partition);
+    if (priced == null || priced.getGeneration() != generation) {
+      return committed;
+    }
+    Progress last = judging.get(partition);
+    long judged = last != null && last.getGeneration() == generation ? last.getDone() : 0;
+    if (judged < priced.getDone()) {
+      return Math.min(committed, judged);
+    }
+    return priced.getBegun() > priced.getDone()
+        ? Math.min(committed, priced.getBegun() - 1)
         : committed;
   }
 

@@ -29,7 +29,8 @@ class TopologyLagTest {
       for (int offset = 0; offset < 10; offset++) {
         producer.send(cluster.record(Topics.USAGE, 0, "key", null)).get();
       }
-      Progress settlingTheThird = new Progress("usage", Stage.SETTLE, 0, 0, 0L, 0L, 1, 1, 3L, null);
+      Progress settlingTheThird =
+          new Progress("usage", Stage.SETTLE, 0, 0, 0L, 0L, 1, 1, 3L, null, 0L, false);
       producer.send(cluster.record(Topics.PROGRESS, 0, "key", settlingTheThird)).get();
       producer.commitTransaction();
       admin

@@ -32,7 +32,7 @@ class StaleKeyCleanerTest {
         Producer<String, byte[]> sweeper = cluster.transactionalProducer("replay")) {
       Stream.of("stale", "early", "late").forEach(key -> publish(cluster, topology, key));
       Replay generation =
-          Replay.newBuilder(new StoredProgress("usage", 1, Map.of()).replay())
+          Replay.newBuilder(new StoredProgress("usage", 1, 1, Map.of()).replay())
               .setDerivedEnds(Map.of(Topics.DAG_RUNS.shortName(), scanner.ends(Topics.DAG_RUNS)))
               .build();
 

@@ -35,7 +35,7 @@ public record Audit(TopologyEnvironment environment, ByteStore scratch, Consumer
       refuseUnlessWhole(generationReader.lastReplay(), before);
 
       UsageDerivation derivation = new UsageDerivation(scratch, commands, before);
-      derivation.play(scanner, environment.usage().partitions(), after, this::showProgress);
+      derivation.play(scanner, after, this::showProgress);
 
       List<TopicComparison> tallies = new ArrayList<>();
       for (Topic<?> topic : Topics.DERIVED) {

@@ -44,19 +44,22 @@ final class CommandCheck {
     }
   }
 
-  /** Follows from a usage record. Unless it is due, it may or may not have been published yet. */
-  void derived(int partition, long offset, boolean due, String id, byte[] command) {
-    if (precedes(rulesTookOver, partition, offset)) {
+  /**
+   * Follows from the poll that ends at this offset of partition 0. Unless it is due, it may or may
+   * not have been published yet.
+   */
+  void derived(long offset, boolean due, String id, byte[] command) {
+    if (precedes(rulesTookOver, offset)) {
       return;
     }
-    (precedes(lastReplay, partition, offset) ? earlier : current).derived.put(id, command);
+    (precedes(lastReplay, offset) ? earlier : current).derived.put(id, command);
     if (!due) {
       notYetDue.add(id);
     }
   }
 
-  private static boolean precedes(Replay replay, int partition, long offset) {
-    return partition < replay.getTold().size() && offset < replay.getTold().get(partition);
+  private static boolean precedes(Replay replay, long offset) {
+    return !replay.getTold().isEmpty() && offset < replay.getTold().get(0);
   }
 
   long underEarlierRules() {

@@ -18,13 +18,11 @@ import dev.snowfence.state.Series;
 import dev.snowfence.streams.replay.CurrentGenerationTracker;
 import dev.snowfence.streams.replay.TopologyEnvironment;
 import dev.snowfence.streams.store.WriteBuffer;
-import dev.snowfence.streams.topology.PartitionReplayer;
 import dev.snowfence.streams.topology.StoredProgress;
+import dev.snowfence.streams.topology.UsageReplayer;
 import dev.snowfence.text.Text;
-import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
-import dev.snowfence.topics.UsageEvents;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -47,62 +45,55 @@ public final class IncidentTimeline {
   /** The series whose first judgement under the present settings has been told. */
   private final Set<Series> judged = new HashSet<>();
 
-  private @Nullable Settings settings;
-  private @Nullable Settings toldSettings;
+  private final UsageReplayer replayer;
+  private @Nullable Settings shownSettings;
 
-  private IncidentTimeline(PublishedIncident publishedIncident) {
+  private IncidentTimeline(
+      PublishedIncident publishedIncident, ByteStore scratch, StoredProgress storedProgress) {
     this.publishedIncident = publishedIncident;
     incident = publishedIncident.incident();
+    ByteStore state = new WriteBuffer(scratch);
+    replayer =
+        new UsageReplayer(
+            owner -> new EncodedTables(state, owner),
+            this::derived,
+            this::assigned,
+            storedProgress);
   }
 
   public static IncidentTimeline of(String id, TopologyEnvironment environment, ByteStore scratch) {
     try (TopicScanner scanner = new TopicScanner(environment.cluster());
         CurrentGenerationTracker generationReader = new CurrentGenerationTracker(environment)) {
-      IncidentTimeline story = new IncidentTimeline(PublishedIncident.of(id, scanner));
-      story.play(scanner, scratch, generationReader.withAlerted(generationReader.soFar()));
+      IncidentTimeline story =
+          new IncidentTimeline(
+              PublishedIncident.of(id, scanner),
+              scratch,
+              generationReader.withAlerted(generationReader.soFar()));
+      story.play(scanner);
       story.addPublished();
       return story;
     }
   }
 
-  /** Warehouses decide nothing for each other, so only the incident's own is played. */
-  private void play(TopicScanner scanner, ByteStore scratch, StoredProgress storedProgress) {
+  /** Of other accounts only the ends of polls are played, since they bear on the order. */
+  private void play(TopicScanner scanner) {
     IncidentRows rows = new IncidentRows(incident, publishedIncident.queryIds());
-    List<Long> ends = scanner.readableEnds(Topics.USAGE);
-    int partition =
-        UsageEvents.partition(
-            RecordKeys.of(incident.getAccount(), incident.getWarehouse()), ends.size());
-    PartitionReplayer core =
-        new PartitionReplayer(
-            new EncodedTables(new WriteBuffer(scratch), ""),
-            this::derived,
-            change -> {},
-            this::assigned,
-            storedProgress,
-            partition);
     scanner.read(
         Topics.USAGE,
-        partition,
-        0,
-        ends.get(partition),
+        scanner.readableEnds(Topics.USAGE),
         record -> {
           UsageEvent event = RecordDecoder.valueOf(Topics.USAGE, record);
-          if (event == null || !concerns(event) || core.isRetracted(record.offset(), event)) {
-            core.accept(record.offset(), null);
-            return;
+          boolean ofAccount = event != null && event.getAccount().equals(incident.getAccount());
+          if (event != null
+              && ofAccount
+              && event.getWarehouse().equals(incident.getWarehouse())
+              && !replayer.isRetracted(record.partition(), record.offset(), event)) {
+            rows.entry(event).ifPresent(entries::add);
           }
-          if (event.getFact() instanceof PollEnd end) {
-            settings = end.getSettings();
-          }
-          rows.entry(event).ifPresent(entries::add);
-          core.accept(record.offset(), event);
+          boolean played = ofAccount || (event != null && event.getFact() instanceof PollEnd);
+          replayer.accept(
+              record.partition(), record.offset(), record.timestamp(), played ? event : null);
         });
-  }
-
-  private boolean concerns(UsageEvent event) {
-    return event.getAccount().equals(incident.getAccount())
-        && (UsageEvents.concernsAccount(event)
-            || event.getWarehouse().equals(incident.getWarehouse()));
   }
 
   private void assigned(String incidentId, Anomaly anomaly, Instant at) {
@@ -115,8 +106,9 @@ public final class IncidentTimeline {
   }
 
   private void noteSettings(Instant at) {
-    if (settings != null && !Objects.equals(settings, toldSettings)) {
-      toldSettings = settings;
+    Settings settings = replayer.settings().orElse(null);
+    if (settings != null && !Objects.equals(settings, shownSettings)) {
+      shownSettings = settings;
       judged.clear();
       entries.add(TimelineText.of(settings, at));
     }

@@ -1,9 +1,6 @@
 package dev.snowfence.streams.replay;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Ints;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.AlertedIncident;
@@ -15,10 +12,8 @@ import dev.snowfence.kafka.RecordDecoder;
 import dev.snowfence.kafka.TopicScanner;
 import dev.snowfence.kafka.TopicSetup;
 import dev.snowfence.streams.topology.StoredProgress;
-import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.RulesVersion;
 import dev.snowfence.topics.Topics;
-import dev.snowfence.topics.UsageEvents;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +23,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /** Follows which generation of the topology is current, and how far it has come. */
 public final class CurrentGenerationTracker implements AutoCloseable {
   /** 0.1.0 wrote no record for the first generation. */
-  private static final Replay UNRECORDED = new StoredProgress("", 0, Map.of()).replay();
+  private static final Replay UNRECORDED = new StoredProgress("", 0, 0, Map.of()).replay();
 
   private final TopicScanner scanner;
   private final TopicSetup.Usage usage;
@@ -87,16 +82,14 @@ public final class CurrentGenerationTracker implements AutoCloseable {
 
   /** Adds the incidents that the generation takes over, for a caller that will play usage. */
   public StoredProgress withAlerted(StoredProgress storedProgress) {
-    ListMultimap<Integer, AlertedIncident> alerted =
-        Multimaps.index(
-            scanner.latest(Topics.ALERTED_INCIDENTS, key -> true).values(),
-            each ->
-                UsageEvents.partition(
-                    RecordKeys.of(
-                        each.getIncident().getAccount(), each.getIncident().getWarehouse()),
-                    usage.partitions()));
+    List<AlertedIncident> alerted =
+        List.copyOf(scanner.latest(Topics.ALERTED_INCIDENTS, key -> true).values());
     return new StoredProgress(
-        storedProgress.usageTopic(), storedProgress.replay(), storedProgress.progress(), alerted);
+        storedProgress.usageTopic(),
+        storedProgress.partitions(),
+        storedProgress.replay(),
+        storedProgress.progress(),
+        alerted);
   }
 
   private StoredProgress upTo(long end) {
@@ -117,8 +110,10 @@ public final class CurrentGenerationTracker implements AutoCloseable {
 
     Replay started = lastStarted();
     return isOfThisTopic(started)
-        ? new StoredProgress(usage.id(), started, Map.copyOf(progress), ImmutableListMultimap.of())
-        : new StoredProgress(usage.id(), started.getGeneration(), Map.copyOf(progress));
+        ? new StoredProgress(
+            usage.id(), usage.partitions(), started, Map.copyOf(progress), List.of())
+        : new StoredProgress(
+            usage.id(), usage.partitions(), started.getGeneration(), Map.copyOf(progress));
   }
 
   private void readReplays(long end) {

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -194,8 +195,8 @@ public final class Generations implements AutoCloseable {
         Replay.newBuilder(requested)
             .setPhase(ReplayPhase.DERIVING)
             .setGoals(goals)
-            .setTold(told(before, Stage.SETTLE, goals))
-            .setPollsTold(told(before, Stage.SUM, goals))
+            .setTold(upToGoals(before::announced, goals))
+            .setPollsTold(upToGoals(partition -> before.told(Stage.SUM, partition), goals))
             .setCommandsEnd(scanner.ends(Topics.COMMANDS).get(0))
             .setDerivedEnds(
                 Topics.DERIVED.stream().collect(Collectors.toMap(Topic::shortName, scanner::ends)))
@@ -211,10 +212,9 @@ public final class Generations implements AutoCloseable {
   }
 
   /** Never past the goals: in a log that lost its end, new records will have those offsets. */
-  private List<Long> told(StoredProgress storedProgress, Stage stage, List<Long> goals) {
+  private List<Long> upToGoals(IntToLongFunction offset, List<Long> goals) {
     return partitions()
-        .mapToObj(
-            partition -> Math.min(storedProgress.told(stage, partition), goals.get(partition)))
+        .mapToObj(partition -> Math.min(offset.applyAsLong(partition), goals.get(partition)))
         .toList();
   }
 
@@ -256,7 +256,7 @@ public final class Generations implements AutoCloseable {
         partitions()
             .mapToLong(partition -> Math.min(now.goal(partition), now.done(Stage.SUM, partition)))
             .sum();
-    return done == all ? 1 : (double) done / all;
+    return now.isDerived() ? 1 : (double) done / (all + 1);
   }
 
   /** Once the generation has derived all, deletes the stale keys. The caller holds the lock. */

@@ -74,8 +74,7 @@ record UsageLossCheck(TopologyEnvironment environment, TopicScanner scanner) {
   private void checkRecords(
       StoredProgress storedProgress, int partition, long readable, Set<String> deadLetters) {
     long done = storedProgress.done(Stage.SETTLE, partition);
-    long taken =
-        Math.max(storedProgress.reached(partition), storedProgress.told(Stage.SETTLE, partition));
+    long taken = Math.max(storedProgress.reached(partition), storedProgress.announced(partition));
     AtomicLong found = new AtomicLong();
     read(
         scanner,

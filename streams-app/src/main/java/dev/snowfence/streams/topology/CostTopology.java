@@ -16,7 +16,9 @@ import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.kstream.Repartitioned;
 
-/** Two stages: all that one warehouse decides, then the totals over an account's warehouses. */
+/**
+ * Two stages: a task for each partition prices its warehouses, and one task judges the accounts.
+ */
 public final class CostTopology {
   private static final String CHANGES = "changes";
 
@@ -31,8 +33,12 @@ public final class CostTopology {
       TopologyMode mode) {
     StreamsBuilder builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(settings)));
     builder.addStateStore(TaskStore.builder(UsageProcessor.STORE));
-    builder.addStateStore(TaskStore.builder(TotalsProcessor.STORE));
-    OutputRouter sinks = new OutputRouter(prefix, framing);
+    builder.addStateStore(TaskStore.builder(AccountProcessor.STORE));
+    OutputRouter sinks =
+        new OutputRouter(
+            prefix,
+            changesTopic(settings.getProperty(StreamsConfig.APPLICATION_ID_CONFIG)),
+            framing);
 
     String turns = Topics.TURNS.name(prefix);
 
@@ -40,14 +46,14 @@ public final class CostTopology {
             List.of(Topics.USAGE.name(prefix), turns),
             Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()).withName("usage"))
         .process(
-            () -> new UsageProcessor(turns, storedProgress, mode),
+            () -> new UsageProcessor(turns, storedProgress),
             Named.as("settle"),
             UsageProcessor.STORE)
         .split(Named.as("settled-"))
         .branch(
-            (key, output) -> output.destination().equals(TotalsProcessor.STORE),
+            (key, output) -> output.destination().equals(AccountProcessor.STORE),
             Branched.withConsumer(
-                changes -> sinks.publish(sum(changes, storedProgress), "summed"), CHANGES))
+                changes -> sinks.publish(judge(changes, storedProgress, mode), "summed"), CHANGES))
         .defaultBranch(Branched.withConsumer(rest -> sinks.publish(rest, "settled"), "results"));
     return builder.build();
   }
@@ -56,18 +62,25 @@ public final class CostTopology {
   public static List<String> ownTopics(String applicationId) {
     return List.of(
         applicationId + "-" + UsageProcessor.STORE + "-changelog",
-        applicationId + "-" + TotalsProcessor.STORE + "-changelog",
-        applicationId + "-" + CHANGES + "-repartition");
+        applicationId + "-" + AccountProcessor.STORE + "-changelog",
+        changesTopic(applicationId));
   }
 
-  private static KStream<String, EncodedOutput> sum(
-      KStream<String, EncodedOutput> changes, StoredProgress storedProgress) {
+  private static String changesTopic(String applicationId) {
+    return applicationId + "-" + CHANGES + "-repartition";
+  }
+
+  private static KStream<String, EncodedOutput> judge(
+      KStream<String, EncodedOutput> changes, StoredProgress storedProgress, TopologyMode mode) {
     return changes
         .mapValues(EncodedOutput::value, Named.as("change-values"))
         .repartition(
             Repartitioned.with(Serdes.String(), Serdes.ByteArray())
                 .withName(CHANGES)
                 .withNumberOfPartitions(1))
-        .process(() -> new TotalsProcessor(storedProgress), Named.as("sum"), TotalsProcessor.STORE);
+        .process(
+            () -> new AccountProcessor(storedProgress, mode),
+            Named.as("sum"),
+            AccountProcessor.STORE);
   }
 }

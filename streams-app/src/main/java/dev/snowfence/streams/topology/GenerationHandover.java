@@ -17,39 +17,35 @@ import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Stands between one partition's core and its results, so that a generation goes on from what the
- * earlier ones announced. The topology and the audit both play usage through it.
- */
+/** Lets a generation's account engine go on from what the earlier ones announced. */
 final class GenerationHandover implements Publisher {
   private static final String KEY = "";
 
   private final Publisher publisher;
   private final IncidentReconciler reconciler;
-  private final long takeoverOffset;
+
   private final List<AlertedIncident> alerted;
   private final Map<String, AlertedIncident> alertedById;
   private final StateTable<TakenOver> stored;
   private boolean takenOver;
 
-  GenerationHandover(
-      StateTables tables, Publisher publisher, StoredProgress storedProgress, int partition) {
+  GenerationHandover(StateTables tables, Publisher publisher, List<AlertedIncident> alerted) {
     this.publisher = publisher;
     reconciler = new IncidentReconciler(tables, publisher);
-    takeoverOffset = storedProgress.takeover(partition);
-    alerted = storedProgress.alerted().get(partition);
+    this.alerted = alerted;
     alertedById = Maps.uniqueIndex(alerted, each -> each.getIncident().getId());
     stored = tables.open("takeover", TakenOver.class);
     takenOver = stored.get(KEY) != null;
   }
 
-  /** Says that the core has had every record before this offset. Call it around each record. */
-  void reach(long offset) {
-    if (!takenOver && offset >= takeoverOffset) {
-      takenOver = true;
-      stored.put(KEY, new TakenOver(offset));
-      reconciler.run(alerted);
-    }
+  void takeOver() {
+    takenOver = true;
+    stored.put(KEY, new TakenOver());
+    reconciler.run(alerted);
+  }
+
+  boolean hasTakenOver() {
+    return takenOver;
   }
 
   /** Incidents are held back until the takeover, since some may be alerted ones under other ids. */

@@ -1,10 +1,9 @@
 package dev.snowfence.streams.topology;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
-import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,8 +21,10 @@ final class OutputRouter
   private final Map<String, String> topics;
   private final Serializer<byte[]> framing;
 
-  OutputRouter(String prefix, Serializer<byte[]> framing) {
-    topics = Topics.ALL.stream().collect(toMap(Topic::shortName, topic -> topic.name(prefix)));
+  /** The account stage's turns go to the topic that it reads. */
+  OutputRouter(String prefix, String changesTopic, Serializer<byte[]> framing) {
+    topics = new HashMap<>(Map.of(AccountProcessor.STORE, changesTopic));
+    Topics.ALL.forEach(topic -> topics.put(topic.shortName(), topic.name(prefix)));
     this.framing = framing;
   }
 

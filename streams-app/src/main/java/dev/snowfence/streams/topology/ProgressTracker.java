@@ -7,7 +7,7 @@ import dev.snowfence.events.Progress;
 import dev.snowfence.events.Stage;
 import dev.snowfence.topics.RulesVersion;
 import dev.snowfence.topics.Topics;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
 /**
  * A stage's place in one partition of usage, kept both with its state and on the progress topic.
@@ -42,7 +42,15 @@ final class ProgressTracker {
             .setFirstRulesVersion(RulesVersion.VERSION)
             .setBegun(known == null ? 0 : known.getBegun())
             .setRecords(known == null ? Long.valueOf(0) : known.getRecords())
+            .setAnnounced(
+                Math.max(
+                    storedProgress.announced(partition), known == null ? 0 : known.getAnnounced()))
+            .setDerived(known != null && known.getDerived())
             .build();
+  }
+
+  Progress current() {
+    return progress;
   }
 
   /** Whether the state has this record in it already. */
@@ -50,36 +58,17 @@ final class ProgressTracker {
     return offset < progress.getDone();
   }
 
-  /** Whether this record's news has gone out, from this state or an earlier one. */
-  boolean isTold(long offset) {
-    return offset < progress.getTold();
+  /** Whether a part of what follows from this record is published. */
+  boolean isBegun(long offset) {
+    return offset + 1 == progress.getBegun();
   }
 
-  /** Says that a part of what follows from this record is published. */
-  void begin(long offset, boolean earlierAreTold) {
-    Progress begun =
-        Progress.newBuilder(progress)
-            .setBegun(offset + 1)
-            .setTold(Math.max(progress.getTold(), earlierAreTold ? offset : 0))
-            .build();
-    if (!begun.equals(progress)) {
-      save(begun);
+  void update(UnaryOperator<Progress.Builder> change) {
+    Progress moved = change.apply(Progress.newBuilder(progress)).build();
+    if (!moved.equals(progress)) {
+      progress = moved;
+      stored.put(key, moved);
+      publisher.publish(Topics.PROGRESS, key, moved);
     }
-  }
-
-  /** The records are how many there are up to and with this one, if they were counted. */
-  void movePast(long offset, boolean told, @Nullable Long records) {
-    save(
-        Progress.newBuilder(progress)
-            .setDone(offset + 1)
-            .setRecords(records)
-            .setTold(Math.max(progress.getTold(), told ? offset + 1 : 0))
-            .build());
-  }
-
-  private void save(Progress moved) {
-    progress = moved;
-    stored.put(key, moved);
-    publisher.publish(Topics.PROGRESS, key, moved);
   }
 }

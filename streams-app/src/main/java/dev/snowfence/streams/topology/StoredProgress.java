@@ -1,7 +1,5 @@
 package dev.snowfence.streams.topology;
 
-import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.ListMultimap;
 import dev.snowfence.events.AlertedIncident;
 import dev.snowfence.events.Progress;
 import dev.snowfence.events.Replay;
@@ -18,18 +16,21 @@ import java.util.Optional;
  * those repeats no alert or command.
  *
  * @param usageTopic that topic's id
+ * @param partitions how many that topic has
  * @param replay the current generation
  * @param progress the progress topic, by key
- * @param alerted the incidents that the generation takes over, by partition of usage
+ * @param alerted the incidents that the generation takes over
  */
 public record StoredProgress(
     String usageTopic,
+    int partitions,
     Replay replay,
     Map<String, Progress> progress,
-    ListMultimap<Integer, AlertedIncident> alerted) {
+    List<AlertedIncident> alerted) {
   /** For a generation that takes nothing over. */
-  public StoredProgress(String usageTopic, int generation, Map<String, Progress> progress) {
-    this(usageTopic, first(generation), progress, ImmutableListMultimap.of());
+  public StoredProgress(
+      String usageTopic, int partitions, int generation, Map<String, Progress> progress) {
+    this(usageTopic, partitions, first(generation), progress, List.of());
   }
 
   private static Replay first(int generation) {
@@ -67,7 +68,20 @@ public record StoredProgress(
         .orElse(0L);
   }
 
-  /** The records before this offset have had their news, from this generation or an earlier one. */
+  /** Whether this generation has published all that it must before it is whole. */
+  public boolean isDerived() {
+    return replay.getGoals().stream().allMatch(goal -> goal == 0)
+        || of(Stage.SUM, 0).map(Progress::getDerived).orElse(false);
+  }
+
+  /** The records before this offset have had their alerts and commands, from any generation. */
+  public long announced(int partition) {
+    return Math.max(
+        told(Stage.SETTLE, partition),
+        of(Stage.SUM, partition).map(Progress::getAnnounced).orElse(0L));
+  }
+
+  /** {@link Progress#getTold}, from this generation or an earlier one. */
   public long told(Stage stage, int partition) {
     List<Long> inherited = stage == Stage.SETTLE ? replay.getTold() : replay.getPollsTold();
     Progress latest = progress.get(key(stage, partition));

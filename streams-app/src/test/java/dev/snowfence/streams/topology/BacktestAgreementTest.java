@@ -36,7 +36,7 @@ class BacktestAgreementTest {
                 "",
                 new ByteArraySerializer(),
                 settings,
-                new StoredProgress("usage", 0, Map.of()),
+                new StoredProgress("usage", 1, 0, Map.of()),
                 TopologyMode.SERVICE),
             settings)) {
       TestInputTopic<String, UsageEvent> usage =

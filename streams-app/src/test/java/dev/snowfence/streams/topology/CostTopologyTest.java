@@ -39,7 +39,7 @@ class CostTopologyTest {
             "snowfence.",
             new ByteArraySerializer(),
             settings,
-            new StoredProgress("id", 0, Map.of()),
+            new StoredProgress("id", 1, 0, Map.of()),
             TopologyMode.SERVICE);
   }
 

@@ -4,8 +4,6 @@ import static dev.snowfence.core.TestRows.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MultimapBuilder;
 import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.InMemoryByteStore;
 import dev.snowfence.core.TestRows;
@@ -328,19 +326,18 @@ class RuleChangeTest {
     final List<Command> commands = new ArrayList<>();
     private final Map<String, AlertedIncident.Builder> alerted = new TreeMap<>();
     private final UnaryOperator<UsageEvent> rules;
-    private final PartitionReplayer replayer;
+    private final UsageReplayer replayer;
     private final long takeover;
     private int offset;
 
     Generation(UnaryOperator<UsageEvent> rules, Generation earlier) {
       this.rules = rules;
       takeover = earlier == null ? 0 : earlier.offset;
-      ListMultimap<Integer, AlertedIncident> records =
-          MultimapBuilder.hashKeys().arrayListValues().build();
+      List<AlertedIncident> records = new ArrayList<>();
       if (earlier != null) {
         alerted.putAll(earlier.alerted);
         alerted.forEach(
-            (id, record) -> records.put(0, record.setIncident(earlier.incidents.get(id)).build()));
+            (id, record) -> records.add(record.setIncident(earlier.incidents.get(id)).build()));
       }
 
       Replay replay =
@@ -350,21 +347,19 @@ class RuleChangeTest {
               .setTold(List.of(takeover))
               .setCommandsEnd(0)
               .build();
-      StoredProgress storedProgress = new StoredProgress("usage", replay, Map.of(), records);
+      StoredProgress storedProgress = new StoredProgress("usage", 1, replay, Map.of(), records);
       replayer =
-          new PartitionReplayer(
-              new EncodedTables(new InMemoryByteStore(), ""),
+          new UsageReplayer(
+              owner -> new EncodedTables(new InMemoryByteStore(), owner),
               this,
-              change -> {},
               AnomalyListener.NONE,
-              storedProgress,
-              0);
+              storedProgress);
       catchUp();
     }
 
     void catchUp() {
       for (; offset < usage.size(); offset++) {
-        replayer.accept(offset, rules.apply(usage.get(offset)));
+        replayer.accept(0, offset, 0, rules.apply(usage.get(offset)));
       }
     }
 

@@ -51,7 +51,7 @@ class UsageProcessorTest {
       }
     }
 
-    assertThat(unhurried.published(Topics.ALERTS)).isNotEmpty();
+    assertThat(unhurried.published(Topics.QUERY_COSTS)).isNotEmpty();
     assertThat(hurried.results()).as("seed %d", seed).isEqualTo(unhurried.results());
   }
 
@@ -65,8 +65,8 @@ class UsageProcessorTest {
 
     assertThat(task.published(Topics.QUERY_COSTS)).hasSize(1);
     assertThat(task.published(Topics.PROGRESS))
-        .extracting(Progress::getDone, Progress::getTold, Progress::getBegun)
-        .containsExactly(tuple(0L, 10L, 11L));
+        .extracting(Progress::getDone, Progress::getBegun)
+        .containsExactly(tuple(0L, 11L));
   }
 
   @Test
@@ -113,9 +113,7 @@ class UsageProcessorTest {
     }
 
     void restart() {
-      processor =
-          new UsageProcessor(
-              "turns", new StoredProgress("usage", 0, Map.of()), TopologyMode.SERVICE);
+      processor = new UsageProcessor("turns", new StoredProgress("usage", 1, 0, Map.of()));
       processor.init(context, new EncodedTables(store, ""));
     }
 
