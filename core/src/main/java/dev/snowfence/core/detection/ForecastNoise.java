@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * @param averageHour its nanocredits in an average hour of the week
  */
 record ForecastNoise(double allowance, double burst, double averageHour) {
-  /** A week's steady growth stays below this, and a model that is 30% dearer does not. */
+  /** Real demand often drifts by less than this, and a model that is 30% dearer passes it. */
   private static final double LEAST_ALLOWANCE = 0.2;
 
   /** However erratic a series is, five times its forecast adds up. */

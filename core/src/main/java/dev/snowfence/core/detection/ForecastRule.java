@@ -15,8 +15,8 @@ import java.util.stream.LongStream;
  * from the judged hour, over each stretch of up to a week, so that it needs no stored sum.
  */
 final class ForecastRule {
-  /** In hours of spend. With the least allowance, a single hour may cost 1.6 times its forecast. */
-  private static final double LEAST_BURST = 0.4;
+  /** In hours of spend. With the least allowance, a single hour may cost 1.5 times its forecast. */
+  private static final double LEAST_BURST = 0.3;
 
   /** Work that was missed may be made up within this time. */
   private static final int CATCH_UP_HOURS = 2 * DAY;
@@ -156,7 +156,9 @@ final class ForecastRule {
     for (long hour = from - CATCH_UP_HOURS; hour < from; hour++) {
       long observed = spent.over(1, hour);
       long expected = forecast.expected(hour);
-      boolean missed = observed * (1 + noise.allowance()) < expected;
+      // An hour that was as quiet a week ago has missed nothing, whatever its forecast.
+      long weekAgo = forecast.knows(hour - WEEK) ? spent.over(1, hour - WEEK) : expected;
+      boolean missed = observed * (1 + noise.allowance()) < Math.min(expected, weekAgo);
       if (forecast.knows(hour) && (missed || observed > expected)) {
         backlog = Math.max(0, backlog + expected - observed);
       }

@@ -54,8 +54,10 @@ final class HourlyForecast {
     this.first = first;
     this.known = known;
     HourlyHistory levelled = history.levelled();
-    double[] shape = levelled.shape(HOURS);
-    double level = level(history.ratios(history.days(), shape));
+    double[] shape = new double[HOURS];
+    Arrays.setAll(shape, levelled::typical);
+    // Under steady growth, the level is that of a week ago.
+    double level = level(history.ratios(history.days(), hour -> shape[hour])) * history.weeklyGrowth();
     noise = ForecastNoise.of(levelled, shape, level);
     double[] habits = new double[DAY];
     Arrays.setAll(habits, history::dailyHabit);

@@ -53,35 +53,47 @@ final class HourlyHistory {
 
   /** With each week divided by its own level, so that growth does not distort the weekly shape. */
   HourlyHistory levelled() {
-    double[] shape = shape(HOURS);
+    // All weeks are measured against one shape: that of the week to come.
+    double[] common = new double[WEEK];
+    Arrays.setAll(common, hour -> typical(HOURS + hour));
     double[] levels = new double[HOURS / WEEK];
     Arrays.setAll(
-        levels, week -> median(ratios(days().filter(day -> day * DAY / WEEK == week), shape)));
+        levels, week -> median(ratios(days().filter(day -> day * DAY / WEEK == week), hour -> common[hour % WEEK])));
     return new HourlyHistory(
         hour -> levels[hour / WEEK] > 0 ? spent[hour] / levels[hour / WEEK] : spent[hour]);
   }
 
   /** What each of the days spent, as a multiple of the shape, unless that expects nothing. */
-  double[] ratios(IntStream ofDays, double[] shape) {
+  double[] ratios(IntStream ofDays, IntToDoubleFunction shape) {
     return ofDays
-        .mapToDouble(day -> sum(day, this::spent) / sum(day, hour -> shape[hour]))
+        .mapToDouble(day -> sum(day, this::spent) / sum(day, shape))
         .filter(Double::isFinite)
         .toArray();
   }
 
   /**
-   * For each hour, the median of the same hour in other weeks. No hour takes part in its own
+   * The median of the same hour in other weeks. No hour takes part in its own
    * figure, so the past's errors are as large as the future's will be.
    */
-  double[] shape(int hours) {
-    double[] shape = new double[hours];
-    for (int hour = 0; hour < hours; hour++) {
-      double[] weeks = others(hour, WEEK, WEEKS_COMPARED);
-      // A single week may have been a quiet one, so the same hour of other days has a say.
-      double daily = weeks.length < 2 ? median(others(hour, DAY, SeriesTimeline.DAYS)) : 0;
-      shape[hour] = Math.max(median(weeks), daily);
+  double typical(int hour) {
+    double[] weeks = others(hour, WEEK, WEEKS_COMPARED);
+    // A single week may have been a quiet one, so the same hour of other days has a say.
+    double daily = weeks.length < 2 ? median(others(hour, DAY, SeriesTimeline.DAYS)) : 0;
+    return Math.max(median(weeks), daily);
+  }
+
+  /**
+   * The multiple by which two days in three have passed the same day of the week before. It is 1
+   * unless the rise has gone on for nearly three weeks, so a step or two is no trend.
+   */
+  double weeklyGrowth() {
+    double[] multiples = new double[SeriesTimeline.DAYS - WEEK / DAY];
+    for (int day = 0; day < multiples.length; day++) {
+      double before = sum(day, this::spent);
+      multiples[day] = before > 0 ? sum(day + WEEK / DAY, this::spent) / before : 1;
     }
-    return shape;
+    Arrays.sort(multiples);
+    return Math.max(1, multiples[multiples.length / 3]);
   }
 
   /** What an hour of the day has reached on every one of the last seven days. */

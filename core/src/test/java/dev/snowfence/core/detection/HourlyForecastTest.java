@@ -4,6 +4,7 @@ import static dev.snowfence.core.detection.HourlySpend.DAY;
 import static dev.snowfence.core.detection.HourlySpend.credits;
 import static dev.snowfence.core.detection.HourlySpend.office;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,14 @@ class HourlyForecastTest {
 
     assertThat(expected(doubled, 39 * DAY + 10)).isEqualTo(credits(30));
     assertThat(expected(doubled, 42 * DAY + 10)).isEqualTo(credits(60));
+  }
+
+  @Test
+  void steadyGrowthIsCarriedForward() {
+    HourlySpend growing = new HourlySpend(hour -> 10 * StrictMath.pow(1.02, hour / 24.0));
+
+    assertThat(expected(growing, NOW))
+        .isCloseTo(credits(10 * StrictMath.pow(1.02, NOW / 24.0)), withinPercentage(1));
   }
 
   @Test
