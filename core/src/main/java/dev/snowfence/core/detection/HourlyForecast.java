@@ -57,7 +57,8 @@ final class HourlyForecast {
     double[] shape = new double[HOURS];
     Arrays.setAll(shape, levelled::typical);
     // Under steady growth, the level is that of a week ago.
-    double level = level(history.ratios(history.days(), hour -> shape[hour])) * history.weeklyGrowth();
+    double level =
+        level(history.ratios(history.days(), hour -> shape[hour])) * history.weeklyGrowth();
     noise = ForecastNoise.of(levelled, shape, level);
     double[] habits = new double[DAY];
     Arrays.setAll(habits, history::dailyHabit);

@@ -58,7 +58,11 @@ final class HourlyHistory {
     Arrays.setAll(common, hour -> typical(HOURS + hour));
     double[] levels = new double[HOURS / WEEK];
     Arrays.setAll(
-        levels, week -> median(ratios(days().filter(day -> day * DAY / WEEK == week), hour -> common[hour % WEEK])));
+        levels,
+        week ->
+            median(
+                ratios(
+                    days().filter(day -> day * DAY / WEEK == week), hour -> common[hour % WEEK])));
     return new HourlyHistory(
         hour -> levels[hour / WEEK] > 0 ? spent[hour] / levels[hour / WEEK] : spent[hour]);
   }
@@ -72,8 +76,8 @@ final class HourlyHistory {
   }
 
   /**
-   * The median of the same hour in other weeks. No hour takes part in its own
-   * figure, so the past's errors are as large as the future's will be.
+   * The median of the same hour in other weeks. No hour takes part in its own figure, so the past's
+   * errors are as large as the future's will be.
    */
   double typical(int hour) {
     double[] weeks = others(hour, WEEK, WEEKS_COMPARED);

@@ -63,12 +63,12 @@ public record SourceCoverage(List<SourceRead> reads) {
   }
 
   public boolean hasQueries(long hour) {
-    return OF_QUERIES.stream().anyMatch(source -> has(source, hour));
+    return hasAny(OF_QUERIES, hour);
   }
 
   /** Whether the series' figure for the hour can be believed. */
   public boolean has(Series series, long hour) {
-    return sourcesOf(series).stream().anyMatch(source -> has(source, hour))
+    return hasAny(sourcesOf(series), hour)
         && (series.getKind() != SeriesKind.IDLE || hasQueries(hour));
   }
 
@@ -84,6 +84,16 @@ public record SourceCoverage(List<SourceRead> reads) {
   /** The time up to which anything is known. */
   public long end() {
     return Math.max(end(SeriesCatalogue.QUERIES), end(SeriesCatalogue.METER));
+  }
+
+  /** A plain loop, since a forecast asks this of every hour in five weeks. */
+  private boolean hasAny(List<Source> sources, long hour) {
+    for (Source source : sources) {
+      if (has(source, hour)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static List<Source> sourcesOf(Series series) {

@@ -94,7 +94,7 @@ class ForecastRuleTest {
   void anErraticSeriesHasAWiderLimit() {
     IntToDoubleFunction level = hour -> hour >= START ? 14 : 10;
     IntToDoubleFunction erratic =
-        hour -> hour >= START ? 14 : 10 + 3 * StrictMath.sin(2.0 * (hour / DAY));
+        hour -> hour >= START ? 14 : 10 + 3 * StrictMath.sin(2.0 * Math.floorDiv(hour, DAY));
 
     assertThat(new HourlySpend(level).incidents(35, 36)).hasSize(1);
     assertThat(new HourlySpend(erratic).incidents(35, 36)).isEmpty();
@@ -105,7 +105,7 @@ class ForecastRuleTest {
     HourlySpend spend = new HourlySpend(hour -> hour >= START ? 0.3 : 0.1);
 
     assertThat(spend.incidents(35, 41)).isEmpty();
-    spend.threshold = new DetectionThreshold(1, credits(4));
+    spend.threshold = HourlySpend.threshold(1, credits(4));
     assertThat(spend.incidents(35, 41)).hasSize(1);
   }
 
@@ -113,9 +113,9 @@ class ForecastRuleTest {
   void sensitivityDividesTheMarginDownToTheFloor() {
     HourlySpend spend = new HourlySpend(hour -> hour == START ? 300 : 100);
 
-    spend.threshold = new DetectionThreshold(2, DEFAULTS.floor());
+    spend.threshold = HourlySpend.threshold(2, DEFAULTS.floor());
     assertThat(spend.judge(START).orElseThrow().limit()).isEqualTo(credits(125));
-    spend.threshold = new DetectionThreshold(100, DEFAULTS.floor());
+    spend.threshold = HourlySpend.threshold(100, DEFAULTS.floor());
     assertThat(spend.judge(START).orElseThrow().limit()).isEqualTo(credits(105));
   }
 

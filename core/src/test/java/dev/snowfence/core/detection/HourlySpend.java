@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 /** One series, given as its credits in each hour from hour 0. */
 final class HourlySpend {
   static final int DAY = EpochHours.A_DAY;
-  static final DetectionThreshold DEFAULTS = new DetectionThreshold(1, credits(5), 2);
+  static final DetectionThreshold DEFAULTS = threshold(1, credits(5));
 
   private static final int DAYS = 60;
   private static final int QUIET_HOURS = 3;
@@ -43,6 +43,10 @@ final class HourlySpend {
   /** Busy from 8 to 18 on five days of seven. */
   static double office(int hour) {
     return hour / DAY % 7 < 5 && hour % DAY >= 8 && hour % DAY < 18 ? 30 : 1;
+  }
+
+  static DetectionThreshold threshold(double sensitivity, long floor) {
+    return new DetectionThreshold(sensitivity, floor, 2);
   }
 
   static long credits(double credits) {
