@@ -12,6 +12,7 @@ import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.core.windows.HourlyWindows;
 import dev.snowfence.events.ActionRecord;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Origin;
@@ -76,6 +77,8 @@ public final class WarehouseEngine {
     } else if (fact instanceof AttributionRow row) {
       return ledger.add(warehouse, origin, row);
     } else if (fact instanceof QueryMeterRow row) {
+      return ledger.add(warehouse, origin, row);
+    } else if (fact instanceof AiUsageRow row) {
       return ledger.add(warehouse, origin, row);
     } else if (fact instanceof RefreshRow row) {
       ledger.add(event.getAccount(), origin, row);

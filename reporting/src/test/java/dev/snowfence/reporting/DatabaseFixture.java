@@ -113,7 +113,7 @@ public final class DatabaseFixture {
     for (int i = 0; i < nanocredits.length; i++) {
       Instant hour = start.truncatedTo(ChronoUnit.HOURS).plus(Duration.ofHours(i));
       Amount amount =
-          new Amount(i == 0 ? 1L : 0L, nanocredits[i], 0L, i == 0 ? cloudPerQuery : 0L, 0L);
+          new Amount(i == 0 ? 1L : 0L, nanocredits[i], 0L, i == 0 ? cloudPerQuery : 0L, 0L, 0L);
       parts.add(new QueryHour(hour, amount));
       total = Amounts.plus(total, amount);
       costs.merge(

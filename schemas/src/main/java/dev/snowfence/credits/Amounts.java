@@ -4,7 +4,7 @@ import dev.snowfence.events.Amount;
 
 /** Arithmetic on {@link Amount}. */
 public final class Amounts {
-  public static final Amount ZERO = new Amount(0L, 0L, 0L, 0L, 0L);
+  public static final Amount ZERO = new Amount(0L, 0L, 0L, 0L, 0L, 0L);
 
   private Amounts() {}
 
@@ -21,7 +21,8 @@ public final class Amounts {
         && amount.getNanocredits() == 0
         && amount.getEstimatedNanocredits() == 0
         && amount.getCloudNanocredits() == 0
-        && amount.getAccelerationNanocredits() == 0;
+        && amount.getAccelerationNanocredits() == 0
+        && amount.getAiNanocredits() == 0;
   }
 
   private static Amount combine(Amount a, Amount b, int sign) {
@@ -30,6 +31,7 @@ public final class Amounts {
         a.getNanocredits() + sign * b.getNanocredits(),
         a.getEstimatedNanocredits() + sign * b.getEstimatedNanocredits(),
         a.getCloudNanocredits() + sign * b.getCloudNanocredits(),
-        a.getAccelerationNanocredits() + sign * b.getAccelerationNanocredits());
+        a.getAccelerationNanocredits() + sign * b.getAccelerationNanocredits(),
+        a.getAiNanocredits() + sign * b.getAiNanocredits());
   }
 }

@@ -3,6 +3,7 @@ package dev.snowfence.topics;
 import com.google.common.collect.Range;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.ActionRecord;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.PollEnd;
@@ -80,6 +81,9 @@ public final class UsageValidator {
       check("nanocredits", row.getNanocredits(), AMOUNTS);
       check("acceleration_nanocredits", row.getAccelerationNanocredits(), AMOUNTS);
     } else if (fact instanceof QueryMeterRow row) {
+      check("hour", row.getHour(), past);
+      check("nanocredits", row.getNanocredits(), AMOUNTS);
+    } else if (fact instanceof AiUsageRow row) {
       check("hour", row.getHour(), past);
       check("nanocredits", row.getNanocredits(), AMOUNTS);
     } else if (fact instanceof MeterRow row) {

@@ -103,7 +103,7 @@ class RegistryTest {
   @Test
   void theSinkWaitsAtARecordWhoseIdTheRegistryCannotResolveYet(KafkaCluster cluster)
       throws Exception {
-    Amount credit = new Amount(1L, 1_000_000_000L, 0L, 0L, 0L);
+    Amount credit = new Amount(1L, 1_000_000_000L, 0L, 0L, 0L, 0L);
     HourlyCost cost =
         HourlyCost.newBuilder()
             .setAccount("acme")

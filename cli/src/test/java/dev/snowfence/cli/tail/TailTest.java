@@ -129,7 +129,7 @@ class TailTest {
   }
 
   private static byte[] tagHour(String tag) {
-    Amount amount = new Amount(1L, (1L << 53) + 1, 0L, 0L, 0L);
+    Amount amount = new Amount(1L, (1L << 53) + 1, 0L, 0L, 0L, 0L);
     return Topics.TAG_HOURS.serde().encode(new TagHour("acme", tag, NOON, amount));
   }
 

@@ -3,6 +3,7 @@ package dev.snowfence.core.ledger;
 import com.google.common.collect.Comparators;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.credits.Credits;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Labels;
@@ -11,6 +12,7 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.RunNotes;
 import dev.snowfence.state.LedgerEntry;
+import dev.snowfence.state.SeenAiUsage;
 import dev.snowfence.state.SeenQuery;
 import dev.snowfence.state.SeenQueryMeter;
 import java.time.Duration;
@@ -18,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  * @param polledDue when the latest of its rows from a routine poll was due, or 0 if it has none
  */
 public record LedgerQuery(
-    QueryRow row, List<AttributionRow> attribution, List<QueryMeterRow> metering, long polledDue) {
+    QueryRow row,
+    List<AttributionRow> attribution,
+    List<QueryMeterRow> metering,
+    List<AiUsageRow> aiUsage,
+    long polledDue) {
 
   /** Snowflake attributes nothing to a query this short. */
   private static final long FREE_MILLIS = 100;
@@ -41,6 +48,10 @@ public record LedgerQuery(
         entry.getMetering().isEmpty()
             ? List.of()
             : entry.getMetering().stream().map(SeenQueryMeter::getRow).toList();
+    List<AiUsageRow> ai =
+        entry.getAiUsage().isEmpty()
+            ? List.of()
+            : entry.getAiUsage().stream().map(SeenAiUsage::getRow).toList();
     SeenQuery seen = entry.getQuery();
     QueryRow row;
     if (seen != null) {
@@ -61,10 +72,14 @@ public record LedgerQuery(
       row =
           standIn(
               last.getQueryId(), last.getLabels(), last.getNotes(), hours.get(0).getHour(), end);
+    } else if (!ai.isEmpty()) {
+      AiUsageRow last = ai.get(ai.size() - 1);
+      Instant end = last.getHour().plusMillis(EpochHours.MILLIS);
+      row = standIn(last.getQueryId(), last.getLabels(), last.getNotes(), ai.get(0).getHour(), end);
     } else {
       return null;
     }
-    return new LedgerQuery(row, parts, hours, entry.getPolledDueMs());
+    return new LedgerQuery(row, parts, hours, ai, entry.getPolledDueMs());
   }
 
   private static QueryRow standIn(
@@ -108,12 +123,15 @@ public record LedgerQuery(
   /** The hours that it is charged in, in order. */
   long[] hours() {
     TimeSpan span = executing();
-    if (metering.isEmpty() && span.firstHour() == span.lastHour()) {
+    if (metering.isEmpty() && aiUsage.isEmpty() && span.firstHour() == span.lastHour()) {
       return new long[] {span.firstHour()};
     }
     LongStream hours = LongStream.rangeClosed(span.firstHour(), span.lastHour());
-    return LongStream.concat(
-            hours, metering.stream().mapToLong(row -> EpochHours.of(row.getHour())))
+    Stream<Instant> metered =
+        Stream.concat(
+            metering.stream().map(QueryMeterRow::getHour),
+            aiUsage.stream().map(AiUsageRow::getHour));
+    return LongStream.concat(hours, metered.mapToLong(EpochHours::of))
         .distinct()
         .sorted()
         .toArray();
@@ -143,7 +161,16 @@ public record LedgerQuery(
         credits,
         isAttributed() ? 0 : credits,
         first ? row.getCloudNanocredits() : 0,
-        shareIn(hour, acceleration));
+        shareIn(hour, acceleration),
+        aiCreditsIn(hour));
+  }
+
+  private long aiCreditsIn(long hour) {
+    long credits = 0;
+    for (AiUsageRow usage : aiUsage) {
+      credits += EpochHours.of(usage.getHour()) == hour ? usage.getNanocredits() : 0;
+    }
+    return credits;
   }
 
   private long shareIn(long hour, long total) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.ProcedureCall;
@@ -65,6 +66,12 @@ public final class QueryLedger {
         warehouse, origin, row.getQueryId(), entry -> RowVersions.with(entry, origin, row));
   }
 
+  /** False if the row is refused, as one too many under its query id. */
+  public boolean add(WarehouseKey warehouse, Origin origin, AiUsageRow row) {
+    return revise(
+        warehouse, origin, row.getQueryId(), entry -> RowVersions.with(entry, origin, row));
+  }
+
   public void add(String account, Origin origin, RefreshRow row) {
     String key = RecordKeys.of(account, row.getQueryId());
     RefreshLink link = requireNonNullElse(refreshes.get(key), new RefreshLink());
@@ -120,7 +127,11 @@ public final class QueryLedger {
       WarehouseKey warehouse, Origin origin, String id, UnaryOperator<LedgerEntry> revision) {
     LedgerStore.Slot slot = entries.find(warehouse, id);
     LedgerEntry revised = revision.apply(slot.entry());
-    if (revised.getAttribution().size() + revised.getMetering().size() > MOST_ROWS_A_QUERY) {
+    int rows =
+        revised.getAttribution().size()
+            + revised.getMetering().size()
+            + revised.getAiUsage().size();
+    if (rows > MOST_ROWS_A_QUERY) {
       return false;
     }
     LedgerQuery before = LedgerQuery.of(slot.entry());

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryMeterRow;
@@ -11,6 +12,7 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.LedgerEntry;
+import dev.snowfence.state.SeenAiUsage;
 import dev.snowfence.state.SeenAttribution;
 import dev.snowfence.state.SeenQuery;
 import dev.snowfence.state.SeenQueryMeter;
@@ -18,6 +20,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +32,16 @@ import org.jspecify.annotations.Nullable;
  * A provisional row is the exception: it wins only if it is the larger.
  */
 final class RowVersions {
-  static final LedgerEntry NOTHING = new LedgerEntry(null, List.of(), List.of(), 0L, false);
+  static final LedgerEntry NOTHING =
+      new LedgerEntry(null, List.of(), List.of(), List.of(), 0L, false);
 
   private static final Comparator<Origin> PRECEDENCE =
       comparing((Origin origin) -> !origin.getLive()).thenComparing(Origin::getObservedAt);
+
+  private static final Comparator<AiUsageRow> AI_USAGE_KEY =
+      comparing(AiUsageRow::getHour)
+          .thenComparing(AiUsageRow::getFunction)
+          .thenComparing(AiUsageRow::getModel);
 
   private RowVersions() {}
 
@@ -45,6 +55,7 @@ final class RowVersions {
         wins ? new SeenQuery(origin, row) : known,
         entry.getAttribution(),
         entry.getMetering(),
+        entry.getAiUsage(),
         due(entry.getPolledDueMs(), origin, source, row.getEndedAt()),
         entry.getHasChildren());
   }
@@ -66,6 +77,7 @@ final class RowVersions {
         entry.getQuery(),
         parts,
         entry.getMetering(),
+        entry.getAiUsage(),
         due(entry.getPolledDueMs(), origin, Source.QUERY_ATTRIBUTION_HISTORY, row.getEndedAt()),
         entry.getHasChildren());
   }
@@ -86,7 +98,28 @@ final class RowVersions {
         entry.getQuery(),
         entry.getAttribution(),
         hours,
+        entry.getAiUsage(),
         due(entry.getPolledDueMs(), origin, Source.QUERY_METERING_HISTORY, end),
+        entry.getHasChildren());
+  }
+
+  static LedgerEntry with(LedgerEntry entry, Origin origin, AiUsageRow row) {
+    NavigableMap<AiUsageRow, SeenAiUsage> rows = new TreeMap<>(AI_USAGE_KEY);
+    entry.getAiUsage().forEach(known -> rows.put(known.getRow(), known));
+    rows.merge(
+        row,
+        new SeenAiUsage(origin, row),
+        (known, seen) ->
+            beats(origin, row, known.getOrigin(), known.getRow(), AiUsageRow::getNanocredits)
+                ? seen
+                : known);
+    Instant end = row.getHour().plusMillis(EpochHours.MILLIS);
+    return new LedgerEntry(
+        entry.getQuery(),
+        entry.getAttribution(),
+        entry.getMetering(),
+        List.copyOf(rows.values()),
+        due(entry.getPolledDueMs(), origin, Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY, end),
         entry.getHasChildren());
   }
 

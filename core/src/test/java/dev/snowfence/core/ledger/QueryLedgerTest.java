@@ -41,7 +41,7 @@ class QueryLedgerTest {
         query("b", user("BO"), at(0, 3.5), 8).build(),
         query("other cluster", user("BO"), at(0, 3), 8).setCluster(2).build());
 
-    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(6), credits(6), 0L, 0L));
+    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(6), credits(6), 0L, 0L, 0L));
     assertThat(cost("b").getHours())
         .extracting(part -> part.getAmount().getNanocredits())
         .containsExactly(credits(2), credits(4));
@@ -82,21 +82,21 @@ class QueryLedgerTest {
     pipeline.poll(IMPORT, at(1, 0), hour, brief);
 
     assertThat(amount("a").getNanocredits()).isEqualTo(credits(8));
-    assertThat(amount("b")).isEqualTo(new Amount(1L, 0L, 0L, 0L, 0L));
+    assertThat(amount("b")).isEqualTo(new Amount(1L, 0L, 0L, 0L, 0L, 0L));
   }
 
   @Test
   void aRunningQueryAccruesUpToItsLastSightingAndTheViewsReplaceIt() {
     pipeline.live(at(0, 3.5), running(4));
     pipeline.live(at(0, 4.5), running(12));
-    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(12), credits(12), 0L, 0L));
+    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(12), credits(12), 0L, 0L, 0L));
 
     pipeline.poll(POLLER, at(0, 6), hour);
     pipeline.live(at(0, 7), running(32));
     assertThat(amount("a").getNanocredits()).isEqualTo(credits(8));
 
     pipeline.poll(POLLER, at(0, 12), attribution(hour, 7).build());
-    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(7), 0L, 0L, 0L));
+    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(7), 0L, 0L, 0L, 0L));
     assertThat(pipeline.latest(Topics.COSTS)).hasSize(1);
     assertThat(pipeline.latest(Topics.WAREHOUSE_HOURS)).hasSize(1);
   }
@@ -183,7 +183,7 @@ class QueryLedgerTest {
         metered(4, 5),
         query("a", user("ANA"), at(0, 3.5), 8).setNanocreditsPerHour(0).build());
 
-    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(7), 0L, 0L, 0L));
+    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(7), 0L, 0L, 0L, 0L));
   }
 
   @Test
@@ -199,7 +199,7 @@ class QueryLedgerTest {
         attribution(recent, 1).build());
 
     for (String id : new String[] {"a", "b"}) {
-      assertThat(amount(id)).isEqualTo(new Amount(1L, credits(3), 0L, 0L, 0L));
+      assertThat(amount(id)).isEqualTo(new Amount(1L, credits(3), 0L, 0L, 0L, 0L));
       assertThat(cost(id).getHours().size()).isLessThan(200);
     }
   }

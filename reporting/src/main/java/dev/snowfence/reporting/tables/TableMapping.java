@@ -69,7 +69,8 @@ public final class TableMapping<T> {
     return withFields(
         Amount.getClassSchema(),
         amount::apply,
-        "queries, nanocredits, estimated_nanocredits, cloud_nanocredits, acceleration_nanocredits");
+        "queries, nanocredits, estimated_nanocredits, cloud_nanocredits, acceleration_nanocredits,"
+            + " ai_nanocredits");
   }
 
   public void upsert(DatabaseSession session, Collection<T> rows) {

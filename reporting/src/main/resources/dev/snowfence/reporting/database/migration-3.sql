@@ -33,3 +33,12 @@ ALTER TABLE label_sets ADD COLUMN schema_name TEXT;
 
 -- One sentence to a line.
 ALTER TABLE incidents ADD COLUMN active_actions TEXT;
+
+-- AI credits. They divide the service AI_FUNCTIONS, and never add to it.
+ALTER TABLE hourly_costs ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
+
+ALTER TABLE queries ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
+
+ALTER TABLE query_parts ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
+
+ALTER TABLE warehouse_hours ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;

@@ -136,7 +136,7 @@ abstract class AdviceFixture {
       QueryRow row = query.row.build();
       Amount amount =
           new Amount(
-              1L, row.getNanocreditsPerHour() / 1000 * row.getExecutionMs() / 3600, 0L, 0L, 0L);
+              1L, row.getNanocreditsPerHour() / 1000 * row.getExecutionMs() / 3600, 0L, 0L, 0L, 0L);
       RefreshRow refresh =
           query.lagSeconds == null
               ? null

@@ -254,7 +254,7 @@ class DatabaseSinkTest {
   }
 
   private static Amount amount(long nanocredits) {
-    return new Amount(1L, nanocredits, 0L, 0L, 0L);
+    return new Amount(1L, nanocredits, 0L, 0L, 0L, 0L);
   }
 
   private static QueryCost query(int hours) {

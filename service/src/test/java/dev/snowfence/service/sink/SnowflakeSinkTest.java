@@ -244,7 +244,7 @@ class SnowflakeSinkTest {
             .setWarehouse("ETL")
             .setHour(HOUR)
             .setLabels(labels)
-            .setAmount(new Amount(1L, nanocredits, 0L, 0L, 0L))
+            .setAmount(new Amount(1L, nanocredits, 0L, 0L, 0L, 0L))
             .build();
     var unused = topology.send(cluster.record(Topics.COSTS, null, tag, cost));
   }
