@@ -3,12 +3,17 @@ package dev.snowfence.core.detection;
 import static dev.snowfence.core.detection.HourlyHistory.DAY;
 import static dev.snowfence.core.detection.HourlyHistory.WEEK;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.primitives.ImmutableDoubleArray;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.state.SeriesHour;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -32,51 +37,73 @@ final class HourlyForecast {
   /** The history, the judged day, and the next, from which work may be brought forward. */
   private static final int HOURS = HourlyHistory.HOURS + 2 * DAY;
 
+  /**
+   * A fit depends on its history alone, and that stays the same through most of a day's polls. Each
+   * entry takes 14 KB.
+   */
+  private static final LoadingCache<ImmutableDoubleArray, Fit> FITS =
+      CacheBuilder.newBuilder().maximumSize(500).build(CacheLoader.from(HourlyForecast::fit));
+
   private final long first;
   private final BitSet known;
   private final double[] expected;
   private final ForecastNoise noise;
-  private final boolean continuous;
 
-  /** Empty with under a week of history. */
+  private record Fit(ImmutableDoubleArray expected, ForecastNoise noise, int days) {}
+
+  /** Empty with under a week of history, or if it is active in under a third of the known hours. */
   static Optional<HourlyForecast> of(SeriesTimeline timeline, SourceCoverage coverage) {
     long first = EpochHours.day(timeline.last()) * DAY - HourlyHistory.HOURS;
-    BitSet known = knownHours(timeline, coverage, first);
+    BitSet known = unpausedHours(timeline, first);
+    known.and(coverage.has(timeline.series(), first, HOURS));
+    int active = 0;
+    for (SeriesHour hour : timeline.hours()) {
+      active += hour.getHour() >= first && known.get((int) (hour.getHour() - first)) ? 1 : 0;
+    }
+    if (active == 0 || active * 3 < known.cardinality()) {
+      return Optional.empty();
+    }
     SeriesTimeline.Sums past = timeline.comparable();
-    HourlyHistory history =
-        new HourlyHistory(hour -> known.get(hour) ? past.over(1, first + hour) : Double.NaN);
-    return history.dayCount() < LEAST_DAYS
+    double[] spent = new double[HourlyHistory.HOURS];
+    Arrays.setAll(spent, hour -> known.get(hour) ? past.over(1, first + hour) : Double.NaN);
+    Fit fit = FITS.getUnchecked(ImmutableDoubleArray.copyOf(spent));
+    return fit.days() < LEAST_DAYS
         ? Optional.empty()
-        : Optional.of(new HourlyForecast(timeline, first, known, history));
+        : Optional.of(new HourlyForecast(timeline, first, known, fit));
   }
 
-  private HourlyForecast(SeriesTimeline timeline, long first, BitSet known, HourlyHistory history) {
+  private HourlyForecast(SeriesTimeline timeline, long first, BitSet known, Fit fit) {
     this.first = first;
     this.known = known;
+    noise = fit.noise();
+    expected = fit.expected().toArray();
+    if (timeline.isEstimated()) {
+      for (SeriesHour hour : timeline.hours()) {
+        if (hour.getAsEstimated() > hour.getNanocredits() && knows(hour.getHour())) {
+          // The forecast is of estimates, and this hour has since been attributed less.
+          expected[(int) (hour.getHour() - first)] *=
+              (double) hour.getNanocredits() / hour.getAsEstimated();
+        }
+      }
+    }
+  }
+
+  private static Fit fit(ImmutableDoubleArray spent) {
+    HourlyHistory history = new HourlyHistory(spent::get);
     HourlyHistory levelled = history.levelled();
     double[] shape = new double[HOURS];
     Arrays.setAll(shape, levelled::typical);
     // Under steady growth, the level is that of a week ago.
     double level =
         level(history.ratios(history.days(), hour -> shape[hour])) * history.weeklyGrowth();
-    noise = ForecastNoise.of(levelled, shape, level);
     double[] habits = new double[DAY];
     Arrays.setAll(habits, history::dailyHabit);
-    expected = new double[HOURS];
+    double[] expected = new double[HOURS];
     Arrays.setAll(expected, hour -> Math.max(shape[hour] * level, habits[hour % DAY]));
-    int active = 0;
-    boolean estimated = timeline.isEstimated();
-    for (SeriesHour hour : timeline.hours()) {
-      int index = (int) (hour.getHour() - first);
-      if (index >= 0 && known.get(index)) {
-        active++;
-        if (estimated && hour.getAsEstimated() > hour.getNanocredits()) {
-          // The forecast is of estimates, and this hour has since been attributed less.
-          expected[index] *= (double) hour.getNanocredits() / hour.getAsEstimated();
-        }
-      }
-    }
-    continuous = active * 3 >= known.cardinality();
+    return new Fit(
+        ImmutableDoubleArray.copyOf(expected),
+        ForecastNoise.of(levelled, shape, level),
+        history.dayCount());
   }
 
   /** In nanocredits. An hour beyond the history and the next day is like its hour of the week. */
@@ -92,11 +119,6 @@ final class HourlyForecast {
     return hour >= first && hour < first + HOURS && known.get((int) (hour - first));
   }
 
-  /** Whether the series is active in at least a third of the known hours. */
-  boolean isContinuous() {
-    return continuous;
-  }
-
   ForecastNoise noise() {
     return noise;
   }
@@ -110,16 +132,15 @@ final class HourlyForecast {
   }
 
   /** A timeline of idle time lists each metered hour, so a busy warehouse is not in a pause. */
-  private static BitSet knownHours(SeriesTimeline timeline, SourceCoverage coverage, long first) {
-    BitSet known = new BitSet(HOURS);
-    long[] active = timeline.hours().stream().mapToLong(SeriesHour::getHour).toArray();
-    for (int i = 0; i < active.length; i++) {
-      long next = i + 1 < active.length ? active[i + 1] : timeline.last() + 1;
-      long end = next - active[i] > PAUSE_HOURS ? active[i] + 1 : next;
-      for (long hour = Math.max(first, active[i]); hour < end; hour++) {
-        known.set((int) (hour - first), coverage.has(timeline.series(), hour));
-      }
+  private static BitSet unpausedHours(SeriesTimeline timeline, long first) {
+    BitSet unpaused = new BitSet(HOURS);
+    List<SeriesHour> active = timeline.hours();
+    for (int i = 0; i < active.size(); i++) {
+      long hour = active.get(i).getHour();
+      long next = i + 1 < active.size() ? active.get(i + 1).getHour() : timeline.last() + 1;
+      long end = next - hour > PAUSE_HOURS ? hour + 1 : next;
+      unpaused.set((int) Math.max(0, hour - first), (int) Math.max(0, end - first));
     }
-    return known;
+    return unpaused;
   }
 }

@@ -104,7 +104,7 @@ final class SeriesPast {
 
   /** Empty for occasional work, and until there is a week to go by. */
   Optional<HourlyForecast> forecast() {
-    return HourlyForecast.of(timeline, coverage).filter(HourlyForecast::isContinuous);
+    return HourlyForecast.of(timeline, coverage);
   }
 
   int windowSince(long notBefore) {

@@ -96,14 +96,19 @@ public record SeriesTimeline(Series series, long last, List<SeriesHour> hours) {
   public List<WorkloadRun> latestRuns() {
     Set<String> ids = latest().getRuns().stream().map(RunPart::getRun).collect(Collectors.toSet());
     List<RunPart> parts = new ArrayList<>();
-    long reached = last;
+    // A part that ended before this cannot belong to any of them.
+    long reach = last * EpochHours.MILLIS;
     for (SeriesHour hour : Lists.reverse(hours)) {
-      if ((reached - hour.getHour() - 1) * EpochHours.MILLIS > Runs.LONGEST_PAUSE_MS) {
+      if ((hour.getHour() + 1) * EpochHours.MILLIS < reach) {
         break;
       }
-      if (parts.addAll(
-          hour.getRuns().stream().filter(part -> ids.contains(part.getRun())).toList())) {
-        reached = hour.getHour();
+      List<RunPart> named =
+          hour.getRuns().stream().filter(part -> ids.contains(part.getRun())).toList();
+      if (named.stream().mapToLong(RunPart::getToMs).max().orElse(Long.MIN_VALUE) >= reach) {
+        parts.addAll(named);
+        for (RunPart part : named) {
+          reach = Math.min(reach, part.getFromMs() - Runs.longestPauseMs(part.getRun()));
+        }
       }
     }
     return WorkloadRun.of(parts).stream().filter(run -> run.lastHour() == last).toList();

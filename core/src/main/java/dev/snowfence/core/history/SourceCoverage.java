@@ -14,6 +14,7 @@ import dev.snowfence.state.SeriesKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -63,13 +64,21 @@ public record SourceCoverage(List<SourceRead> reads) {
   }
 
   public boolean hasQueries(long hour) {
-    return hasAny(OF_QUERIES, hour);
+    return hoursRead(OF_QUERIES, hour, 1).get(0);
   }
 
   /** Whether the series' figure for the hour can be believed. */
   public boolean has(Series series, long hour) {
-    return hasAny(sourcesOf(series), hour)
-        && (series.getKind() != SeriesKind.IDLE || hasQueries(hour));
+    return has(series, hour, 1).get(0);
+  }
+
+  /** The same for many hours at once. Bit 0 stands for the first. */
+  public BitSet has(Series series, long first, int hours) {
+    BitSet believed = hoursRead(sourcesOf(series), first, hours);
+    if (series.getKind() == SeriesKind.IDLE) {
+      believed.and(hoursRead(OF_QUERIES, first, hours));
+    }
+    return believed;
   }
 
   /** The time up to which the series is known, in epoch milliseconds. */
@@ -86,14 +95,16 @@ public record SourceCoverage(List<SourceRead> reads) {
     return Math.max(end(SeriesCatalogue.QUERIES), end(SeriesCatalogue.METER));
   }
 
-  /** A plain loop, since a forecast asks this of every hour in five weeks. */
-  private boolean hasAny(List<Source> sources, long hour) {
-    for (Source source : sources) {
-      if (has(source, hour)) {
-        return true;
+  private BitSet hoursRead(List<Source> sources, long first, int hours) {
+    BitSet covered = new BitSet(hours);
+    for (SourceRead read : reads) {
+      long from = Math.max(0, EpochHours.of(read.getFrom()) - first);
+      long to = Math.min(hours, EpochHours.of(read.getTo().toEpochMilli() - 1) + 1 - first);
+      if (from < to && sources.contains(read.getSource())) {
+        covered.set((int) from, (int) to);
       }
     }
-    return false;
+    return covered;
   }
 
   private static List<Source> sourcesOf(Series series) {

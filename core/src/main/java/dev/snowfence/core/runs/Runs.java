@@ -58,11 +58,16 @@ public final class Runs<T> {
     return runs.all();
   }
 
+  /** The longest pause within a run of this name. */
+  public static long longestPauseMs(String name) {
+    return name.isEmpty() ? LONGEST_UNNAMED_PAUSE_MS : LONGEST_PAUSE_MS;
+  }
+
   /** Adds a query, or a part of a run, under the {@link RunId#name} of its run. */
   public void add(String name, long fromMs, long toMs, T figures) {
     NavigableMap<Long, Run<T>> runs =
         byNameAndStart.computeIfAbsent(name, unused -> new TreeMap<>());
-    long pause = name.isEmpty() ? LONGEST_UNNAMED_PAUSE_MS : LONGEST_PAUSE_MS;
+    long pause = longestPauseMs(name);
     Run<T> run = new Run<>(fromMs, Math.max(fromMs, toMs), arrivals++, figures);
     // A late query may bridge the pause between two runs.
     Iterator<Run<T>> latestFirst =

@@ -59,7 +59,6 @@ class HourlyForecastTest {
 
     assertThat(forecast.expected(NOW)).isEqualTo(credits(10));
     assertThat(forecast.knows(NOW - DAY)).isFalse();
-    assertThat(forecast.isContinuous()).isTrue();
   }
 
   @Test
@@ -67,7 +66,6 @@ class HourlyForecastTest {
     HourlySpend paused = new HourlySpend(hour -> hour < 14 * DAY || hour >= NOW ? 10 : 0);
 
     assertThat(expected(paused, NOW)).isEqualTo(credits(10));
-    assertThat(paused.forecast(NOW).orElseThrow().isContinuous()).isTrue();
     assertThat(paused.incidents(40, 50)).isEmpty();
   }
 
@@ -75,7 +73,7 @@ class HourlyForecastTest {
   void aNightlyJobIsNotContinuous() {
     HourlySpend nightly = new HourlySpend(hour -> hour % DAY < 3 ? 10 : 0);
 
-    assertThat(nightly.forecast(NOW).orElseThrow().isContinuous()).isFalse();
+    assertThat(nightly.forecast(NOW)).isEmpty();
   }
 
   @Test
