@@ -16,9 +16,8 @@ public record Allowance(long expected, long most) {
     return new Allowance(credits, (long) (credits * TOLERANCE));
   }
 
-  /** What is left once some of it has been spent. */
-  Allowance less(long spent) {
-    return new Allowance(Math.max(0, expected - spent), Math.max(0, most - spent));
+  Allowance less(Allowance other) {
+    return new Allowance(Math.max(0, expected - other.expected), Math.max(0, most - other.most));
   }
 
   public Allowance plus(Allowance other) {

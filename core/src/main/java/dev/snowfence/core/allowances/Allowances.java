@@ -1,4 +1,5 @@
 package dev.snowfence.core.allowances;
+import java.util.stream.LongStream;
 
 import dev.snowfence.core.history.DailyHistory;
 import dev.snowfence.core.history.SeriesTimeline;
@@ -12,21 +13,29 @@ import java.util.function.LongPredicate;
 public record Allowances(SpendHistoryReader spending, SourceCoverage coverage) {
   private static final int NOON = 12;
 
-  /** For a rise from one hour to the timeline's last. */
-  public Allowance of(SeriesTimeline timeline, long start) {
-    int hours = (int) (timeline.last() - start + 1);
-    return fromOwnPast(timeline, start)
-        .plus(
-            new MovedWork(spending, coverage).allowance(timeline.series(), hours, timeline.last()));
-  }
-
-  /** What a rhythm and missed runs account for. */
-  public Allowance fromOwnPast(SeriesTimeline timeline, long start) {
+  /**
+   * For a rise from one hour to the timeline's last.
+   *
+   * @param expected what a rule expects of those hours already
+   */
+  public Allowance of(SeriesTimeline timeline, long start, long expected) {
     Series series = timeline.series();
-    long today = EpochHours.day(start);
-    DailyHistory history = spending.account().before(series, today);
+    long firstDay = EpochHours.day(start);
+    DailyHistory history = spending.account().before(series, firstDay);
     LongPredicate wasRead = day -> coverage.has(series, day * EpochHours.A_DAY + NOON);
-    return Rhythms.allowance(history, wasRead, today)
-        .plus(MissedRuns.allowance(timeline, history, coverage, start));
+    Rhythms totals = new Rhythms(history.credits(), wasRead, firstDay);
+    // One dear run can be lost in a busy day's total, so the peaks are searched too.
+    Allowance ownPast =
+        totals
+            .allowance()
+            .orMore(new Rhythms(history.peaks(), wasRead, firstDay).allowance())
+            .plus(MissedRuns.allowance(timeline, history, coverage, start));
+    // A rule expects the run of a job that seldom runs on any day, and it must not count twice.
+    long ordinary =
+        LongStream.rangeClosed(firstDay, EpochHours.day(timeline.last())).map(totals::ordinary).sum();
+    int hours = (int) (timeline.last() - start + 1);
+    return ownPast
+        .less(Allowance.about(Math.max(0, expected - ordinary)))
+        .plus(new MovedWork(spending, coverage).allowance(series, hours, timeline.last()));
   }
 }

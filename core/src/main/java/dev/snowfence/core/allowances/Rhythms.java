@@ -33,7 +33,7 @@ final class Rhythms {
   private final long today;
   private final long noise;
 
-  private Rhythms(NavigableMap<Long, Long> byDay, LongPredicate wasRead, long today) {
+  Rhythms(NavigableMap<Long, Long> byDay, LongPredicate wasRead, long today) {
     this.byDay = byDay;
     this.wasRead = day -> day < today && wasRead.test(day);
     this.today = today;
@@ -44,14 +44,7 @@ final class Rhythms {
                 .map(day -> Math.abs(on(day) - ordinary(day))));
   }
 
-  /** One dear run can be lost in a busy day's total, so each figure is searched. */
-  static Allowance allowance(DailyHistory history, LongPredicate wasRead, long today) {
-    return new Rhythms(history.credits(), wasRead, today)
-        .allowance()
-        .orMore(new Rhythms(history.peaks(), wasRead, today).allowance());
-  }
-
-  private Allowance allowance() {
+  Allowance allowance() {
     return Recurrence.through(LocalDate.ofEpochDay(today)).stream()
         .map(this::allowance)
         .reduce(Allowance.NONE, Allowance::orMore);
@@ -68,7 +61,7 @@ final class Rhythms {
       return Allowance.NONE;
     }
     long spent = LongStream.range(today - 2L * slack, today).map(this::excess).sum();
-    return Allowance.about(level).less(spent);
+    return Allowance.about(level).less(new Allowance(spent, spent));
   }
 
   private boolean standsApart(Recurrence recurrence, long size) {
@@ -101,7 +94,7 @@ final class Rhythms {
   }
 
   /** The lower median, so that work of every second week is no part of it. */
-  private long ordinary(long day) {
+  long ordinary(long day) {
     return lowerMedian(
         SAME_WEEKDAYS.stream().mapToLong(days -> day + days).filter(wasRead).map(this::on));
   }

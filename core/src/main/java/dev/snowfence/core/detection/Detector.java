@@ -69,7 +69,7 @@ public record Detector(
     return rules(share, past, threshold, notBefore)
         .flatMap(rule -> rule.get().stream())
         .flatMap(
-            anomaly -> anomaly.beyond(allowances.of(past.timeline(), anomaly.firstHour())).stream())
+            anomaly -> anomaly.beyond(allowances.of(past.timeline(), anomaly.firstHour(), anomaly.expected())).stream())
         .findFirst()
         .flatMap(new CulpritFinder(spending, coverage, threshold.floor())::assign);
   }

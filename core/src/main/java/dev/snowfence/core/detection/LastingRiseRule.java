@@ -23,7 +23,7 @@ final class LastingRiseRule {
   /** Each day must be this far above its expected level, and all of them together twice as far. */
   private static final double LEAST_RISE = 0.1;
 
-  private static final double DEVIATIONS = 4;
+  private static final double DEVIATIONS = 5;
 
   /** Nine errors in ten lie within this many standard deviations. */
   private static final double NINE_IN_TEN = 1.645;
@@ -55,7 +55,7 @@ final class LastingRiseRule {
   }
 
   private Optional<Anomaly> over(int days) {
-    if (before(days).count() < WEEK) {
+    if (before(days).count() < 2 * WEEK) {
       return Optional.empty();
     }
     long[] byWeekday = IntStream.range(0, WEEK).mapToLong(day -> onWeekday(day, days)).toArray();
@@ -82,7 +82,7 @@ final class LastingRiseRule {
     if (spent[dayBefore] > byWeekday[dayBefore % WEEK] * growth * (1 + LEAST_RISE)) {
       return Optional.empty();
     }
-    double noise = DEVIATIONS * deviation(days, byWeekday) * Math.sqrt(raised);
+    double noise = DEVIATIONS * deviation(days) * Math.sqrt(raised);
     long limit = threshold.limitAbove(expected, Math.max(noise, 2 * LEAST_RISE * expected));
     // After a week the level is the new normal, unless it has only now added up to the floor.
     boolean settled = days > WEEK && observed - expected > 2 * threshold.floor();
@@ -108,8 +108,11 @@ final class LastingRiseRule {
     return IntStream.range(days, spent.length).filter(day -> spent[day] != Baseline.NO_SAMPLE);
   }
 
+  /** A weekday has few days to go by, so a level just under the other days' is taken for chance. */
   private long onWeekday(int weekday, int days) {
-    return lowerMedian(before(days).filter(day -> day % WEEK == weekday).mapToLong(d -> spent[d]));
+    long own = lowerMedian(before(days).filter(day -> day % WEEK == weekday).mapToLong(d -> spent[d]));
+    long anyDay = lowerMedian(before(days).mapToLong(day -> spent[day]));
+    return own * 2 > anyDay ? Math.max(own, anyDay) : own;
   }
 
   /** Steady growth has lifted the week before the rise above the weeks before that. */
@@ -123,10 +126,13 @@ final class LastingRiseRule {
     return Math.max(1, percent / 100.0);
   }
 
-  /** From the largest errors but a few, since work that comes and goes has a median error of 0. */
-  private double deviation(int days, long[] byWeekday) {
-    long[] errors =
-        before(days).mapToLong(day -> Math.abs(spent[day] - byWeekday[day % WEEK])).toArray();
-    return Ranks.highest(LongStream.of(errors), errors.length / 10 + 1) / NINE_IN_TEN;
+  /** From week to week. Work that comes and goes has a median change of 0, so a high rank is used. */
+  private double deviation(int days) {
+    long[] changes =
+        before(days)
+            .filter(day -> day + WEEK < spent.length && spent[day + WEEK] != Baseline.NO_SAMPLE)
+            .mapToLong(day -> Math.abs(spent[day] - spent[day + WEEK]))
+            .toArray();
+    return Ranks.highest(LongStream.of(changes), changes.length / 10 + 1) / NINE_IN_TEN / Math.sqrt(2);
   }
 }

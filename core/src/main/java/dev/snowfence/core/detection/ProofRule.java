@@ -88,7 +88,7 @@ public final class ProofRule {
                 .max()
                 .orElse(0),
             highest(history().peaks().values()),
-            usual + allowances.of(timeline, EpochHours.of(from)).expected(),
+            usual + allowances.of(timeline, EpochHours.of(from), usual).expected(),
             ofItsKind(DailyHistory::peaks));
     long least = threshold.proof(explained);
     return new Proof(
@@ -107,7 +107,8 @@ public final class ProofRule {
     long last = timeline.last();
     int hours = (int) Math.max(1, Math.min(EpochHours.A_DAY, last - startHour + 1));
     long spent = timeline.credits().over(hours, last);
-    long usual = spent - past.excess(hours) + allowances.of(timeline, last - hours + 1).expected();
+    long expected = spent - past.excess(hours);
+    long usual = expected + allowances.of(timeline, last - hours + 1, expected).expected();
     // A suspend of an idle warehouse harms nobody, so an earlier night left running excuses
     // nothing.
     long explained =

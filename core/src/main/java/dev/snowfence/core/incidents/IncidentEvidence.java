@@ -83,7 +83,8 @@ record IncidentEvidence(
     List<RunPart> parts = hours.stream().flatMap(hour -> hour.getRuns().stream()).toList();
     // Ordinary runs in the same hours are no part of the excess.
     long dearExcess = dearRuns.stream().mapToLong(run -> run.credits() - usualRun).sum();
-    if (dearExcess * 2 >= incident.excess()) {
+    boolean byRuns = dearExcess * 2 >= incident.excess();
+    if (byRuns) {
       Set<RunPart> dear = dearRuns.stream().flatMap(run -> run.parts().stream()).collect(toSet());
       parts = parts.stream().filter(dear::contains).toList();
     }
@@ -93,7 +94,7 @@ record IncidentEvidence(
         top(parts, samples),
         example == null ? null : sample(samples, example.example().top(), example.credits()),
         usualRun,
-        dearRuns,
+        byRuns || incident.usualRun > 0 ? dearRuns : List.of(),
         UsualActivity.usualQueries(timeline, span),
         UsualActivity.usualRate(
             spending.timeline(
