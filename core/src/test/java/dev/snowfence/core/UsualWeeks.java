@@ -1,4 +1,7 @@
 package dev.snowfence.core;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 import static dev.snowfence.core.TestRows.at;
 
@@ -27,6 +30,7 @@ public final class UsualWeeks {
   public Settings settings = Settings.newBuilder().build();
 
   private final int days;
+  private final NavigableMap<Integer, String> warehouses = new TreeMap<>(Map.of(0, CoreFixture.WAREHOUSE));
   private final List<SourceRead> reads = new ArrayList<>();
 
   public UsualWeeks(int days) {
@@ -57,6 +61,12 @@ public final class UsualWeeks {
     return this;
   }
 
+  /** What is added from now on belongs to this warehouse. */
+  public UsualWeeks on(String name) {
+    warehouses.put(facts.size(), name);
+    return this;
+  }
+
   public UsualWeeks add(Object fact) {
     facts.add(fact);
     return this;
@@ -78,7 +88,9 @@ public final class UsualWeeks {
       read.add(new SourceRead(Source.WAREHOUSE_METERING_HISTORY, TestRows.START, at(days, 0)));
     }
     List<UsageEvent> events = new ArrayList<>();
-    facts.forEach(fact -> events.add(CoreFixture.event(origin, fact)));
+    for (int i = 0; i < facts.size(); i++) {
+      events.add(new UsageEvent(CoreFixture.ACCOUNT, warehouses.floorEntry(i).getValue(), origin, facts.get(i)));
+    }
     events.add(
         new UsageEvent(CoreFixture.ACCOUNT, "", origin, new PollEnd(read, List.of(), settings)));
     return events;
@@ -96,6 +108,21 @@ public final class UsualWeeks {
     Backtest backtest = new Backtest(settings, pacing);
     events(Writer.IMPORT).forEach(backtest::add);
     return backtest;
+  }
+
+  /** A poller that starts on this day, and finds the earlier days in its first poll. */
+  public CoreFixture watchedFrom(int day) {
+    CoreFixture pipeline = new CoreFixture();
+    backtest(true)
+        .reveal(
+            event -> {
+              Origin origin = event.getOrigin();
+              boolean ofPoll = origin.getLive() || event.getFact() instanceof PollEnd;
+              if (!ofPoll || !origin.getObservedAt().isBefore(at(day, 0))) {
+                pipeline.accept(event);
+              }
+            });
+    return pipeline;
   }
 
   /** What a poller would have raised. */

@@ -21,18 +21,19 @@ public record Allowances(SpendHistoryReader spending, SourceCoverage coverage) {
   public Allowance of(SeriesTimeline timeline, long start, long expected) {
     Series series = timeline.series();
     long firstDay = EpochHours.day(start);
+    long lastDay = EpochHours.day(timeline.last());
     DailyHistory history = spending.account().before(series, firstDay);
     LongPredicate wasRead = day -> coverage.has(series, day * EpochHours.A_DAY + NOON);
     Rhythms totals = new Rhythms(history.credits(), wasRead, firstDay);
     // One dear run can be lost in a busy day's total, so the peaks are searched too.
     Allowance ownPast =
         totals
-            .allowance()
-            .orMore(new Rhythms(history.peaks(), wasRead, firstDay).allowance())
+            .allowance(lastDay)
+            .orMore(new Rhythms(history.peaks(), wasRead, firstDay).allowance(lastDay))
             .plus(MissedRuns.allowance(timeline, history, coverage, start));
     // A rule expects the run of a job that seldom runs on any day, and it must not count twice.
     long ordinary =
-        LongStream.rangeClosed(firstDay, EpochHours.day(timeline.last())).map(totals::ordinary).sum();
+        LongStream.rangeClosed(firstDay, lastDay).map(totals::ordinary).sum();
     int hours = (int) (timeline.last() - start + 1);
     return ownPast
         .less(Allowance.about(Math.max(0, expected - ordinary)))

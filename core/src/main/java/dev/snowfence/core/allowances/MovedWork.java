@@ -17,13 +17,13 @@ record MovedWork(SpendHistoryReader spending, SourceCoverage coverage) {
     long moved =
         spending.workloads(series, last - hours + 1, last).stream()
             .limit(MOST_WORKLOADS)
-            .mapToLong(member -> ofWorkload(member.series(), hours, last))
+            .mapToLong(member -> ofWorkload(member.series(), series, hours, last))
             .sum();
     return Allowance.about(
         SeriesCatalogue.isMetered(series) ? Math.max(moved, ofMeters(series, hours, last)) : moved);
   }
 
-  private long ofWorkload(Series workload, int hours, long last) {
+  private long ofWorkload(Series workload, Series judged, int hours, long last) {
     List<SeriesTimeline> elsewhere = spending.account().elsewhere(workload, last);
     if (elsewhere.isEmpty()) {
       return 0;
@@ -32,7 +32,7 @@ record MovedWork(SpendHistoryReader spending, SourceCoverage coverage) {
     long rise = Math.max(0, -new Shortfall(here, coverage).over(hours, last));
     // One that has just come may keep other hours here. Its own rules compare it with its past.
     if (spending.account().timeline(workload, last).hours().size() > here.hours().size()) {
-      return rise;
+      return workload.equals(judged) ? 0 : rise;
     }
     long fall =
         elsewhere.stream().mapToLong(each -> new Shortfall(each, coverage).over(hours, last)).sum();

@@ -44,8 +44,12 @@ final class Rhythms {
                 .map(day -> Math.abs(on(day) - ordinary(day))));
   }
 
-  Allowance allowance() {
-    return Recurrence.through(LocalDate.ofEpochDay(today)).stream()
+  /** For a rise that began today and has gone on until another day. */
+  Allowance allowance(long until) {
+    return LongStream.of(today, until)
+        .distinct()
+        .boxed()
+        .flatMap(day -> Recurrence.through(LocalDate.ofEpochDay(day)).stream())
         .map(this::allowance)
         .reduce(Allowance.NONE, Allowance::orMore);
   }

@@ -17,14 +17,12 @@ final class DailySpendRule {
   /** The window does not reach back before {@code notBefore}, where an earlier incident ended. */
   static Optional<Anomaly> judge(SeriesPast past, DetectionThreshold threshold, long notBefore) {
     SeriesTimeline timeline = past.timeline();
-    // With no schedule, it may well bring two dear queries together by chance.
-    DetectionThreshold applied = timeline.isScheduled() ? threshold : threshold.doubled();
     SeriesTimeline.Sums spent = timeline.credits();
     long last = timeline.last();
     int hours = past.windowSince(notBefore);
     long observed = spent.over(hours, last);
-    Baseline baseline = observed > applied.floor() ? past.whenItRan(hours).orElse(null) : null;
-    if (baseline == null || observed <= baseline.limit(applied)) {
+    Baseline baseline = observed > threshold.floor() ? past.whenItRan(hours).orElse(null) : null;
+    if (baseline == null || observed <= baseline.limit(threshold)) {
       return Optional.empty();
     }
     long raised = (long) (RAISED * baseline.usual() / hours);
@@ -43,6 +41,6 @@ final class DailySpendRule {
             timeline,
             abnormal,
             past.whenItRan(abnormal).map(Baseline::typical).orElse(0L),
-            new AnomalyMeasure(hours, observed, baseline.limit(applied), baseline)));
+            new AnomalyMeasure(hours, observed, baseline.limit(threshold), baseline)));
   }
 }

@@ -94,12 +94,15 @@ public record Detector(
     Supplier<Optional<Anomaly>> byRun =
         () -> RunCostRule.judge(past, threshold).filter(run -> !isOneQueryOfAWorkload(timeline));
     HourlyForecast forecast = past.forecast().orElse(null);
-    return forecast != null
-        ? Stream.of(byRun, () -> ForecastRule.judge(timeline, forecast, threshold, notBefore))
-        : Stream.of(
-            byRun,
-            () -> DailySpendRule.judge(past, threshold, notBefore),
-            () -> LastingRiseRule.judge(past, threshold, notBefore));
+    if (forecast != null) {
+      return Stream.of(byRun, () -> ForecastRule.judge(timeline, forecast, threshold, notBefore));
+    }
+    // With no schedule, it may well bring two dear queries together by chance.
+    DetectionThreshold ofSums = timeline.isScheduled() ? threshold : threshold.doubled();
+    return Stream.of(
+        byRun,
+        () -> DailySpendRule.judge(past, ofSums, notBefore),
+        () -> LastingRiseRule.judge(past, ofSums, notBefore));
   }
 
   private SeriesPast past(Series series, long hour) {
