@@ -1,7 +1,4 @@
 package dev.snowfence.core;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 
 import static dev.snowfence.core.TestRows.at;
 
@@ -22,6 +19,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 
 /** Some weeks of one warehouse, as an export would hold them. */
@@ -30,7 +30,8 @@ public final class UsualWeeks {
   public Settings settings = Settings.newBuilder().build();
 
   private final int days;
-  private final NavigableMap<Integer, String> warehouses = new TreeMap<>(Map.of(0, CoreFixture.WAREHOUSE));
+  private final NavigableMap<Integer, String> warehouses =
+      new TreeMap<>(Map.of(0, CoreFixture.WAREHOUSE));
   private final List<SourceRead> reads = new ArrayList<>();
 
   public UsualWeeks(int days) {
@@ -89,7 +90,9 @@ public final class UsualWeeks {
     }
     List<UsageEvent> events = new ArrayList<>();
     for (int i = 0; i < facts.size(); i++) {
-      events.add(new UsageEvent(CoreFixture.ACCOUNT, warehouses.floorEntry(i).getValue(), origin, facts.get(i)));
+      events.add(
+          new UsageEvent(
+              CoreFixture.ACCOUNT, warehouses.floorEntry(i).getValue(), origin, facts.get(i)));
     }
     events.add(
         new UsageEvent(CoreFixture.ACCOUNT, "", origin, new PollEnd(read, List.of(), settings)));

@@ -1,5 +1,4 @@
 package dev.snowfence.core.allowances;
-import java.util.stream.LongStream;
 
 import dev.snowfence.core.history.DailyHistory;
 import dev.snowfence.core.history.SeriesTimeline;
@@ -8,6 +7,7 @@ import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.state.Series;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 
 /** The parts of ordinary life that make a series spend more than its last five weeks suggest. */
 public record Allowances(SpendHistoryReader spending, SourceCoverage coverage) {
@@ -32,8 +32,7 @@ public record Allowances(SpendHistoryReader spending, SourceCoverage coverage) {
             .orMore(new Rhythms(history.peaks(), wasRead, firstDay).allowance(lastDay))
             .plus(MissedRuns.allowance(timeline, history, coverage, start));
     // A rule expects the run of a job that seldom runs on any day, and it must not count twice.
-    long ordinary =
-        LongStream.rangeClosed(firstDay, lastDay).map(totals::ordinary).sum();
+    long ordinary = LongStream.rangeClosed(firstDay, lastDay).map(totals::ordinary).sum();
     int hours = (int) (timeline.last() - start + 1);
     return ownPast
         .less(Allowance.about(Math.max(0, expected - ordinary)))

@@ -53,6 +53,9 @@ final class MissedRuns {
       return 0;
     }
     Collection<Long> days = history.credits().tailMap(last - FOUR_WEEKS, false).values();
+    if (days.size() < 4) {
+      return 0; // Work that is rarer than weekly is always in a pause.
+    }
     long total = days.stream().mapToLong(Long::longValue).sum();
     long missed = total / FOUR_WEEKS * Math.min(today - last, SeriesTimeline.DAYS);
     return Math.max(0, missed - total / days.size());

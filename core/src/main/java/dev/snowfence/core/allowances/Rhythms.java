@@ -4,7 +4,6 @@ import static dev.snowfence.core.history.Ranks.lowerMedian;
 import static java.util.stream.Collectors.averagingLong;
 import static java.util.stream.Collectors.partitioningBy;
 
-import dev.snowfence.core.history.DailyHistory;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;

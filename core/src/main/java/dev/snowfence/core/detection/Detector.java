@@ -69,7 +69,10 @@ public record Detector(
     return rules(share, past, threshold, notBefore)
         .flatMap(rule -> rule.get().stream())
         .flatMap(
-            anomaly -> anomaly.beyond(allowances.of(past.timeline(), anomaly.firstHour(), anomaly.expected())).stream())
+            anomaly ->
+                anomaly
+                    .beyond(allowances.of(past.timeline(), anomaly.firstHour(), anomaly.expected()))
+                    .stream())
         .findFirst()
         .flatMap(new CulpritFinder(spending, coverage, threshold.floor())::assign);
   }

@@ -6,6 +6,7 @@ import dev.snowfence.core.history.Ranks;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.IncidentKind;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -22,6 +23,9 @@ final class LastingRiseRule {
 
   /** Each day must be this far above its expected level, and all of them together twice as far. */
   private static final double LEAST_RISE = 0.1;
+
+  /** Work with no schedule is steady if its days stray by less than this share. */
+  private static final double STEADY = 0.25;
 
   private static final double DEVIATIONS = 5;
 
@@ -54,40 +58,35 @@ final class LastingRiseRule {
         .max(Comparator.comparingLong(Anomaly::excess));
   }
 
+  /** The rise that began this many days ago, counting today. */
   private Optional<Anomaly> over(int days) {
     if (before(days).count() < 2 * WEEK) {
       return Optional.empty();
     }
-    long[] byWeekday = IntStream.range(0, WEEK).mapToLong(day -> onWeekday(day, days)).toArray();
-    double growth = growth(days, byWeekday);
-    long observed = 0;
-    long expected = 0;
-    int raised = 0;
-    for (int day = 0; day < days; day++) {
-      long usual = (long) (byWeekday[day % WEEK] * growth);
-      boolean rested = usual == 0 && spent[day] == 0 && day < days - 1;
-      if (!rested && spent[day] <= usual * (1 + LEAST_RISE)) {
-        return Optional.empty();
-      }
-      observed += spent[day];
-      expected += usual;
-      raised += rested ? 0 : 1;
-    }
-    // A rise is measured from its first day, or its own earlier days would pass for the usual.
-    int dayBefore =
-        before(days)
-            .filter(day -> spent[day] > 0 || byWeekday[day % WEEK] > 0)
-            .findFirst()
-            .orElse(days);
-    if (spent[dayBefore] > byWeekday[dayBefore % WEEK] * growth * (1 + LEAST_RISE)) {
+    long[] usual = usualByWeekday(days);
+    int[] worked =
+        IntStream.range(0, spent.length)
+            .filter(day -> spent[day] > 0 || usual[day % WEEK] > 0)
+            .toArray();
+    int[] raised =
+        Arrays.stream(worked)
+            .takeWhile(day -> spent[day] > usual[day % WEEK] * (1 + LEAST_RISE))
+            .toArray();
+    if (raised.length == 0 || raised[raised.length - 1] != days - 1) {
       return Optional.empty();
     }
-    double noise = DEVIATIONS * deviation(days) * Math.sqrt(raised);
+    long observed = Arrays.stream(raised).mapToLong(day -> spent[day]).sum();
+    long expected = Arrays.stream(raised).mapToLong(day -> usual[day % WEEK]).sum();
+    double deviation = deviation(days);
+    double noise = DEVIATIONS * deviation * Math.sqrt(raised.length);
     long limit = threshold.limitAbove(expected, Math.max(noise, 2 * LEAST_RISE * expected));
     // After a week the level is the new normal, unless it has only now added up to the floor.
     boolean settled = days > WEEK && observed - expected > 2 * threshold.floor();
-    // Work with no schedule that seldom runs has no level to rise from.
-    boolean erratic = expected == 0 && (raised < 3 || !past.timeline().isScheduled());
+    // People have busy spells, and a job that is run by hand may be run again the next day.
+    boolean erratic =
+        past.timeline().isScheduled()
+            ? expected == 0 && raised.length < 3
+            : deviation * raised.length >= STEADY * expected;
     if (observed <= limit || settled || erratic) {
       return Optional.empty();
     }
@@ -110,29 +109,37 @@ final class LastingRiseRule {
 
   /** A weekday has few days to go by, so a level just under the other days' is taken for chance. */
   private long onWeekday(int weekday, int days) {
-    long own = lowerMedian(before(days).filter(day -> day % WEEK == weekday).mapToLong(d -> spent[d]));
+    long own =
+        lowerMedian(before(days).filter(day -> day % WEEK == weekday).mapToLong(d -> spent[d]));
     long anyDay = lowerMedian(before(days).mapToLong(day -> spent[day]));
     return own * 2 > anyDay ? Math.max(own, anyDay) : own;
   }
 
-  /** Steady growth has lifted the week before the rise above the weeks before that. */
-  private double growth(int days, long[] byWeekday) {
-    long percent =
-        lowerMedian(
-            before(days)
-                .filter(day -> byWeekday[day % WEEK] > 0)
-                .limit(WEEK)
-                .mapToLong(day -> Math.round(100.0 * spent[day] / byWeekday[day % WEEK])));
-    return Math.max(1, percent / 100.0);
+  /**
+   * Each weekday's median before the rise, or the level that growth had reached the week before.
+   */
+  private long[] usualByWeekday(int days) {
+    long lastWeek = lowerMedian(before(days).limit(WEEK).mapToLong(day -> spent[day]));
+    long[] usual = new long[WEEK];
+    for (int day = days; day < days + WEEK; day++) {
+      long median = onWeekday(day % WEEK, days);
+      boolean fullDay = spent[day] * 2 > lastWeek;
+      usual[day % WEEK] = fullDay ? Math.max(median, lastWeek) : median;
+    }
+    return usual;
   }
 
-  /** From week to week. Work that comes and goes has a median change of 0, so a high rank is used. */
+  /**
+   * From week to week. Work that comes and goes has a median change of 0, so a high rank is used.
+   */
   private double deviation(int days) {
     long[] changes =
         before(days)
             .filter(day -> day + WEEK < spent.length && spent[day + WEEK] != Baseline.NO_SAMPLE)
             .mapToLong(day -> Math.abs(spent[day] - spent[day + WEEK]))
             .toArray();
-    return Ranks.highest(LongStream.of(changes), changes.length / 10 + 1) / NINE_IN_TEN / Math.sqrt(2);
+    return Ranks.highest(LongStream.of(changes), changes.length / 10 + 1)
+        / NINE_IN_TEN
+        / Math.sqrt(2);
   }
 }

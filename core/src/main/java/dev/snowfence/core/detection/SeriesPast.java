@@ -31,6 +31,7 @@ final class SeriesPast {
   private final SourceCoverage coverage;
   private final SeriesTimeline timeline;
   private final Supplier<SeriesTimeline.Sums> comparable;
+  private final Supplier<DailyHistory> older;
 
   /** Tells the days on which there was any work: for idle time, the meter. */
   private final SeriesTimeline activity;
@@ -39,6 +40,7 @@ final class SeriesPast {
     this.account = account;
     this.coverage = coverage;
     timeline = account.timeline(series, last);
+    older = Suppliers.memoize(() -> account.before(series, EpochHours.day(timeline.first()) + 1));
     comparable = Suppliers.memoize(timeline::comparable);
     activity =
         series.getKind() == SeriesKind.IDLE
@@ -52,7 +54,7 @@ final class SeriesPast {
 
   /** The days before the timeline's. */
   DailyHistory older() {
-    return account.before(timeline.series(), EpochHours.day(timeline.first()) + 1);
+    return older.get();
   }
 
   /**
@@ -163,9 +165,10 @@ final class SeriesPast {
     long middle = sameTime(daysAgo);
     long latest = middle + reach - 1;
     Series series = timeline.series();
-    if (activity.hours().isEmpty()
-        || activity.hours().get(0).getHour() > latest
-        || !(coverage.has(series, middle) || coverage.has(series, latest))) {
+    boolean begun =
+        (!activity.hours().isEmpty() && activity.hours().get(0).getHour() <= latest)
+            || !older().credits().isEmpty();
+    if (!begun || !(coverage.has(series, middle) || coverage.has(series, latest))) {
       return Baseline.NO_SAMPLE;
     }
     SeriesTimeline.Sums spent = comparable.get();

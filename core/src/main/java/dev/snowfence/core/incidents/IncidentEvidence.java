@@ -160,6 +160,7 @@ record IncidentEvidence(
   }
 
   boolean runsMoreOften() {
-    return queries() >= 2 * Math.max(usualQueries, 2);
+    // Work that has moved here has no usual number, but its runs have a usual cost.
+    return queries() >= 2 * Math.max(usualQueries, 2) && (usualQueries > 0 || dearRuns.isEmpty());
   }
 }

@@ -20,12 +20,14 @@ class LastingRiseTest {
 
     assertThat(incident.getStartedAt()).isEqualTo(at(30, 2));
     assertThat(incident.getDetectedAt()).isBefore(at(31, 4));
-    assertThat(incident.getCause()).isEqualTo("3 runs have cost up to 4.5 credits each, usually 0.5");
+    assertThat(incident.getCause())
+        .isEqualTo("3 runs have cost up to 4.5 credits each, usually 0.5");
   }
 
   @Test
   void aNightlyModelThatStaysAThirdDearer() {
-    Incident incident = only(new UsualWeeks(37).nightly("orders", 2, day -> about(day < 30 ? 30 : 40, 0.05)));
+    Incident incident =
+        only(new UsualWeeks(37).nightly("orders", 2, day -> about(day < 30 ? 30 : 40, 0.05)));
 
     assertThat(incident.getDetectedAt()).isBefore(at(34, 0));
   }
@@ -44,7 +46,8 @@ class LastingRiseTest {
       for (int statement = 0; statement < 6; statement++) {
         double cost = statement == 0 ? 20 : statement == 3 && day == 30 ? 14 : 3;
         weeks.add(
-            TestRows.query(day + "-" + statement, TestRows.user("LOADER"), at(day, 3 * statement), cost)
+            TestRows.query(
+                    day + "-" + statement, TestRows.user("LOADER"), at(day, 3 * statement), cost)
                 .setQueryHash("hash" + statement)
                 .build());
       }

@@ -16,7 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Month ends, moves and missed runs, each beside the waste that looks like it. Day 0 is 2 March. */
+/**
+ * Month ends, moves and missed runs, each beside the waste that looks like it. Day 0 is 2 March.
+ */
 class OrdinaryLifeTest {
   private static final Set<Integer> MONTH_ENDS = Set.of(29, 59);
   private static final int END_OF_MAY = 90;
@@ -63,7 +65,9 @@ class OrdinaryLifeTest {
     Set<Integer> quarterEnds = Set.of(29, 120, 212);
     UsualWeeks weeks =
         new UsualWeeks(214).meter(h -> h % 24 > 3 ? 0 : quarterEnds.contains(h / 24) ? 30 : 5);
-    assertThat(weeks.imported().incidents()).noneMatch(each -> each.getStartedAt().isAfter(at(121, 0))).hasSize(2);
+    assertThat(weeks.imported().incidents())
+        .noneMatch(each -> each.getStartedAt().isAfter(at(121, 0)))
+        .hasSize(2);
   }
 
   @ParameterizedTest
@@ -71,7 +75,10 @@ class OrdinaryLifeTest {
   void aHeavyNightEveryFewWeeks(int period) {
     UsualWeeks weeks =
         new UsualWeeks(3 * period + 3)
-            .nightly("payslips", 2, day -> day == period || day == 2 * period || day == 3 * period + 1 ? 30 : 6);
+            .nightly(
+                "payslips",
+                2,
+                day -> day == period || day == 2 * period || day == 3 * period + 1 ? 30 : 6);
     assertThat(culprits(weeks, 3 * period - 3)).isEmpty();
   }
 
@@ -91,14 +98,18 @@ class OrdinaryLifeTest {
   void aModelMaySpendWhatItMissedAndNoMore(int nightsMissed, int cost, int incidents) {
     UsualWeeks weeks =
         new UsualWeeks(52)
-            .nightly("events", 2, day -> day == 50 ? cost : day < 50 && day >= 50 - nightsMissed ? 0 : 15);
+            .nightly(
+                "events",
+                2,
+                day -> day == 50 ? cost : day < 50 && day >= 50 - nightsMissed ? 0 : 15);
     assertThat(incidents(weeks, 49)).hasSize(incidents);
   }
 
   @Test
   void aWeeklyFullRefreshThatComesADayLate() {
     UsualWeeks weeks =
-        new UsualWeeks(37).nightly("orders", 2, day -> day == 35 || (day < 34 && day % 7 == 6) ? 60 : 6);
+        new UsualWeeks(37)
+            .nightly("orders", 2, day -> day == 35 || (day < 34 && day % 7 == 6) ? 60 : 6);
     assertThat(culprits(weeks, 33)).isEmpty();
   }
 
@@ -194,6 +205,8 @@ class OrdinaryLifeTest {
   }
 
   private static List<Incident> since(int day, CoreFixture pipeline) {
-    return pipeline.incidents().stream().filter(each -> each.getStartedAt().isAfter(at(day, 0))).toList();
+    return pipeline.incidents().stream()
+        .filter(each -> each.getStartedAt().isAfter(at(day, 0)))
+        .toList();
   }
 }

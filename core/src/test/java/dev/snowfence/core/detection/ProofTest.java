@@ -20,16 +20,19 @@ import org.junit.jupiter.api.Test;
 class ProofTest {
   @Test
   void belowTwiceItsRecordThereIsOnlyAnAlertWhichSaysWhatWouldBringACommand() {
-    CoreFixture pipeline = new UsualWeeks(26).nightly("orders", 2, day -> day == 25 ? 36 : 20).watchedFrom(25);
+    CoreFixture pipeline =
+        new UsualWeeks(26).nightly("orders", 2, day -> day == 25 ? 36 : 20).watchedFrom(25);
 
     assertThat(pipeline.commands).isEmpty();
     assertThat(pipeline.alerts.get(0).getSummary())
-        .endsWith("; a command to cancel its queries follows if one run reaches 40 credits, where its record explains 20");
+        .endsWith(
+            "; a command to cancel its queries follows if one run reaches 40 credits, where its record explains 20");
   }
 
   @Test
   void atTwiceItsRecordTheRunIsCancelled() {
-    CoreFixture pipeline = new UsualWeeks(26).nightly("orders", 2, day -> day == 25 ? 60 : 20).watchedFrom(25);
+    CoreFixture pipeline =
+        new UsualWeeks(26).nightly("orders", 2, day -> day == 25 ? 60 : 20).watchedFrom(25);
 
     Command command = pipeline.commands.get(0);
     assertThat(command.getAction()).isEqualTo(Action.CANCEL_QUERIES);
@@ -40,7 +43,10 @@ class ProofTest {
   @Test
   void theMultipleIsSetPerWorkload() {
     UsualWeeks weeks = new UsualWeeks(26).nightly("orders", 2, day -> day == 25 ? 60 : 20);
-    weeks.settings = Settings.newBuilder().setTunings(List.of(new Tuning(null, "orders", null, null, 4.0))).build();
+    weeks.settings =
+        Settings.newBuilder()
+            .setTunings(List.of(new Tuning(null, "orders", null, null, 4.0)))
+            .build();
 
     assertThat(weeks.watchedFrom(25).commands).isEmpty();
   }
