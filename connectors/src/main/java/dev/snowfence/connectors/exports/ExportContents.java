@@ -41,8 +41,11 @@ final class ExportContents {
     return view == UsageView.QUERY_ATTRIBUTION_HISTORY || view == UsageView.QUERY_METERING_HISTORY;
   }
 
-  /** Every import asks, so a large file is searched only if it begins with the warehouse meter. */
-  boolean repeatsAView() {
+  /**
+   * Whether a view comes twice, or has warehouses' ids without their names. Every import asks, so a
+   * large file is searched only if it begins with the warehouse meter.
+   */
+  boolean repeatsAViewOrLacksNames() {
     Multiset<UsageView> views = EnumMultiset.create(UsageView.class);
     for (CsvLayout first : files) {
       boolean search =
@@ -50,7 +53,8 @@ final class ExportContents {
               || first.fileSize() <= SMALL_FILE_BYTES;
       views.addAll(search ? viewsIn(first, () -> {}) : List.of(first.view()));
     }
-    return views.size() > views.elementSet().size();
+    return views.size() > views.elementSet().size()
+        || views.contains(UsageView.CORTEX_AI_FUNCTIONS_USAGE_HISTORY);
   }
 
   /** Whether some files name a warehouse with its id, and some without. */

@@ -3,6 +3,7 @@ package dev.snowfence.connectors.exports;
 import static java.time.temporal.ChronoUnit.HOURS;
 
 import dev.snowfence.core.rows.UsageFact;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.QueryMeterRow;
@@ -24,10 +25,12 @@ public record ExportedRowIdentity(
     Instant hour,
     @Nullable String queryId,
     @Nullable Instant start) {
-  /** Null for a row that names no warehouse. */
+  /** Null for a row that is about no warehouse. An AI function's row has its id, but no name. */
   static @Nullable ExportedRowIdentity of(int file, UsageFact fact, @Nullable String id) {
     String name = fact.warehouse();
-    if (name.isEmpty()) {
+    if (fact.value() instanceof AiUsageRow row) {
+      return new ExportedRowIdentity(file, name, id, row.getHour(), row.getQueryId(), null);
+    } else if (name.isEmpty()) {
       return null;
     } else if (fact.value() instanceof QueryRow row) {
       Instant hour = lastHour(row.getStartedAt(), row.getEndedAt());
@@ -45,6 +48,10 @@ public record ExportedRowIdentity(
 
   private static Instant lastHour(Instant start, Instant end) {
     return (end.isAfter(start) ? end.minusMillis(1) : end).truncatedTo(HOURS);
+  }
+
+  public ExportedRowIdentity withName(String name) {
+    return new ExportedRowIdentity(file, name, warehouseId, hour, queryId, start);
   }
 
   public ExportedRowIdentity withId(@Nullable String id) {

@@ -47,7 +47,7 @@ public final class Exports {
 
   /** Whether a row's own WAREHOUSE_ID may not be enough to give all files the same names. */
   public boolean mayHideARename() {
-    return contents.mixesWarehouseIds() || contents.repeatsAView();
+    return contents.mixesWarehouseIds() || contents.repeatsAViewOrLacksNames();
   }
 
   /** The same files, read with each row under the warehouse name that this gives. */

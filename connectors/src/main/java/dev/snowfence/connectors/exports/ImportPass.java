@@ -177,6 +177,12 @@ final class ImportPass {
             ExportedRowIdentity.of(open.number(), fact.get(), reader.warehouseId(row, startedAt));
         UsageFact named =
             work == null ? fact.get() : new UsageFact(naming.apply(work), fact.get().value());
+        if (work != null && named.warehouse().isEmpty()) {
+          throw new BadRowException(
+              ViewColumn.WAREHOUSE_ID,
+              "is of no known warehouse; import QUERY_HISTORY or WAREHOUSE_METERING_HISTORY with"
+                  + " it, with their WAREHOUSE_ID");
+        }
         if (!hourSums.take(table, named, row, origin)) {
           event = named.toEvent(account, origin);
         }

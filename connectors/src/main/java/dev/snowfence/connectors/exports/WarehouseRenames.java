@@ -25,6 +25,7 @@ public final class WarehouseRenames {
   /** Each name holds up to and including its hour. */
   private final Map<String, NavigableMap<Instant, String>> namesById = new HashMap<>();
 
+  private final Map<String, NavigableMap<Instant, String>> shownNamesById = new HashMap<>();
   private final Table<String, Integer, Instant> lastHoursByFile = HashBasedTable.create();
   private final Table<String, Instant, Long> leastHashes = HashBasedTable.create();
   private final Map<String, String> namesByQuery = new HashMap<>();
@@ -35,9 +36,15 @@ public final class WarehouseRenames {
   /** Takes every row before any is named, if {@link Exports#mayHideARename} says so. */
   public void examine(ExportedRowIdentity work) {
     String name = work.warehouse();
+    if (name.isEmpty()) {
+      return;
+    }
     lastHoursByFile.row(name).merge(work.file(), work.hour(), Comparators::max);
     if (work.warehouseId() != null) {
       idsByName.computeIfAbsent(name, key -> new TreeMap<>()).put(work.hour(), work.warehouseId());
+      shownNamesById
+          .computeIfAbsent(work.warehouseId(), key -> new TreeMap<>())
+          .putIfAbsent(work.hour(), name);
     }
     if (work.queryId() != null) {
       // A few queries of each hour are kept, one of them the same in whatever order a file is.
@@ -51,8 +58,13 @@ public final class WarehouseRenames {
     }
   }
 
-  /** A row of a file without WAREHOUSE_ID takes the id that its name has in the others. */
+  /** A row that lacks its warehouse's id or name takes what the other files have for it. */
   public ExportedRowIdentity identified(ExportedRowIdentity work) {
+    NavigableMap<Instant, String> names = shownNamesById.get(work.warehouseId());
+    if (work.warehouse().isEmpty() && names != null) {
+      return work.withName(
+          requireNonNullElse(names.ceilingEntry(work.hour()), names.lastEntry()).getValue());
+    }
     NavigableMap<Instant, String> ids = idsByName.get(work.warehouse());
     return work.warehouseId() != null || ids == null
         ? work
@@ -61,9 +73,10 @@ public final class WarehouseRenames {
 
   /** Work up to the last hour that has been seen under a name goes under that name. */
   public String nameOf(ExportedRowIdentity work) {
-    String name = byQueries(work).orElse(work.warehouse());
-    String id = identified(work).warehouseId();
-    if (id == null) {
+    ExportedRowIdentity whole = identified(work);
+    String name = byQueries(whole).orElse(whole.warehouse());
+    String id = whole.warehouseId();
+    if (id == null || name.isEmpty()) {
       return name;
     }
     NavigableMap<Instant, String> names = namesById.computeIfAbsent(id, key -> new TreeMap<>());

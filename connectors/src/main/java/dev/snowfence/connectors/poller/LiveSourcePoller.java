@@ -7,12 +7,18 @@ import dev.snowfence.connectors.snowflake.BackgroundSession;
 import dev.snowfence.connectors.snowflake.RowSource;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
+import dev.snowfence.core.pacing.AiPollPacing;
+import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.sources.RowReader;
+import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.errors.Backoff;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.Source;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** Reads the live sources each tick, also while a view or the live query function is slow. */
 final class LiveSourcePoller {
@@ -27,12 +33,13 @@ final class LiveSourcePoller {
 
   private final LiveQueryReader queries;
   private final LivePollPacing pace = new LivePollPacing();
+  private final AiPollPacing aiPace = new AiPollPacing();
+  private final Set<UsageView> wantedViews = EnumSet.noneOf(UsageView.class);
   private final Backoff backoff = PollScheduler.newBackoff();
   private Instant retryAt = Instant.MAX;
   private Instant nextTick = Instant.MAX;
   private Instant nextAdaptive = Instant.MIN;
   private boolean readingQueries;
-  private boolean wantsQueryMetering;
 
   LiveSourcePoller(
       PollerSettings settings,
@@ -66,6 +73,7 @@ final class LiveSourcePoller {
     if (enabled) {
       nextTick = clock.instant();
       pace.warehouseWakesAnyway();
+      aiPace.wasRead(nextTick);
     }
   }
 
@@ -77,25 +85,36 @@ final class LiveSourcePoller {
     nextTick = now.plus(LivePollPacing.TICK);
     Poll poll = polls.live();
     pace.observe(now, warehouses.read(poll));
+    aiPace.observe(now, warehouses.runningQueries());
     boolean adaptive =
         !now.isBefore(nextAdaptive) && warehouses.hasAdaptiveBusyFor(ADAPTIVE_INTERVAL);
-    if (!readingQueries && pace.takeIfDue(now, adaptive || !now.isBefore(retryAt))) {
+    if (!readingQueries
+        && pace.takeIfDue(now, adaptive || aiPace.isDue(now) || !now.isBefore(retryAt))) {
       if (adaptive) {
         nextAdaptive = now.plus(ADAPTIVE_INTERVAL);
-        wantsQueryMetering = true;
+        wantedViews.add(UsageView.QUERY_METERING_HISTORY);
+      }
+      if (aiPace.mayShowMore(now)) {
+        aiPace.wasRead(now);
+        wantedViews.add(UsageView.CORTEX_AI_FUNCTIONS_USAGE_HISTORY);
       }
       readQueries(poll);
     }
     endIfNews(poll);
   }
 
-  /**
-   * True once after each sighting of a busy adaptive warehouse's queries, which it cannot price.
-   */
-  boolean takeQueryMeteringRequest() {
-    boolean wanted = wantsQueryMetering;
-    wantsQueryMetering = false;
+  /** The views that have the credits of the queries just sighted, which no rate gives. */
+  Set<UsageView> takeWantedViews() {
+    Set<UsageView> wanted = Set.copyOf(wantedViews);
+    wantedViews.clear();
     return wanted;
+  }
+
+  /** Takes each new or revised row of a view. */
+  void notice(UsageFact fact) {
+    if (fact.value() instanceof AiUsageRow row) {
+      aiPace.add(fact.warehouse(), row);
+    }
   }
 
   /**

@@ -16,6 +16,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a round of the views each interval, and keeps the live watch going meanwhile. */
@@ -48,7 +49,7 @@ final class PollScheduler {
     polls = new PollFactory(settings, session, position, health, clock);
     live = new LiveSourcePoller(settings, session, reader, position, polls, clock, closer);
     background = closer.register(new BackgroundSession(settings.signIn(), live::pollIfDue));
-    views = new ViewReader(settings, background, position, live::reader);
+    views = new ViewReader(settings, background, position, live::reader, live::notice);
     nextRound = clock.instant();
   }
 
@@ -58,10 +59,10 @@ final class PollScheduler {
       startRound(now);
     }
     live.pollIfDue();
-    if (live.takeQueryMeteringRequest() && !position.lacksBaseline()) {
+    Set<UsageView> wanted = live.takeWantedViews();
+    if (!wanted.isEmpty() && !position.lacksBaseline()) {
       Poll poll = polls.routine();
-      new ViewPollRound(settings, position, views, restingUntil, poll.now())
-          .readOnly(UsageView.QUERY_METERING_HISTORY, poll);
+      new ViewPollRound(settings, position, views, restingUntil, poll.now()).readOnly(wanted, poll);
     }
     live.readSetupsIfDue(background);
     if (round != null && !round.advance(polls)) {

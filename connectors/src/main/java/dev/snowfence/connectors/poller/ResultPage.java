@@ -14,6 +14,7 @@ import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.MeterRow;
+import dev.snowfence.events.OpenQuery;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -83,6 +84,10 @@ final class ResultPage {
     }
   }
 
+  List<UsageFact> facts() {
+    return facts;
+  }
+
   int size() {
     return size;
   }
@@ -117,9 +122,8 @@ final class ResultPage {
           }
           lackedText = view.hasText() && time.isBefore(textFrom);
           String warehouse = warehouse(rows.values());
-          // An adaptive query's rows may have no name until it ends, and must not count under none.
-          if (!lackedText
-              && (!warehouse.isEmpty() || view.view() != UsageView.QUERY_METERING_HISTORY)) {
+          // A row that waits for its warehouse's name must not count under none meanwhile.
+          if (!lackedText && (!warehouse.isEmpty() || !mayLackName())) {
             fingerprints.add(fingerprint);
             facts.addAll(read(warehouse, rows.values()));
           }
@@ -147,8 +151,8 @@ final class ResultPage {
     ResultRow row = rows.iterator().next();
     String id = row.text(ViewQuery.WAREHOUSE_ID);
     String shown = Strings.nullToEmpty(row.text(ViewColumn.WAREHOUSE_NAME));
-    if (shown.isEmpty() && view.view() == UsageView.QUERY_METERING_HISTORY) {
-      shown = position.names().latestOf(id).orElse("");
+    if (shown.isEmpty() && mayLackName()) {
+      shown = position.names().latestOf(id).orElseGet(() -> runningOn(row));
     }
     Instant start =
         rows.stream()
@@ -195,6 +199,19 @@ final class ResultPage {
                 .filter(Objects::nonNull)
                 .max(Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()))
                 .orElse(null)));
+  }
+
+  /** No view may have named a new warehouse's id yet, though the live function shows its query. */
+  private String runningOn(ResultRow row) {
+    OpenQuery query =
+        position.openQueries().get(Strings.nullToEmpty(row.text(ViewColumn.QUERY_ID)));
+    return query == null ? "" : query.getWarehouse();
+  }
+
+  /** An adaptive query's rows may have only the warehouse's id until it ends. AI rows always do. */
+  private boolean mayLackName() {
+    return view.view() == UsageView.QUERY_METERING_HISTORY
+        || view.view() == UsageView.CORTEX_AI_FUNCTIONS_USAGE_HISTORY;
   }
 
   private boolean isMeter() {

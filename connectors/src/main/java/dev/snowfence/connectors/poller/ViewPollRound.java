@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -107,9 +108,9 @@ final class ViewPollRound {
     return !recentIsRead || firstGap(oldest).isPresent();
   }
 
-  /** A routine poll of one view, in place of the whole round. */
-  void readOnly(UsageView only, Poll poll) {
-    working.removeIf(view -> view.view() != only);
+  /** A routine poll of some views, in place of the whole round. */
+  void readOnly(Set<UsageView> only, Poll poll) {
+    working.removeIf(view -> !only.contains(view.view()));
     readRecent(poll);
   }
 

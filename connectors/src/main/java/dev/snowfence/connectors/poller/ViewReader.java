@@ -4,9 +4,11 @@ import com.google.common.collect.Range;
 import dev.snowfence.connectors.poller.position.PollerPosition;
 import dev.snowfence.connectors.snowflake.RowSource;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.SourceTimings;
 import java.time.Instant;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -17,7 +19,8 @@ record ViewReader(
     PollerSettings settings,
     RowSource session,
     PollerPosition position,
-    Supplier<RowReader> reader) {
+    Supplier<RowReader> reader,
+    Consumer<UsageFact> published) {
 
   /** Returns how many rows Snowflake sent. */
   long read(ViewQuery view, Range<Instant> stretch, Poll poll) throws SnowflakeException {
@@ -35,6 +38,7 @@ record ViewReader(
         session.query(statement.sql(), statement.times(), page::add);
         fetched += page.size();
         Instant next = page.publish(poll, page.size() < limit);
+        page.facts().forEach(published);
         if (next == null) {
           return fetched;
         }

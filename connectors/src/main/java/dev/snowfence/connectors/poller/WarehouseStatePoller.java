@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.poller;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.snowfence.connectors.poller.position.WarehouseNameHistory;
 import dev.snowfence.connectors.snowflake.RowSource;
@@ -94,6 +95,15 @@ final class WarehouseStatePoller {
         .map(Map.Entry::getValue)
         .mapToLong(row -> row.getNanocreditsPerHour() * row.getStartedClusters())
         .sum();
+  }
+
+  /** For each busy warehouse but the poller's own. */
+  Map<String, Integer> runningQueries() {
+    Map<String, Integer> running =
+        new HashMap<>(Maps.transformValues(shown, WarehouseRow::getRunning));
+    running.remove(settings.warehouse());
+    running.values().removeIf(count -> count <= 0);
+    return running;
   }
 
   /** Whether an adaptive warehouse has been running queries at every tick for so long. */

@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.poller;
 
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -7,6 +8,7 @@ import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.sandbox.Sandbox;
+import dev.snowfence.sandbox.account.SubmittedStatement;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -61,6 +63,18 @@ class PollingCostEstimatorTest extends PollerFixture {
     assertThat(sandbox.creditsBurned("ETL")).isBetween(new BigDecimal(300), new BigDecimal(305));
     assertThat(cost).isBetween(new BigDecimal("1.5"), new BigDecimal("4.5"));
     assertThat(estimate(hour -> 12)).isCloseTo(cost, withinPercentage(20));
+  }
+
+  @Test
+  void soDoesWatchingThemOnAWarehouseThatIsAlwaysBusyAndUsesAi() {
+    sandbox.admin("ALTER WAREHOUSE ETL SET WAREHOUSE_SIZE = LARGE");
+    SubmittedStatement job =
+        SubmittedStatement.on("ETL", Duration.ofHours(24)).callingAi("AI_CLASSIFY", "", 5);
+    sandbox.arrange(it -> it.submitAt(at("1s"), job));
+
+    assertThat(watchToMidnight())
+        .as("of 192 credits and 120 AI credits")
+        .isLessThan(new BigDecimal("4.5"));
   }
 
   @Test

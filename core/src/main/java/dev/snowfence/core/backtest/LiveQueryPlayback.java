@@ -71,6 +71,15 @@ final class LiveQueryPlayback {
     return burned;
   }
 
+  /** As SHOW WAREHOUSES would count them, at the time moved on to. */
+  Map<String, Integer> runningQueries() {
+    Map<String, Integer> running = new HashMap<>();
+    burning.stream()
+        .filter(query -> !query.event.getWarehouse().isEmpty())
+        .forEach(query -> running.merge(query.event.getWarehouse(), 1, Integer::sum));
+    return running;
+  }
+
   /** The queries that are running, and those that have ended since the last call. */
   void report(Origin origin, Consumer<UsageEvent> events) {
     long now = origin.getObservedAt().toEpochMilli();

@@ -1,5 +1,6 @@
 package dev.snowfence.core.backtest;
 
+import dev.snowfence.core.pacing.AiPollPacing;
 import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.Origin;
@@ -30,6 +31,8 @@ final class PollPlayback {
   private final PollPacing pacing;
   private final Consumer<UsageEvent> events;
   private final LiveQueryPlayback live;
+  private final AiPollPacing aiPacing = new AiPollPacing();
+  private final AiUsagePlayback ai;
   private final Instant historyEnd;
   private final Deque<RecordedHistory.VisibleRowBatch> releases = new ArrayDeque<>();
   private final Deque<RecordedHistory.VisibleRowBatch> sightings = new ArrayDeque<>();
@@ -46,6 +49,7 @@ final class PollPlayback {
     this.pacing = pacing;
     this.events = events;
     historyEnd = Instant.ofEpochMilli(recording.coverage().end());
+    ai = new AiUsagePlayback(recording, aiPacing);
     live = new LiveQueryPlayback(pacing.live() ? recording.queries() : List.of());
     for (RecordedHistory.VisibleRowBatch release : recording.releases()) {
       if (!(release.events().get(0).getFact() instanceof WarehouseRow)) {
@@ -70,10 +74,12 @@ final class PollPlayback {
       now = Math.min(now + pacing.tick().toMillis(), now < lastPoll ? lastPoll : Long.MAX_VALUE);
       burned += live.advanceTo(now);
       boolean views = now == lastPoll || now - lastViews >= settings.getViewIntervalMs();
-      boolean spent =
-          burned >= pacing.nanocredits() && now - lastLive >= pacing.shortest().toMillis();
+      Instant time = Instant.ofEpochMilli(now);
+      aiPacing.observe(time, live.runningQueries());
+      boolean wanted = burned >= pacing.nanocredits() || aiPacing.isDue(time);
+      boolean spent = wanted && now - lastLive >= pacing.shortest().toMillis();
       if (views || spent) {
-        poll(Instant.ofEpochMilli(now), views);
+        poll(time, views);
         burned = 0;
         lastLive = now;
         lastViews = views ? now : lastViews;
@@ -87,6 +93,9 @@ final class PollPlayback {
       events.accept(sightings.removeFirst().events().get(0));
     }
     live.report(new Origin(Writer.POLLER, id, 0, now, true, false), events);
+    if (views || aiPacing.mayShowMore(now)) {
+      ai.report(new Origin(Writer.POLLER, id, 0, now, false, false), events);
+    }
     while (views && !releases.isEmpty() && releases.getFirst().at() <= now.toEpochMilli()) {
       for (UsageEvent row : releases.removeFirst().events()) {
         Origin origin = new Origin(Writer.POLLER, id, row.getOrigin().getFile(), now, false, false);

@@ -80,8 +80,13 @@ final class RecordedHistory {
 
   /** Each query once. One that no view has listed yet is as the live function last showed it. */
   List<UsageEvent> queries() {
+    return rowsOf(Source.QUERY_HISTORY);
+  }
+
+  /** One version of each row. */
+  List<UsageEvent> rowsOf(Source source) {
     return rows.entrySet().stream()
-        .filter(row -> row.getKey().source == Source.QUERY_HISTORY)
+        .filter(row -> row.getKey().source == source)
         .map(row -> row.getValue().get(0))
         .toList();
   }

@@ -6,6 +6,7 @@ import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.ledger.QueryLedger;
 import dev.snowfence.core.ledger.RunningRates;
 import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.QueryMeterRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.RefreshRow;
@@ -13,6 +14,7 @@ import dev.snowfence.state.QuerySample;
 import dev.snowfence.state.QuerySummary;
 import dev.snowfence.state.SeriesSummary;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,13 +30,13 @@ public record QuerySampler(QueryLedger ledger) {
     for (QueryCharge charge : charges) {
       LedgerQuery query = charge.query();
       if (named.contains(query.id()) || query.row().getStatus() == QueryStatus.RUNNING) {
-        samples.add(sample(warehouse, charge, rates.of(query)));
+        samples.add(sample(warehouse, charge, rates));
       }
     }
     return new QuerySummary(series, samples);
   }
 
-  private QuerySample sample(WarehouseKey warehouse, QueryCharge charge, long runningRate) {
+  private QuerySample sample(WarehouseKey warehouse, QueryCharge charge, RunningRates rates) {
     LedgerQuery query = charge.query();
     RefreshRow refresh = ledger.refreshOf(warehouse, query);
     List<QueryMeterRow> metering = query.metering();
@@ -45,6 +47,10 @@ public record QuerySampler(QueryLedger ledger) {
         metering.isEmpty()
             ? null
             : metering.stream().mapToLong(QueryMeterRow::getNanocredits).sum(),
-        runningRate);
+        rates.of(query),
+        rates.ofAi(query),
+        query.aiUsage().stream()
+            .max(Comparator.comparingLong(AiUsageRow::getNanocredits))
+            .orElse(null));
   }
 }

@@ -72,7 +72,7 @@ record BurnRate(SpendHistoryReader spending, WarehouseEvidence evidence, SourceC
         evidence.running(open.work(), hour).stream()
             .filter(sample -> open.isRunning(sample.getRow()))
             .filter(sample -> overlaps(TimeSpan.of(sample.getRow()), recent(evidenceAt)))
-            .filter(sample -> !runaway || mayHaveCost(sample.getRow(), floor / 2))
+            .filter(sample -> !runaway || mayHaveCost(sample, floor / 2))
             .toList();
     if (running.isEmpty()) {
       return runaway ? 0 : ofPausedLoop(open, evidenceAt);
@@ -94,9 +94,11 @@ record BurnRate(SpendHistoryReader spending, WarehouseEvidence evidence, SourceC
         : average(activeIn(open.work(), recent(now)), now);
   }
 
-  private static boolean mayHaveCost(QueryRow row, long nanocredits) {
+  private static boolean mayHaveCost(QuerySample sample, long nanocredits) {
+    QueryRow row = sample.getRow();
     long rate = row.getNanocreditsPerHour();
-    return rate == 0 || rate / EpochHours.MILLIS * row.getExecutionMs() >= nanocredits;
+    return rate == 0
+        || (rate + sample.getAiRate()) / EpochHours.MILLIS * row.getExecutionMs() >= nanocredits;
   }
 
   /** With nothing running, a loop has stopped once its pause is twice any that it made before. */

@@ -5,6 +5,7 @@ import static dev.snowfence.text.Text.duration;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.snowfence.core.incidents.IncidentEvidence.Sample;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
@@ -135,6 +136,16 @@ record CauseText(String sentence, List<String> clues) {
       if (code != null && usualCode != null && !code.equals(usualCode)) {
         clues.put("code", "its code has changed");
       }
+    }
+    AiUsageRow ai = sample.query().getAiUsage();
+    if (ai != null) {
+      long rate = sample.query().getAiRate();
+      clues.put(
+          "AI function",
+          "calls "
+              + ai.getFunction()
+              + (ai.getModel().isEmpty() ? "" : " on " + ai.getModel())
+              + (rate == 0 ? "" : format(" at about %s AI credits an hour", rounded(rate))));
     }
     String scan = scan(row, normal);
     if (scan != null) {

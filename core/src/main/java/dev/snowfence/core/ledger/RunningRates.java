@@ -1,14 +1,21 @@
 package dev.snowfence.core.ledger;
 
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.QueryStatus;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/** What the queries that were last seen running in an hour spent in the minute before that. */
+/**
+ * What the queries that were last seen running in an hour spent in the minute before that, with
+ * their AI credits.
+ */
 public final class RunningRates {
   private static final long MINUTE = 60_000;
+
+  /** A running query's AI credits are revised every two minutes, and at most five behind. */
+  private static final long AI_LAG = 7 * MINUTE / 2;
 
   private final long hour;
   private final List<QueryCharge> charges;
@@ -30,7 +37,18 @@ public final class RunningRates {
       return 0;
     }
     TimeSpan minute = minuteBefore(query.executing().to());
-    return query.executing().within(minute).perHour(in(minute).getOrDefault(query.id(), 0L));
+    return query.executing().within(minute).perHour(in(minute).getOrDefault(query.id(), 0L))
+        + ofAi(query);
+  }
+
+  /** The part that is AI credits. The view gives no recent rate, so this is the query's average. */
+  public long ofAi(LedgerQuery query) {
+    if (query.aiUsage().isEmpty() || !isRunning(query)) {
+      return 0;
+    }
+    long executed = query.executing().millis();
+    return new TimeSpan(0, Math.max(executed - AI_LAG, executed / 2))
+        .perHour(query.aiUsage().stream().mapToLong(AiUsageRow::getNanocredits).sum());
   }
 
   /** The same for some queries together, with those that ended in that minute. */
@@ -47,7 +65,12 @@ public final class RunningRates {
     TimeSpan minute = minuteBefore(seen.getAsLong());
     Map<String, Long> costs = in(minute);
     return minute.perHour(
-        group.stream().mapToLong(charge -> costs.getOrDefault(charge.query().id(), 0L)).sum());
+            group.stream().mapToLong(charge -> costs.getOrDefault(charge.query().id(), 0L)).sum())
+        + group.stream()
+            .map(QueryCharge::query)
+            .filter(query -> query.executing().to() > minute.from())
+            .mapToLong(this::ofAi)
+            .sum();
   }
 
   private TimeSpan minuteBefore(long time) {

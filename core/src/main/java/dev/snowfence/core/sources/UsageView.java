@@ -19,7 +19,8 @@ public enum UsageView {
   METERING_DAILY_HISTORY(MeteringDailyView.DEFINITION),
   METERING_HISTORY(MeteringHourlyView.DEFINITION),
   RATE_SHEET_DAILY(RateSheetView.DEFINITION),
-  WAREHOUSE_EVENTS_HISTORY(WarehouseEventsView.DEFINITION);
+  WAREHOUSE_EVENTS_HISTORY(WarehouseEventsView.DEFINITION),
+  CORTEX_AI_FUNCTIONS_USAGE_HISTORY(AiFunctionsView.DEFINITION);
 
   private static final ImmutableList<UsageView> ALL = ImmutableList.copyOf(values());
   private static final ImmutableMap<Source, UsageView> BY_SOURCE =

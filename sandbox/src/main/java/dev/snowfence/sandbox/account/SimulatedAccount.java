@@ -151,6 +151,7 @@ public final class SimulatedAccount {
     if (warehouse != null && warehouse.isAdaptive() && query.execution().isPresent()) {
       new AdaptiveMetering(timeline, usage, query, warehouse).follow();
     }
+    AiMetering.follow(this, query);
     return query;
   }
 

@@ -59,6 +59,11 @@ public record SubmittedStatement(
         .with("BYTES_SCANNED", partitions * (16L << 20));
   }
 
+  /** While it executes, it spends AI credits at this rate, on top of its warehouse's. */
+  public SubmittedStatement callingAi(String function, String model, long creditsPerHour) {
+    return with(AiMetering.CALLS, new AiMetering.Calls(function, model, creditsPerHour));
+  }
+
   public SubmittedStatement with(String column, Object value) {
     return new SubmittedStatement(
         warehouse,

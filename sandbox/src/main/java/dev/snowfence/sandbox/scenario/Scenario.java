@@ -12,6 +12,7 @@ public enum Scenario {
   DYNAMIC_TABLE,
   IDLE,
   RETRY_LOOP,
+  AI_RUNAWAY,
   STEADY;
 
   public static Scenario named(String name) {
@@ -46,6 +47,7 @@ public enum Scenario {
       case DYNAMIC_TABLE -> ShortTargetLag.write(stage);
       case IDLE -> IdleWarehouseScenario.write(stage);
       case RETRY_LOOP -> RetryLoop.write(stage);
+      case AI_RUNAWAY -> AiRunawayScenario.write(stage);
       case STEADY -> SteadyLoadScenario.write(stage);
     };
   }

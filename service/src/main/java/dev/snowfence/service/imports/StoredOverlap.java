@@ -59,6 +59,9 @@ public final class StoredOverlap {
 
   /** Takes every row of the export, before any is named. */
   public void examine(ExportedRowIdentity work) {
+    if (work.warehouse().isEmpty()) {
+      return;
+    }
     renames.examine(work);
     String queryId = work.queryId();
     if (queryId == null
@@ -103,7 +106,16 @@ public final class StoredOverlap {
 
   /** The name that the work is stored under, or else the one that the files agree on. */
   public String nameOf(ExportedRowIdentity work) {
-    return storedName(renames.identified(work)).orElseGet(() -> renames.nameOf(work));
+    ExportedRowIdentity whole = renames.identified(work);
+    return (whole.warehouse().isEmpty() ? storedNameOfId(whole) : storedName(whole))
+        .orElseGet(() -> renames.nameOf(work));
+  }
+
+  private Optional<String> storedNameOfId(ExportedRowIdentity work) {
+    return in(work.hour()).stream()
+        .filter(hour -> hour.account().equals(account) && hasSameId(work, hour))
+        .map(StoredHour::warehouse)
+        .findFirst();
   }
 
   /** That of the query, or else of the warehouse's hour. */
