@@ -116,6 +116,7 @@ class LiveSourcesTest extends PollerFixture {
         .containsExactly(tuple(at("20m"), 0L), tuple(at("30m"), 0L));
     assertThat(sandbox.statements())
         .filteredOn(sent -> sent.sql().contains("ACCOUNT_USAGE") && sent.at().isAfter(at("0s")))
+        .filteredOn(sent -> !sent.sql().contains("CORTEX_AI_FUNCTIONS"))
         .allMatch(sent -> sent.sql().contains("QUERY_METERING_HISTORY"))
         .extracting(Received::at)
         .containsExactly(at("20m"), at("30m"));
@@ -297,7 +298,7 @@ class LiveSourcesTest extends PollerFixture {
 
     assertThat(account.statementsWith("SHOW")).isEmpty();
     assertThat(account.statementsWith("INFORMATION_SCHEMA")).isEmpty();
-    assertThat(lastEnd().getReads()).hasSize(6);
+    assertThat(lastEnd().getReads()).hasSize(7);
   }
 
   @Test

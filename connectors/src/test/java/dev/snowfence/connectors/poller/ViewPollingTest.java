@@ -80,7 +80,8 @@ class ViewPollingTest extends PollerFixture {
             tuple(Source.DYNAMIC_TABLE_REFRESH_HISTORY, at("-3h")),
             tuple(Source.METERING_DAILY_HISTORY, at("-3h")),
             tuple(Source.METERING_HISTORY, at("-3h")),
-            tuple(Source.WAREHOUSE_EVENTS_HISTORY, at("-3h")));
+            tuple(Source.WAREHOUSE_EVENTS_HISTORY, at("-3h")),
+            tuple(Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY, at("-5m")));
 
     watchUntil("10h");
 
