@@ -1,4 +1,5 @@
 package dev.snowfence.core;
+import dev.snowfence.core.services.ServiceLedger;
 
 import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.ledger.DirtyHour;
@@ -24,6 +25,7 @@ import java.util.function.Consumer;
 record HourPricing(
     DirtyHours marks,
     WarehouseMeters meters,
+    ServiceLedger services,
     QueryCosts queryCosts,
     HourlyWindows windows,
     QuerySampler sampler,
@@ -36,6 +38,11 @@ record HourPricing(
     if (day.isEmpty()) {
       marks.clear(writer, warehouse);
       return false;
+    }
+    if (warehouse.isService()) {
+      day.forEach(mark -> services.settle(warehouse, mark.hour()));
+      marks.pricedThrough(writer, warehouse, day.get(day.size() - 1).hour());
+      return true;
     }
     TotalsDelta totals = new TotalsDelta();
     List<HourSummary> summaries = new ArrayList<>();

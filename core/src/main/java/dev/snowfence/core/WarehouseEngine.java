@@ -1,4 +1,5 @@
 package dev.snowfence.core;
+import dev.snowfence.core.services.ServiceLedger;
 
 import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.ledger.BillingLedger;
@@ -44,6 +45,7 @@ public final class WarehouseEngine {
   private final QueryLedger ledger;
   private final WarehouseMeters meters;
   private final BillingLedger billing;
+  private final ServiceLedger services;
   private final WarehouseStates states;
   private final HourPricing pricing;
   private final DirtyHours marks;
@@ -55,12 +57,14 @@ public final class WarehouseEngine {
     ledger = new QueryLedger(tables, marks);
     meters = new WarehouseMeters(tables, marks);
     billing = new BillingLedger(tables, publisher);
+    services = new ServiceLedger(tables, marks, publisher);
     states = new WarehouseStates(tables, publisher);
 
     pricing =
         new HourPricing(
             marks,
             meters,
+            services,
             new QueryCosts(tables, ledger, publisher),
             new HourlyWindows(tables, publisher),
             new QuerySampler(ledger),
@@ -95,7 +99,7 @@ public final class WarehouseEngine {
     } else if (fact instanceof ServiceDayRow row) {
       billing.add(event.getAccount(), origin, row);
     } else if (fact instanceof ServiceHourRow row) {
-      billing.add(event.getAccount(), origin, row);
+      services.add(event.getAccount(), origin, row);
     } else if (fact instanceof RateRow row) {
       billing.add(event.getAccount(), origin, row);
     } else if (fact instanceof ActionRecord || fact instanceof WarehouseEventRow) {

@@ -1,4 +1,5 @@
 package dev.snowfence.topics;
+import dev.snowfence.events.ServiceHourRow;
 
 import com.google.common.collect.Range;
 import dev.snowfence.credits.Credits;
@@ -87,6 +88,10 @@ public final class UsageValidator {
       check("hour", row.getHour(), past);
       check("nanocredits", row.getNanocredits(), AMOUNTS);
     } else if (fact instanceof MeterRow row) {
+      check("hour", row.getHour(), past);
+      check("compute_nanocredits", row.getComputeNanocredits(), AMOUNTS);
+      check("cloud_nanocredits", row.getCloudNanocredits(), AMOUNTS);
+    } else if (fact instanceof ServiceHourRow row) {
       check("hour", row.getHour(), past);
       check("compute_nanocredits", row.getComputeNanocredits(), AMOUNTS);
       check("cloud_nanocredits", row.getCloudNanocredits(), AMOUNTS);

@@ -1,4 +1,9 @@
 package dev.snowfence.connectors.exports;
+import dev.snowfence.topics.AvroSerde;
+import dev.snowfence.topics.RecordKeys;
+import dev.snowfence.events.Source;
+import dev.snowfence.events.Itemisation;
+import org.jspecify.annotations.Nullable;
 
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNullElse;
@@ -23,35 +28,37 @@ import org.sqlite.SQLiteConfig;
 
 /**
  * Holds back the meter rows that are parts of an hour, and sums them when all files are read. A
- * service has a part for each pipe, table and so on; a warehouse that was dropped and made again
- * has one for each id. Of two versions of a part the larger counts, so files may overlap.
+ * service's object may have several rows; a warehouse that was dropped and made again has one for
+ * each id. Of two versions of a part the larger counts, so files may overlap.
  *
  * <p>A year can have tens of millions, so they wait in a temporary database, which SQLite deletes
  * even if the process is killed.
  */
 final class MeterHourSums implements AutoCloseable {
-  /** Exports that tell the parts apart by different columns, or not at all, are rival versions. */
+  /** A row is the service's with no credits, and empty for a warehouse. */
   private static final String PARTS =
       """
       CREATE TABLE parts (
-        hour, of_service, name, itemised, id, version, entity, compute, cloud, provisional,
-        PRIMARY KEY (hour, of_service, name, itemised, id, version, entity, compute, cloud)
+        hour, name, key, id, version, detail, row, compute, cloud, provisional,
+        PRIMARY KEY (hour, name, key, id, version, detail, row, compute, cloud)
       ) WITHOUT ROWID""";
 
   private static final String SUMS =
       """
       WITH versions AS (
-        SELECT hour, of_service, name, itemised, id, SUM(compute) AS compute, SUM(cloud) AS cloud,
+        SELECT hour, name, key, id, MAX(row) AS row, SUM(compute) AS compute, SUM(cloud) AS cloud,
           MAX(provisional) AS provisional
-        FROM parts GROUP BY hour, of_service, name, itemised, id, version),
+        FROM parts GROUP BY hour, name, key, id, version),
       ranked AS (
-        SELECT *, ROW_NUMBER() OVER (part ORDER BY compute DESC, cloud DESC) AS place,
+        SELECT *, ROW_NUMBER() OVER (part ORDER BY compute DESC, cloud DESC, row DESC) AS place,
           MIN(provisional) OVER part AS unsettled,
           FIRST_VALUE(id) OVER (
-            PARTITION BY hour, of_service, name, itemised ORDER BY LENGTH(id) DESC, id DESC) AS newest
-        FROM versions WINDOW part AS (PARTITION BY hour, of_service, name, itemised, id))
-      SELECT hour, of_service, name, SUM(compute), SUM(cloud), MAX(newest), MAX(unsettled) FROM ranked
-      WHERE place = 1 GROUP BY hour, of_service, name, itemised""";
+            PARTITION BY hour, name, key ORDER BY LENGTH(id) DESC, id DESC) AS newest
+        FROM versions WINDOW part AS (PARTITION BY hour, name, key, id))
+      SELECT hour, MAX(row), name, SUM(compute), SUM(cloud), MAX(newest), MAX(unsettled) FROM ranked
+      WHERE place = 1 GROUP BY hour, name, key""";
+
+  private static final AvroSerde<ServiceHourRow> ROWS = new AvroSerde<>(ServiceHourRow.class);
 
   private final Connection database;
   private final PreparedStatement insert;
@@ -73,19 +80,21 @@ final class MeterHourSums implements AutoCloseable {
   /** Returns false for a fact that is whole as it is. */
   boolean take(CsvLayout table, UsageFact fact, ViewRow row, Origin origin) throws SQLException {
     if (fact.value() instanceof ServiceHourRow hour) {
-      String itemised =
-          Stream.of(ViewColumn.ENTITY_ID, ViewColumn.NAME)
-              .filter(column -> table.header().position(column) >= 0)
-              .findFirst()
-              .map(ViewColumn::name)
-              .orElse("");
-      String entity = nullToEmpty(row.text(ViewColumn.NAME));
-      String id = requireNonNullElse(row.text(ViewColumn.ENTITY_ID), entity);
+      ServiceHourRow.Builder item = ServiceHourRow.newBuilder(hour);
+      if (hour.getSource() == Source.METERING_HISTORY && table.header().position(ViewColumn.ENTITY_ID) < 0) {
+        boolean named = table.header().position(ViewColumn.NAME) >= 0;
+        item.setItemisedBy(named ? Itemisation.NAME : Itemisation.NONE);
+        if (!named) {
+          item.setEntity("").clearDatabase().clearSchemaName();
+        }
+      }
+      ServiceHourRow empty = item.setComputeNanocredits(0).setCloudNanocredits(0).build();
+      String key = RecordKeys.of(empty.getSource(), empty.getItemisedBy(), empty.getEntity());
       // An entity's id may be missing, so its differing rows in one file are one version.
       hold(
           new MeterRow(
               hour.getHour(), hour.getComputeNanocredits(), hour.getCloudNanocredits(), null),
-          new Part(true, hour.getService(), itemised, id, entity),
+          new Part(hour.getService(), key, "", RecordKeys.of(row.instant(ViewColumn.START_TIME), hour.getDatabase(), hour.getSchemaName()), empty),
           origin.getFile(),
           origin.getProvisional());
       return true;
@@ -97,14 +106,15 @@ final class MeterHourSums implements AutoCloseable {
     if (id != null) {
       hold(
           hour,
-          new Part(false, fact.warehouse(), "", id, ""),
+          new Part(fact.warehouse(), "", id, "", null),
           ++meterRows,
           origin.getProvisional());
     }
     return id != null;
   }
 
-  private record Part(boolean ofService, String name, String itemised, String id, String entity) {}
+  /** The parts with one name and key are summed. Rows that differ in their detail are no repeats. */
+  private record Part(String name, String key, String id, String detail, @Nullable ServiceHourRow row) {}
 
   /** The rows of one version are added up, and a part's versions compete. */
   private void hold(MeterRow use, Part part, long version, boolean provisional)
@@ -116,12 +126,12 @@ final class MeterHourSums implements AutoCloseable {
     }
     room -= nanocredits;
     insert.setLong(1, use.getHour().toEpochMilli());
-    insert.setBoolean(2, part.ofService);
-    insert.setString(3, part.name);
-    insert.setString(4, part.itemised);
-    insert.setString(5, part.id);
-    insert.setLong(6, version);
-    insert.setString(7, part.entity);
+    insert.setString(2, part.name);
+    insert.setString(3, part.key);
+    insert.setString(4, part.id);
+    insert.setLong(5, version);
+    insert.setString(6, part.detail);
+    insert.setBytes(7, part.row == null ? new byte[0] : ROWS.encode(part.row));
     insert.setLong(8, use.getComputeNanocredits());
     insert.setLong(9, use.getCloudNanocredits());
     insert.setBoolean(10, provisional);
@@ -140,9 +150,10 @@ final class MeterHourSums implements AutoCloseable {
         String name = rows.getString(3);
         long compute = rows.getLong(4);
         long cloud = rows.getLong(5);
+        byte[] row = rows.getBytes(2);
         sums.accept(
-            rows.getBoolean(2)
-                ? new UsageFact("", new ServiceHourRow(name, hour, compute, cloud))
+            row != null && row.length > 0
+                ? new UsageFact("", ServiceHourRow.newBuilder(ROWS.decode(row)).setComputeNanocredits(compute).setCloudNanocredits(cloud).build())
                 : new UsageFact(name, new MeterRow(hour, compute, cloud, rows.getString(6))),
             rows.getBoolean(7));
       }

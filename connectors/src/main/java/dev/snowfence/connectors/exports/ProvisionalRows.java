@@ -1,4 +1,5 @@
 package dev.snowfence.connectors.exports;
+import dev.snowfence.events.ServiceHourRow;
 
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.exports.csv.CsvLayout;
@@ -34,8 +35,8 @@ final class ProvisionalRows implements AutoCloseable {
 
   /** Reads ahead to the end of a metering view's table. Ask for the tables in the file's order. */
   Predicate<ViewRow> in(CsvLayout table) throws IOException {
-    if (table.view() == UsageView.METERING_HISTORY) {
-      return row -> true; // An hour is a sum of entities, and other files may hold more of them.
+    if (table.view().definition().factType() == ServiceHourRow.class) {
+      return row -> true; // An object's hour is a sum of rows, and other files may hold more.
     }
     ViewDefinition<?> view = table.view().definition();
     if (view.timing().finalAfter() == null) {

@@ -1,4 +1,5 @@
 package dev.snowfence.connectors.notifier;
+import dev.snowfence.core.owners.SpendScope;
 
 import com.google.common.io.Closer;
 import dev.snowfence.connectors.receivers.SendResult;
@@ -134,7 +135,7 @@ final class NotifierSession {
     Alert.Builder owned = Alert.newBuilder(alert);
     if (incident != null && !owners.rules().isEmpty()) {
       owned.setOwner(
-          owners.of(incident.getAccount(), incident.getWarehouse(), incident.getLabels()));
+          owners.of(incident.getAccount(), SpendScope.of(incident), incident.getLabels()));
     } else if (incident == null && before != null && alert.getEvent() == AlertEvent.RESOLVED) {
       owned.setOwner(before.alert().getOwner()).setFinding(before.alert().getFinding());
     }

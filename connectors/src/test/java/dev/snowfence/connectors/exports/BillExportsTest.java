@@ -1,4 +1,5 @@
 package dev.snowfence.connectors.exports;
+import static org.assertj.core.api.Assertions.tuple;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -55,7 +56,7 @@ class BillExportsTest {
   }
 
   @Test
-  void aServicesEntitiesAreSummedOnceOverFilesThatOverlapAndNeverTakenForWarehouses()
+  void aServicesEntitiesCountOnceOverFilesThatOverlapAndNeverTakenForWarehouses()
       throws IOException {
     folder
         .with(
@@ -79,10 +80,24 @@ class BillExportsTest {
             """);
 
     assertThat(folder.read().facts())
-        .containsExactlyInAnyOrder(
-            new ServiceHourRow("PIPE", NOON, 6 * ONE, 0L),
-            new ServiceHourRow("AI_SERVICES", NOON, 5 * ONE, 0L),
-            new ServiceHourRow("WAREHOUSE_METERING", NOON, 8 * ONE, ONE));
+        .map(ServiceHourRow.class::cast)
+        .extracting(ServiceHourRow::getService, ServiceHourRow::getObject, row -> row.getComputeNanocredits() / ONE)
+        .containsExactlyInAnyOrder(tuple("PIPE", "ORDERS", 1L), tuple("PIPE", "CARTS_RENAMED", 4L), tuple("PIPE", "USERS", 1L),
+            tuple("AI_SERVICES", null, 5L), tuple("WAREHOUSE_METERING", "ETL", 8L));
+  }
+
+  @Test
+  void anObjectsOperationsAreSummedByHourAndItsViewIsKnownByItsColumns() throws IOException {
+    String table = "TABLE_NAME,DATABASE_NAME,SCHEMA_NAME,START_TIME,CREDITS_USED";
+    folder
+        .with("1.csv", table + "\nDAILY,SALES,MARTS,2026-03-13T12:00Z,3\n")
+        .with("2.csv", table + ",NUM_BYTES_RECLUSTERED\nEVENTS,SALES,RAW,2026-03-13T12:00Z,4,9\n")
+        .with("3.csv", "BASE_" + table + "\nLOGS,SALES,RAW,2026-03-13T12:05Z,1\nLOGS,SALES,RAW,2026-03-13T12:40Z,1\n");
+
+    assertThat(folder.read().facts())
+        .map(ServiceHourRow.class::cast)
+        .extracting(ServiceHourRow::getService, ServiceHourRow::getObject, row -> row.getComputeNanocredits() / ONE)
+        .containsExactlyInAnyOrder(tuple("MATERIALIZED_VIEW", "DAILY", 3L), tuple("AUTO_CLUSTERING", "EVENTS", 4L), tuple("SEARCH_OPTIMIZATION", "LOGS", 2L));
   }
 
   @Test

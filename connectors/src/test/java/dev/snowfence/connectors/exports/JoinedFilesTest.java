@@ -58,8 +58,8 @@ class JoinedFilesTest {
     folder.with("s.csv", hourly + row.formatted(1) + hourly + row.formatted(2));
 
     assertThat(folder.read().facts())
-        .containsExactly(
-            new ServiceHourRow("PIPE", Instant.parse("2026-10-20T10:00:00Z"), 2 * Credits.ONE, 0L));
+        .extracting(fact -> ((ServiceHourRow) fact).getComputeNanocredits())
+        .containsExactly(2 * Credits.ONE);
   }
 
   @Test

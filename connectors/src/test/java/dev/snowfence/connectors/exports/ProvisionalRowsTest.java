@@ -1,4 +1,5 @@
 package dev.snowfence.connectors.exports;
+import dev.snowfence.events.Itemisation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -82,13 +83,14 @@ class ProvisionalRowsTest {
   }
 
   @Test
-  void anExportByIdIsNotAddedToOneByName() throws IOException {
+  void anExportByIdIsToldFromOneByName() throws IOException {
     String columns = "NAME,SERVICE_TYPE,START_TIME,CREDITS_USED_COMPUTE,CREDITS_USED\n";
     String row = "ORDERS,PIPE,2026-03-13T12:00Z,1,1\n";
     folder.with("id.csv", "ENTITY_ID," + columns + "4," + row).with("name.csv", columns + row);
 
     assertThat(folder.read().facts())
-        .containsOnly(new ServiceHourRow("PIPE", NOON, Credits.ONE, 0L));
+        .extracting(fact -> ((ServiceHourRow) fact).getItemisedBy())
+.containsExactlyInAnyOrder(Itemisation.ENTITY_ID, Itemisation.NAME);
   }
 
   private static boolean isProvisional(UsageEvent event) {

@@ -23,7 +23,7 @@ class BillPollingTest extends PollerFixture {
   }
 
   @Test
-  void servicesComeSummedByHourAndADayIsSentAgainAsItGrows() {
+  void servicesComeByObjectAndHourAndADayIsSentAgainAsItGrows() {
     sandbox.useService("PIPE", "ORDERS", at("1h"), BigDecimal.ONE);
     sandbox.useService("PIPE", "CARTS", at("1h"), BigDecimal.ONE);
     sandbox.useService("PIPE", "CARTS", at("22h"), BigDecimal.TEN);
@@ -33,9 +33,9 @@ class BillPollingTest extends PollerFixture {
     pollAt("60h");
 
     assertThat(facts(ServiceHourRow.class))
-        .containsExactly(
-            new ServiceHourRow("PIPE", at("1h"), 2 * Credits.ONE, 0L),
-            new ServiceHourRow("PIPE", at("22h"), 10 * Credits.ONE, 0L));
+        .extracting(row -> row.getSource() + " " + row.getObject() + " " + row.getComputeNanocredits() / Credits.ONE)
+        .containsExactlyInAnyOrder("METERING_HISTORY ORDERS 1", "METERING_HISTORY CARTS 1", "METERING_HISTORY CARTS 10",
+          "PIPE_USAGE_HISTORY ORDERS 1", "PIPE_USAGE_HISTORY CARTS 1", "PIPE_USAGE_HISTORY CARTS 10");
     assertThat(facts(ServiceDayRow.class))
         .filteredOn(day -> day.getService().equals("PIPE"))
         .extracting(day -> day.getDay() + " " + day.getBilledNanocredits() / Credits.ONE)

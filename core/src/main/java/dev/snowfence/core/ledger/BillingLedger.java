@@ -28,9 +28,6 @@ public final class BillingLedger {
     offer("day", new BillingRow(account, origin, row));
   }
 
-  public void add(String account, Origin origin, ServiceHourRow row) {
-    offer("hour", new BillingRow(account, origin, row));
-  }
 
   public void add(String account, Origin origin, RateRow row) {
     offer("rate", new BillingRow(account, origin, row));
@@ -52,8 +49,6 @@ public final class BillingLedger {
   private static long size(BillingRow version) {
     if (version.getRow() instanceof ServiceDayRow day) {
       return day.getUsedNanocredits();
-    } else if (version.getRow() instanceof ServiceHourRow hour) {
-      return hour.getComputeNanocredits() + hour.getCloudNanocredits();
     }
     return Credits.toNano(new BigDecimal(((RateRow) version.getRow()).getPerCredit()));
   }

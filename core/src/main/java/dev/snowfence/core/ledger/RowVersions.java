@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * the larger. Each choice is the greatest in a total order, so the order of arrival cannot matter.
  * A provisional row is the exception: it wins only if it is the larger.
  */
-final class RowVersions {
+public final class RowVersions {
   static final LedgerEntry NOTHING =
       new LedgerEntry(null, List.of(), List.of(), List.of(), 0L, false);
 
@@ -154,7 +154,7 @@ final class RowVersions {
   }
 
   /** The first version of a row always wins. */
-  static <R> boolean beats(
+  public static <R> boolean beats(
       Origin origin,
       R row,
       @Nullable Origin knownOrigin,

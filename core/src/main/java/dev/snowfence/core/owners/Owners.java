@@ -47,7 +47,7 @@ public record Owners(List<Rule> rules) {
   /** Any other name in a rule is that of an extra label. */
   public static final ImmutableSet<String> LABELS =
       ImmutableSet.<String>builder()
-          .add("account", "warehouse")
+          .add("account", "warehouse", "service", "object", "database")
           .addAll(OF_QUERIES.keySet())
           .build();
 
@@ -93,9 +93,16 @@ public record Owners(List<Rule> rules) {
   }
 
   public String of(String account, String warehouse, Labels labels) {
+    return of(account, SpendScope.ofWarehouse(warehouse), labels);
+  }
+
+  public String of(String account, SpendScope scope, Labels labels) {
     Map<String, @Nullable String> values = new HashMap<>(labels.getExtra());
     values.put("account", account);
-    values.put("warehouse", warehouse);
+    values.put("warehouse", scope.warehouse());
+    values.put("service", scope.service());
+    values.put("object", scope.object());
+    values.put("database", scope.database());
     OF_QUERIES.forEach((label, value) -> values.put(label, value.apply(labels)));
     return of(values::get);
   }

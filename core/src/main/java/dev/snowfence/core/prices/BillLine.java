@@ -1,4 +1,5 @@
 package dev.snowfence.core.prices;
+import dev.snowfence.core.snowflake.ServiceNames;
 
 import com.google.common.math.LongMath;
 import dev.snowfence.core.store.EpochHours;
@@ -23,7 +24,7 @@ public record BillLine(
     long billed,
     Source source,
     boolean settled) {
-  public static final String WAREHOUSES = "WAREHOUSE_METERING";
+  public static final String WAREHOUSES = ServiceNames.WAREHOUSES;
 
   /** The slowest figures, Snowpipe Streaming's, take this long. */
   private static final Duration SETTLING = Duration.ofHours(12);

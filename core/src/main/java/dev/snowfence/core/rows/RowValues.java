@@ -1,4 +1,5 @@
 package dev.snowfence.core.rows;
+import dev.snowfence.core.snowflake.ServiceNames;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
@@ -85,7 +86,7 @@ public record RowValues(
   }
 
   public String service() {
-    return Ascii.toUpperCase(needed(ViewColumn.SERVICE_TYPE, name(ViewColumn.SERVICE_TYPE)));
+    return ServiceNames.of(needed(ViewColumn.SERVICE_TYPE, name(ViewColumn.SERVICE_TYPE)));
   }
 
   public String warehouse() {

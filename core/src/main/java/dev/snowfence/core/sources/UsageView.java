@@ -1,4 +1,5 @@
 package dev.snowfence.core.sources;
+import dev.snowfence.events.ServiceHourRow;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -20,13 +21,21 @@ public enum UsageView {
   METERING_HISTORY(MeteringHourlyView.DEFINITION),
   RATE_SHEET_DAILY(RateSheetView.DEFINITION),
   WAREHOUSE_EVENTS_HISTORY(WarehouseEventsView.DEFINITION),
-  CORTEX_AI_FUNCTIONS_USAGE_HISTORY(AiFunctionsView.DEFINITION);
+  CORTEX_AI_FUNCTIONS_USAGE_HISTORY(AiFunctionsView.DEFINITION),
+  SERVERLESS_TASK_HISTORY(ObjectViews.TASKS),
+  PIPE_USAGE_HISTORY(ObjectViews.PIPES),
+  MATERIALIZED_VIEW_REFRESH_HISTORY(ObjectViews.MATERIALIZED_VIEWS),
+  AUTOMATIC_CLUSTERING_HISTORY(ObjectViews.CLUSTERING),
+  SEARCH_OPTIMIZATION_HISTORY(ObjectViews.SEARCH_OPTIMIZATION),
+  SNOWPARK_CONTAINER_SERVICES_HISTORY(ObjectViews.COMPUTE_POOLS);
 
   private static final ImmutableList<UsageView> ALL = ImmutableList.copyOf(values());
   private static final ImmutableMap<Source, UsageView> BY_SOURCE =
       Maps.uniqueIndex(ALL, UsageView::source);
   private static final ImmutableMap<Class<?>, UsageView> BY_FACT =
-      Maps.uniqueIndex(ALL, view -> view.definition.factType());
+      Maps.uniqueIndex(
+          ALL.stream().filter(view -> view.definition.factType() != ServiceHourRow.class).toList(),
+          view -> view.definition.factType());
 
   private final ViewDefinition<?> definition;
 
@@ -41,7 +50,7 @@ public enum UsageView {
 
   /** Empty for a fact that is no view's row. */
   public static Optional<UsageView> ofFact(Object fact) {
-    return Optional.ofNullable(BY_FACT.get(fact.getClass()));
+    return fact instanceof ServiceHourRow row ? of(row.getSource()) : Optional.ofNullable(BY_FACT.get(fact.getClass()));
   }
 
   /** The last view that recognises the header, even if needed columns are missing. */

@@ -2,11 +2,27 @@ package dev.snowfence.core.store;
 
 import dev.snowfence.topics.RecordKeys;
 
-/** A warehouse is known by account and name. An empty name is a name. */
+/** A warehouse, or a service that stands in for one, by account and name. An empty name is a name. */
 public record WarehouseKey(String account, String name, String key) {
+
+  /** A control character, so that no service is taken for a warehouse of the same name. */
+  private static final String SERVICE = "\u001f";
 
   public WarehouseKey(String account, String name) {
     this(account, name, RecordKeys.escape(account) + '/' + RecordKeys.escape(name));
+  }
+
+  public static WarehouseKey ofService(String account, String service) {
+    return new WarehouseKey(account, SERVICE + service);
+  }
+
+  public boolean isService() {
+    return name.startsWith(SERVICE);
+  }
+
+  /** The warehouse's or the service's own name, for people. */
+  public String title() {
+    return isService() ? name.substring(SERVICE.length()) : name;
   }
 
   /** The key of something that belongs to this warehouse. */

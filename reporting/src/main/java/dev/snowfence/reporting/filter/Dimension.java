@@ -13,6 +13,9 @@ import java.util.List;
 public enum Dimension {
   ACCOUNT,
   WAREHOUSE,
+  SERVICE,
+  OBJECT,
+  DATABASE,
   WORKLOAD,
   PROJECT,
   MODEL,
@@ -60,6 +63,6 @@ public enum Dimension {
 
   /** Its column of label_sets, where the words that SQL reserves are avoided. */
   public String column() {
-    return this == USER || this == ROLE ? word() + "_name" : word();
+    return this == USER || this == ROLE || this == DATABASE ? word() + "_name" : word();
   }
 }

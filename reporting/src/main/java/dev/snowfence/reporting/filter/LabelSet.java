@@ -1,4 +1,5 @@
 package dev.snowfence.reporting.filter;
+import dev.snowfence.core.snowflake.ServiceNames;
 
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.database.ResultCursor;
@@ -61,7 +62,9 @@ public final class LabelSet {
 
   /** For metered credits that no query can be charged with. */
   public static LabelSet unlabelled(Warehouse warehouse) {
-    return new LabelSet(NOT_STORED, warehouse, null, WorkloadKind.NONE);
+    LabelSet set = new LabelSet(NOT_STORED, warehouse, null, WorkloadKind.NONE);
+    set.set(Dimension.SERVICE, ServiceNames.WAREHOUSES);
+    return set;
   }
 
   public void set(Dimension dimension, @Nullable String value) {

@@ -1,4 +1,5 @@
 package dev.snowfence.reporting.filter;
+import dev.snowfence.events.Labels;
 
 import static java.util.stream.Collectors.joining;
 
@@ -51,7 +52,7 @@ public final class Ownership {
     if (!Owners.LABELS.contains(label)) {
       return "extra";
     }
-    return label.equals("user") || label.equals("role") ? label + "_name" : label;
+    return Set.of("user", "role", "database").contains(label) ? label + "_name" : label;
   }
 
   /** The columns of label_sets that decide the owner. */
@@ -72,7 +73,7 @@ public final class Ownership {
 
   /** The owner of credits that no query can be charged with. */
   public String of(LabelSet.Warehouse warehouse) {
-    return owners.of(Map.of("account", warehouse.account(), "warehouse", warehouse.name())::get);
+    return owners.of(warehouse.account(), warehouse.name(), Labels.newBuilder().build());
   }
 
   private @Nullable String value(String label, List<@Nullable String> cells) {

@@ -1,4 +1,6 @@
 package dev.snowfence.reporting.tables;
+import dev.snowfence.events.Labels;
+import dev.snowfence.core.owners.SpendScope;
 
 import dev.snowfence.events.BillingRow;
 import dev.snowfence.events.RateRow;
@@ -22,11 +24,6 @@ final class BillingTables {
           .with("observed_at_ms", day -> day.getValue().getOrigin().getObservedAt())
           .with("imported", day -> day.getValue().getOrigin().getWriter() == Writer.IMPORT);
 
-  private static final TableMapping<Map.Entry<String, BillingRow>> HOURS =
-      table(
-          "service_hours",
-          ServiceHourRow.getClassSchema(),
-          "service, hour_ms, compute_nanocredits, cloud_nanocredits");
 
   private static final TableMapping<Map.Entry<String, BillingRow>> RATES =
       table(
@@ -37,11 +34,26 @@ final class BillingTables {
 
   private BillingTables() {}
 
-  static void apply(DatabaseSession session, List<TopicChange<BillingRow>> changes) {
+  static void apply(DatabaseSession session, LabelSetWriter sets, List<TopicChange<BillingRow>> changes) {
     CompactedBatch<BillingRow> latest = CompactedBatch.of(changes);
     latest.writeTo(session, DAYS, ofKind(ServiceDayRow.class));
-    latest.writeTo(session, HOURS, ofKind(ServiceHourRow.class));
+    latest.writeTo(session, hours(sets), ofKind(ServiceHourRow.class));
     latest.writeTo(session, RATES, ofKind(RateRow.class));
+  }
+
+  private static TableMapping<Map.Entry<String, BillingRow>> hours(LabelSetWriter sets) {
+    Labels none = Labels.newBuilder().build();
+    return table(
+            "service_hours",
+            ServiceHourRow.getClassSchema(),
+            "service, hour_ms, compute_nanocredits, cloud_nanocredits, object,"
+                + " database AS database_name, schema_name")
+        .with(
+            "label_set",
+            row -> {
+              SpendScope scope = SpendScope.of((ServiceHourRow) row.getValue().getRow());
+              return sets.ids(row.getValue().getAccount(), scope, none).labelSet();
+            });
   }
 
   private static Function<BillingRow, List<BillingRow>> ofKind(Class<?> kind) {

@@ -1,4 +1,5 @@
 package dev.snowfence.reporting.tables;
+import dev.snowfence.core.owners.SpendScope;
 
 import static com.google.common.base.Strings.emptyToNull;
 
@@ -68,7 +69,7 @@ final class IncidentTables {
     INCIDENTS.upsert(
         session,
         latest.labelled(
-            key -> key, one -> sets.ids(one.getAccount(), one.getWarehouse(), one.getLabels())));
+            key -> key, one -> sets.ids(one.getAccount(), SpendScope.of(one), one.getLabels())));
   }
 
   static void applyAlerts(DatabaseSession session, List<TopicChange<Alert>> changes) {

@@ -1,4 +1,5 @@
 package dev.snowfence.reporting.tables;
+import dev.snowfence.core.owners.SpendScope;
 
 import static com.google.common.base.Strings.emptyToNull;
 import static com.google.common.base.Strings.nullToEmpty;
@@ -48,7 +49,10 @@ public final class LabelSetWriter {
           "user_name",
           "role_name",
           "extra",
-          "schema_name");
+          "schema_name",
+"service",
+"object",
+"database_name");
   private static final int AFTER_RUN = COLUMNS.indexOf("task");
 
   private static final TableMapping<Map.Entry<List<@Nullable String>, Long>> SETS = sets();
@@ -58,7 +62,7 @@ public final class LabelSetWriter {
           .with("dag_run", Map.Entry::getKey);
 
   private record Key(
-      List<@Nullable String> labels, Map<String, String> extra, @Nullable String schema) {}
+      List<@Nullable String> labels, Map<String, String> extra, @Nullable String schema, SpendScope scope) {}
 
   /** A label set, with the text that is hashed on either side of a DAG run. */
   private record Known(long id, String before, String after) {}
@@ -91,10 +95,14 @@ public final class LabelSetWriter {
   private final List<Map.Entry<String, Long>> newRuns = new ArrayList<>();
 
   Ids ids(String account, String warehouse, Labels labels) {
+    return ids(account, SpendScope.ofWarehouse(warehouse), labels);
+  }
+
+  Ids ids(String account, SpendScope scope, Labels labels) {
     String dagRun = nullToEmpty(labels.getDagRun());
     return new Ids(
         sets.computeIfAbsent(
-            new Key(cells(account, warehouse, labels), labels.getExtra(), labels.getSchemaName()),
+            new Key(cells(account, scope.warehouse(), labels), labels.getExtra(), labels.getSchemaName(), scope),
             this::addSet),
         dagRun,
         dagRun.isEmpty() ? DagRuns.NONE : runs.computeIfAbsent(dagRun, this::addRun));
@@ -117,10 +125,13 @@ public final class LabelSetWriter {
     cells.add(json(key.extra));
     String before = RecordKeys.of(cells.subList(0, AFTER_RUN).toArray());
     String after = RecordKeys.of(cells.subList(AFTER_RUN, cells.size()).toArray());
-    // Only a set that has a schema hashes it, so the others keep the ids that they are stored
-    // under.
+    // Only a set that has a schema or a service hashes it, so the others keep their stored ids.
     after += key.schema == null ? "" : '/' + RecordKeys.of(key.schema);
-    cells.add(key.schema);
+    SpendScope scope = key.scope;
+    if (!scope.equals(SpendScope.ofWarehouse(scope.warehouse()))) {
+      after += '/' + RecordKeys.of(scope.service(), scope.object(), scope.database());
+    }
+    cells.addAll(Arrays.asList(key.schema, scope.service(), scope.object(), scope.database()));
     Known set = new Known(hash(before, "", after), before, after);
     newSets.add(Map.entry(cells, set.id));
     return set;

@@ -42,3 +42,19 @@ ALTER TABLE queries ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
 ALTER TABLE query_parts ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
 
 ALTER TABLE warehouse_hours ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
+
+-- Where credits are spent. The warehouse is empty for a serverless service.
+ALTER TABLE label_sets ADD COLUMN service TEXT NOT NULL DEFAULT 'WAREHOUSE_METERING';
+
+ALTER TABLE label_sets ADD COLUMN object TEXT;
+
+ALTER TABLE label_sets ADD COLUMN database_name TEXT;
+
+-- A service's rows for an hour add up to that hour. What is not named has no object.
+ALTER TABLE service_hours ADD COLUMN object TEXT;
+
+ALTER TABLE service_hours ADD COLUMN database_name TEXT;
+
+ALTER TABLE service_hours ADD COLUMN schema_name TEXT;
+
+ALTER TABLE service_hours ADD COLUMN label_set INT64;

@@ -179,7 +179,7 @@ public final class SimulatedAccount {
 
   /** What has reached the view since this was last asked. */
   public List<DelayedRows.Arrival> takeArrivals(SimulatedView view) {
-    if (SimulatedBill.VIEWS.contains(view)) {
+    if (SimulatedBill.fills(view)) {
       Instant now = timeline.now();
       cloudServicesOnly.publish(usage, bill, now);
       warehouses.values().forEach(warehouse -> warehouse.meter().publish(usage, bill, now));

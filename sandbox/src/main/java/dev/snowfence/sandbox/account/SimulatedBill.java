@@ -29,7 +29,7 @@ public final class SimulatedBill {
   private static final String WAREHOUSES = "WAREHOUSE_METERING";
 
   /** The views that follow from the meters. */
-  static final ImmutableSet<SimulatedView> VIEWS =
+  private static final ImmutableSet<SimulatedView> VIEWS =
       Sets.immutableEnumSet(
           SimulatedView.WAREHOUSE_METERING_HISTORY,
           SimulatedView.METERING_HISTORY,
@@ -40,6 +40,16 @@ public final class SimulatedBill {
   private static final ImmutableMap<String, BigDecimal> PRICES =
       ImmutableMap.of(
           SimulatedAccount.NAME, new BigDecimal("3.00"), "SIBLING", new BigDecimal("4.00"));
+
+  /** The view that lists a service's objects. The second column of its key names them. */
+  private static final ImmutableMap<String, SimulatedView> OBJECT_VIEWS =
+      ImmutableMap.of(
+"SERVERLESS_TASK", SimulatedView.SERVERLESS_TASK_HISTORY,
+"PIPE", SimulatedView.PIPE_USAGE_HISTORY,
+"MATERIALIZED_VIEW", SimulatedView.MATERIALIZED_VIEW_REFRESH_HISTORY,
+"AUTO_CLUSTERING", SimulatedView.AUTOMATIC_CLUSTERING_HISTORY,
+"SEARCH_OPTIMIZATION", SimulatedView.SEARCH_OPTIMIZATION_HISTORY,
+"SNOWPARK_CONTAINER_SERVICES", SimulatedView.SNOWPARK_CONTAINER_SERVICES_HISTORY);
 
   private record Day(String service, LocalDate day) {}
 
@@ -54,6 +64,10 @@ public final class SimulatedBill {
 
   SimulatedBill(DelayedRows usage) {
     this.usage = usage;
+  }
+
+  static boolean fills(SimulatedView view) {
+    return VIEWS.contains(view) || OBJECT_VIEWS.containsValue(view);
   }
 
   public void useService(String service, String entity, Instant at, BigDecimal credits) {
@@ -93,6 +107,17 @@ public final class SimulatedBill {
             .set("ENTITY_ID", entry.id)
             .set("NAME", entry.name);
     usage.revise(SimulatedView.METERING_HISTORY, now, () -> row);
+    SimulatedView objects = OBJECT_VIEWS.get(entry.service);
+    if (objects != null) {
+      long compute = requireNonNull(entriesOf(day(entry)).get(entry)).compute;
+      SimulatedRow named =
+          new SimulatedRow()
+              .set("START_TIME", entry.hour)
+              .set("END_TIME", entry.hour.plus(1, ChronoUnit.HOURS))
+              .set(objects.key().get(1), entry.name)
+              .set("CREDITS_USED", CreditAccrual.credits(compute));
+      usage.revise(objects, now, () -> named);
+    }
   }
 
   private void publishDay(Day day, Instant now) {

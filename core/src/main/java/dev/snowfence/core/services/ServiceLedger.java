@@ -1,0 +1,85 @@
+package dev.snowfence.core.services;
+import java.util.TreeMap;
+
+import dev.snowfence.core.ledger.DirtyHours;
+import dev.snowfence.core.ledger.RowVersions;
+import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.StateTable;
+import dev.snowfence.core.store.StateTables;
+import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.events.BillingRow;
+import dev.snowfence.events.Origin;
+import dev.snowfence.events.ServiceHourRow;
+import dev.snowfence.topics.RecordKeys;
+import dev.snowfence.topics.Topics;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+
+/** Keeps the winning version of each row about a service's hour, and publishes the hour's shares. */
+public final class ServiceLedger {
+  private final StateTable<BillingRow> winners;
+  private final StateTable<BillingRow> published;
+  private final DirtyHours marks;
+  private final Publisher publisher;
+
+  public ServiceLedger(StateTables tables, DirtyHours marks, Publisher publisher) {
+    winners = tables.open("service-rows", BillingRow.class);
+    published = tables.open("service-shares", BillingRow.class);
+    this.marks = marks;
+    this.publisher = publisher;
+  }
+
+  public void add(String account, Origin origin, ServiceHourRow row) {
+    WarehouseKey scope = WarehouseKey.ofService(account, row.getService());
+    long hour = EpochHours.of(row.getHour());
+    String key = scope.key(hour, RecordKeys.of(row.getSource(), row.getItemisedBy(), row.getEntity()));
+    BillingRow known = winners.get(key);
+    if (known == null
+        || RowVersions.beats(origin, row, known.getOrigin(), rowOf(known), ServiceShares::credits)) {
+      winners.put(key, new BillingRow(account, origin, row));
+      marks.mark(origin.getWriter(), scope, hour, 0);
+    }
+  }
+
+  /** Publishes what has changed in a marked hour, and returns all of its shares. */
+  public List<ServiceHourRow> settle(WarehouseKey scope, long hour) {
+    List<BillingRow> rows = winners.under(scope.key(hour)).stream().map(StateTable.Row::value).toList();
+    Origin latest =
+        rows.stream().map(BillingRow::getOrigin).max(Comparator.comparing(Origin::getObservedAt)).orElseThrow();
+    SortedMap<String, ServiceHourRow> shares = ServiceShares.of(rows.stream().map(ServiceLedger::rowOf).toList());
+    Map<String, BillingRow> before = new TreeMap<>();
+    published.under(scope.key(hour)).forEach(row -> before.put(row.key(), row.value()));
+    shares.forEach(
+        (object, share) -> {
+          String key = scope.key(hour, object);
+          BillingRow row = new BillingRow(scope.account(), latest, share);
+          if (!Objects.equals(row, before.remove(key))) {
+            published.put(key, row);
+            publisher.publish(Topics.BILLING, topicKey(row), row);
+          }
+        });
+    before.forEach(
+        (key, gone) -> {
+          published.delete(key);
+          publisher.publish(Topics.BILLING, topicKey(gone), null);
+        });
+    return List.copyOf(shares.values());
+  }
+
+  /** The unnamed share has the key under which the whole hour was once published, and replaces it. */
+  private static String topicKey(BillingRow share) {
+    ServiceHourRow row = rowOf(share);
+    String hour = RecordKeys.of(share.getAccount(), "hour", row.getHour(), row.getService());
+    String object = ServiceShares.key(row);
+    return object.equals(ServiceShares.UNNAMED) ? hour : hour + '/' + object;
+  }
+
+  private static ServiceHourRow rowOf(BillingRow version) {
+    return (ServiceHourRow) version.getRow();
+  }
+}
