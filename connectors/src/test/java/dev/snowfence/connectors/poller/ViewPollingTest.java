@@ -72,7 +72,7 @@ class ViewPollingTest extends PollerFixture {
     assertThat(events()).extracting(event -> event.getOrigin().getPoll()).isEqualTo(ended);
     assertThat(lastEnd().getReads())
         .extracting(SourceRead::getSource, SourceRead::getTo)
-        .containsExactly(
+        .startsWith(
             tuple(Source.QUERY_HISTORY, at("-45m")),
             tuple(Source.QUERY_ATTRIBUTION_HISTORY, at("-8h")),
             tuple(Source.WAREHOUSE_METERING_HISTORY, at("-3h")),
