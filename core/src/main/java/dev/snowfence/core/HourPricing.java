@@ -1,5 +1,4 @@
 package dev.snowfence.core;
-import dev.snowfence.core.services.ServiceLedger;
 
 import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.ledger.DirtyHour;
@@ -7,6 +6,7 @@ import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.ledger.QueryCosts;
 import dev.snowfence.core.ledger.WarehouseMeters;
+import dev.snowfence.core.services.ServiceLedger;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.core.windows.HourlyWindows;
 import dev.snowfence.core.windows.TotalsDelta;

@@ -1,5 +1,4 @@
 package dev.snowfence.core;
-import dev.snowfence.core.services.ServiceLedger;
 
 import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.ledger.BillingLedger;
@@ -8,6 +7,7 @@ import dev.snowfence.core.ledger.QueryCosts;
 import dev.snowfence.core.ledger.QueryLedger;
 import dev.snowfence.core.ledger.WarehouseMeters;
 import dev.snowfence.core.ledger.WarehouseStates;
+import dev.snowfence.core.services.ServiceLedger;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;

@@ -1,5 +1,4 @@
 package dev.snowfence.topics;
-import dev.snowfence.events.ServiceHourRow;
 
 import com.google.common.collect.Range;
 import dev.snowfence.credits.Credits;
@@ -11,6 +10,7 @@ import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryMeterRow;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.RateRow;
+import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.events.Tuning;

@@ -1,21 +1,17 @@
 package dev.snowfence.connectors.exports;
-import dev.snowfence.topics.AvroSerde;
-import dev.snowfence.topics.RecordKeys;
-import dev.snowfence.events.Source;
-import dev.snowfence.events.Itemisation;
-import org.jspecify.annotations.Nullable;
-
-import static com.google.common.base.Strings.nullToEmpty;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.connectors.exports.csv.CsvLayout;
 import dev.snowfence.core.rows.BadRowException;
 import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.rows.ViewRow;
+import dev.snowfence.events.Itemisation;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.ServiceHourRow;
+import dev.snowfence.events.Source;
+import dev.snowfence.topics.AvroSerde;
+import dev.snowfence.topics.RecordKeys;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -23,7 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
 /**
@@ -81,7 +77,8 @@ final class MeterHourSums implements AutoCloseable {
   boolean take(CsvLayout table, UsageFact fact, ViewRow row, Origin origin) throws SQLException {
     if (fact.value() instanceof ServiceHourRow hour) {
       ServiceHourRow.Builder item = ServiceHourRow.newBuilder(hour);
-      if (hour.getSource() == Source.METERING_HISTORY && table.header().position(ViewColumn.ENTITY_ID) < 0) {
+      if (hour.getSource() == Source.METERING_HISTORY
+          && table.header().position(ViewColumn.ENTITY_ID) < 0) {
         boolean named = table.header().position(ViewColumn.NAME) >= 0;
         item.setItemisedBy(named ? Itemisation.NAME : Itemisation.NONE);
         if (!named) {
@@ -94,7 +91,13 @@ final class MeterHourSums implements AutoCloseable {
       hold(
           new MeterRow(
               hour.getHour(), hour.getComputeNanocredits(), hour.getCloudNanocredits(), null),
-          new Part(hour.getService(), key, "", RecordKeys.of(row.instant(ViewColumn.START_TIME), hour.getDatabase(), hour.getSchemaName()), empty),
+          new Part(
+              hour.getService(),
+              key,
+              "",
+              RecordKeys.of(
+                  row.instant(ViewColumn.START_TIME), hour.getDatabase(), hour.getSchemaName()),
+              empty),
           origin.getFile(),
           origin.getProvisional());
       return true;
@@ -105,16 +108,16 @@ final class MeterHourSums implements AutoCloseable {
     String id = row.text(ViewColumn.WAREHOUSE_ID);
     if (id != null) {
       hold(
-          hour,
-          new Part(fact.warehouse(), "", id, "", null),
-          ++meterRows,
-          origin.getProvisional());
+          hour, new Part(fact.warehouse(), "", id, "", null), ++meterRows, origin.getProvisional());
     }
     return id != null;
   }
 
-  /** The parts with one name and key are summed. Rows that differ in their detail are no repeats. */
-  private record Part(String name, String key, String id, String detail, @Nullable ServiceHourRow row) {}
+  /**
+   * The parts with one name and key are summed. Rows that differ in their detail are no repeats.
+   */
+  private record Part(
+      String name, String key, String id, String detail, @Nullable ServiceHourRow row) {}
 
   /** The rows of one version are added up, and a part's versions compete. */
   private void hold(MeterRow use, Part part, long version, boolean provisional)
@@ -153,7 +156,12 @@ final class MeterHourSums implements AutoCloseable {
         byte[] row = rows.getBytes(2);
         sums.accept(
             row != null && row.length > 0
-                ? new UsageFact("", ServiceHourRow.newBuilder(ROWS.decode(row)).setComputeNanocredits(compute).setCloudNanocredits(cloud).build())
+                ? new UsageFact(
+                    "",
+                    ServiceHourRow.newBuilder(ROWS.decode(row))
+                        .setComputeNanocredits(compute)
+                        .setCloudNanocredits(cloud)
+                        .build())
                 : new UsageFact(name, new MeterRow(hour, compute, cloud, rows.getString(6))),
             rows.getBoolean(7));
       }

@@ -1,5 +1,4 @@
 package dev.snowfence.connectors.exports;
-import dev.snowfence.events.ServiceHourRow;
 
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.exports.csv.CsvLayout;
@@ -9,8 +8,8 @@ import dev.snowfence.core.rows.BadRowException;
 import dev.snowfence.core.rows.RowValues;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.rows.ViewRow;
-import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.core.sources.ViewDefinition;
+import dev.snowfence.events.ServiceHourRow;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.function.Predicate;

@@ -1,10 +1,10 @@
 package dev.snowfence.connectors.notifier;
-import dev.snowfence.core.owners.SpendScope;
 
 import com.google.common.io.Closer;
 import dev.snowfence.connectors.receivers.SendResult;
 import dev.snowfence.connectors.silence.Silences;
 import dev.snowfence.core.owners.Owners;
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
 import dev.snowfence.events.Delivery;

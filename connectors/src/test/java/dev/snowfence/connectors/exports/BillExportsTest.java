@@ -1,8 +1,8 @@
 package dev.snowfence.connectors.exports;
-import static org.assertj.core.api.Assertions.tuple;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.MeterRow;
@@ -81,9 +81,16 @@ class BillExportsTest {
 
     assertThat(folder.read().facts())
         .map(ServiceHourRow.class::cast)
-        .extracting(ServiceHourRow::getService, ServiceHourRow::getObject, row -> row.getComputeNanocredits() / ONE)
-        .containsExactlyInAnyOrder(tuple("PIPE", "ORDERS", 1L), tuple("PIPE", "CARTS_RENAMED", 4L), tuple("PIPE", "USERS", 1L),
-            tuple("AI_SERVICES", null, 5L), tuple("WAREHOUSE_METERING", "ETL", 8L));
+        .extracting(
+            ServiceHourRow::getService,
+            ServiceHourRow::getObject,
+            row -> row.getComputeNanocredits() / ONE)
+        .containsExactlyInAnyOrder(
+            tuple("PIPE", "ORDERS", 1L),
+            tuple("PIPE", "CARTS_RENAMED", 4L),
+            tuple("PIPE", "USERS", 1L),
+            tuple("AI_SERVICES", null, 5L),
+            tuple("WAREHOUSE_METERING", "ETL", 8L));
   }
 
   @Test
@@ -92,12 +99,22 @@ class BillExportsTest {
     folder
         .with("1.csv", table + "\nDAILY,SALES,MARTS,2026-03-13T12:00Z,3\n")
         .with("2.csv", table + ",NUM_BYTES_RECLUSTERED\nEVENTS,SALES,RAW,2026-03-13T12:00Z,4,9\n")
-        .with("3.csv", "BASE_" + table + "\nLOGS,SALES,RAW,2026-03-13T12:05Z,1\nLOGS,SALES,RAW,2026-03-13T12:40Z,1\n");
+        .with(
+            "3.csv",
+            "BASE_"
+                + table
+                + "\nLOGS,SALES,RAW,2026-03-13T12:05Z,1\nLOGS,SALES,RAW,2026-03-13T12:40Z,1\n");
 
     assertThat(folder.read().facts())
         .map(ServiceHourRow.class::cast)
-        .extracting(ServiceHourRow::getService, ServiceHourRow::getObject, row -> row.getComputeNanocredits() / ONE)
-        .containsExactlyInAnyOrder(tuple("MATERIALIZED_VIEW", "DAILY", 3L), tuple("AUTO_CLUSTERING", "EVENTS", 4L), tuple("SEARCH_OPTIMIZATION", "LOGS", 2L));
+        .extracting(
+            ServiceHourRow::getService,
+            ServiceHourRow::getObject,
+            row -> row.getComputeNanocredits() / ONE)
+        .containsExactlyInAnyOrder(
+            tuple("MATERIALIZED_VIEW", "DAILY", 3L),
+            tuple("AUTO_CLUSTERING", "EVENTS", 4L),
+            tuple("SEARCH_OPTIMIZATION", "LOGS", 2L));
   }
 
   @Test

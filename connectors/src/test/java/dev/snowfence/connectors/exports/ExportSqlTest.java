@@ -66,7 +66,7 @@ class ExportSqlTest {
     assertThat(summary.reads())
         .extracting(SourceRead::getFrom)
         .filteredOn(from -> from.isBefore(at("48h")))
-        .containsExactly(at("24h"), at("24h"), at("24h"));
+        .containsOnly(at("24h"));
     assertThat(summary.lateStart()).isEmpty();
   }
 

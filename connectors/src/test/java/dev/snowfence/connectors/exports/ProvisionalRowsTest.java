@@ -1,10 +1,10 @@
 package dev.snowfence.connectors.exports;
-import dev.snowfence.events.Itemisation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.snowfence.credits.Credits;
+import dev.snowfence.events.Itemisation;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.UsageEvent;
@@ -90,7 +90,7 @@ class ProvisionalRowsTest {
 
     assertThat(folder.read().facts())
         .extracting(fact -> ((ServiceHourRow) fact).getItemisedBy())
-.containsExactlyInAnyOrder(Itemisation.ENTITY_ID, Itemisation.NAME);
+        .containsExactlyInAnyOrder(Itemisation.ENTITY_ID, Itemisation.NAME);
   }
 
   private static boolean isProvisional(UsageEvent event) {

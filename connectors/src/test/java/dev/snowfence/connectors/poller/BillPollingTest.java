@@ -33,9 +33,20 @@ class BillPollingTest extends PollerFixture {
     pollAt("60h");
 
     assertThat(facts(ServiceHourRow.class))
-        .extracting(row -> row.getSource() + " " + row.getObject() + " " + row.getComputeNanocredits() / Credits.ONE)
-        .containsExactlyInAnyOrder("METERING_HISTORY ORDERS 1", "METERING_HISTORY CARTS 1", "METERING_HISTORY CARTS 10",
-          "PIPE_USAGE_HISTORY ORDERS 1", "PIPE_USAGE_HISTORY CARTS 1", "PIPE_USAGE_HISTORY CARTS 10");
+        .extracting(
+            row ->
+                row.getSource()
+                    + " "
+                    + row.getObject()
+                    + " "
+                    + row.getComputeNanocredits() / Credits.ONE)
+        .containsExactlyInAnyOrder(
+            "METERING_HISTORY ORDERS 1",
+            "METERING_HISTORY CARTS 1",
+            "METERING_HISTORY CARTS 10",
+            "PIPE_USAGE_HISTORY ORDERS 1",
+            "PIPE_USAGE_HISTORY CARTS 1",
+            "PIPE_USAGE_HISTORY CARTS 10");
     assertThat(facts(ServiceDayRow.class))
         .filteredOn(day -> day.getService().equals("PIPE"))
         .extracting(day -> day.getDay() + " " + day.getBilledNanocredits() / Credits.ONE)

@@ -9,7 +9,6 @@ import dev.snowfence.events.BillingRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
-import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
 import java.math.BigDecimal;
@@ -27,7 +26,6 @@ public final class BillingLedger {
   public void add(String account, Origin origin, ServiceDayRow row) {
     offer("day", new BillingRow(account, origin, row));
   }
-
 
   public void add(String account, Origin origin, RateRow row) {
     offer("rate", new BillingRow(account, origin, row));

@@ -1,7 +1,7 @@
 package dev.snowfence.core.prices;
-import dev.snowfence.core.snowflake.ServiceNames;
 
 import com.google.common.math.LongMath;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Source;

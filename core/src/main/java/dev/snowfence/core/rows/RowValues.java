@@ -1,8 +1,7 @@
 package dev.snowfence.core.rows;
-import dev.snowfence.core.snowflake.ServiceNames;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.credits.Credits;
 import java.math.BigDecimal;

@@ -1,5 +1,4 @@
 package dev.snowfence.core.services;
-import java.util.TreeMap;
 
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.ledger.RowVersions;
@@ -14,13 +13,15 @@ import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
-/** Keeps the winning version of each row about a service's hour, and publishes the hour's shares. */
+/**
+ * Keeps the winning version of each row about a service's hour, and publishes the hour's shares.
+ */
 public final class ServiceLedger {
   private final StateTable<BillingRow> winners;
   private final StateTable<BillingRow> published;
@@ -37,10 +38,12 @@ public final class ServiceLedger {
   public void add(String account, Origin origin, ServiceHourRow row) {
     WarehouseKey scope = WarehouseKey.ofService(account, row.getService());
     long hour = EpochHours.of(row.getHour());
-    String key = scope.key(hour, RecordKeys.of(row.getSource(), row.getItemisedBy(), row.getEntity()));
+    String key =
+        scope.key(hour, RecordKeys.of(row.getSource(), row.getItemisedBy(), row.getEntity()));
     BillingRow known = winners.get(key);
     if (known == null
-        || RowVersions.beats(origin, row, known.getOrigin(), rowOf(known), ServiceShares::credits)) {
+        || RowVersions.beats(
+            origin, row, known.getOrigin(), rowOf(known), ServiceShares::credits)) {
       winners.put(key, new BillingRow(account, origin, row));
       marks.mark(origin.getWriter(), scope, hour, 0);
     }
@@ -48,10 +51,15 @@ public final class ServiceLedger {
 
   /** Publishes what has changed in a marked hour, and returns all of its shares. */
   public List<ServiceHourRow> settle(WarehouseKey scope, long hour) {
-    List<BillingRow> rows = winners.under(scope.key(hour)).stream().map(StateTable.Row::value).toList();
+    List<BillingRow> rows =
+        winners.under(scope.key(hour)).stream().map(StateTable.Row::value).toList();
     Origin latest =
-        rows.stream().map(BillingRow::getOrigin).max(Comparator.comparing(Origin::getObservedAt)).orElseThrow();
-    SortedMap<String, ServiceHourRow> shares = ServiceShares.of(rows.stream().map(ServiceLedger::rowOf).toList());
+        rows.stream()
+            .map(BillingRow::getOrigin)
+            .max(Comparator.comparing(Origin::getObservedAt))
+            .orElseThrow();
+    SortedMap<String, ServiceHourRow> shares =
+        ServiceShares.of(rows.stream().map(ServiceLedger::rowOf).toList());
     Map<String, BillingRow> before = new TreeMap<>();
     published.under(scope.key(hour)).forEach(row -> before.put(row.key(), row.value()));
     shares.forEach(
@@ -71,7 +79,9 @@ public final class ServiceLedger {
     return List.copyOf(shares.values());
   }
 
-  /** The unnamed share has the key under which the whole hour was once published, and replaces it. */
+  /**
+   * The unnamed share has the key under which the whole hour was once published, and replaces it.
+   */
   private static String topicKey(BillingRow share) {
     ServiceHourRow row = rowOf(share);
     String hour = RecordKeys.of(share.getAccount(), "hour", row.getHour(), row.getService());

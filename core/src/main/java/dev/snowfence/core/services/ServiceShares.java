@@ -1,18 +1,18 @@
 package dev.snowfence.core.services;
-import java.util.Objects;
 
 import static java.util.stream.Collectors.groupingBy;
+
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Itemisation;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Source;
 import dev.snowfence.topics.RecordKeys;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Divides one hour of one service among its objects, so that each credit counts once. */
 final class ServiceShares {
@@ -63,7 +63,8 @@ final class ServiceShares {
       return;
     }
     long named = Math.min(credits(objects), unnamed.getComputeNanocredits());
-    long[] parts = Credits.split(named, objects.stream().mapToLong(ServiceShares::credits).toArray());
+    long[] parts =
+        Credits.split(named, objects.stream().mapToLong(ServiceShares::credits).toArray());
     for (int i = 0; i < parts.length; i++) {
       add(shares, objects.get(i), parts[i], 0);
     }
@@ -77,7 +78,8 @@ final class ServiceShares {
         && (a.getDatabase() == null || b.getDatabase() == null || key(a).equals(key(b)));
   }
 
-  private static void add(Map<String, ServiceHourRow> shares, ServiceHourRow of, long compute, long cloud) {
+  private static void add(
+      Map<String, ServiceHourRow> shares, ServiceHourRow of, long compute, long cloud) {
     ServiceHourRow known = shares.get(key(of));
     shares.put(
         key(of),

@@ -1,20 +1,20 @@
 package dev.snowfence.core.sources;
-import dev.snowfence.core.snowflake.ServiceNames;
-import dev.snowfence.events.Itemisation;
-import static dev.snowfence.core.rows.ViewColumn.SCHEMA_NAME;
-import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
 
 import static dev.snowfence.core.rows.ViewColumn.CREDITS_USED;
 import static dev.snowfence.core.rows.ViewColumn.CREDITS_USED_CLOUD_SERVICES;
 import static dev.snowfence.core.rows.ViewColumn.CREDITS_USED_COMPUTE;
+import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
 import static dev.snowfence.core.rows.ViewColumn.END_TIME;
 import static dev.snowfence.core.rows.ViewColumn.ENTITY_ID;
 import static dev.snowfence.core.rows.ViewColumn.NAME;
+import static dev.snowfence.core.rows.ViewColumn.SCHEMA_NAME;
 import static dev.snowfence.core.rows.ViewColumn.SERVICE_TYPE;
 import static dev.snowfence.core.rows.ViewColumn.START_TIME;
 
 import dev.snowfence.core.rows.RowConsistencyCheck;
 import dev.snowfence.core.rows.RowValues;
+import dev.snowfence.core.snowflake.ServiceNames;
+import dev.snowfence.events.Itemisation;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Source;
 import dev.snowfence.topics.RecordKeys;
@@ -43,7 +43,11 @@ final class MeteringHourlyView {
   static final ViewDefinition<ServiceHourRow> DEFINITION =
       ViewDefinition.of(Source.METERING_HISTORY, ServiceHourRow.class, MeteringHourlyView::read)
           .columns(
-              SERVICE_TYPE, ENTITY_ID, NAME, DATABASE_NAME, SCHEMA_NAME,
+              SERVICE_TYPE,
+              ENTITY_ID,
+              NAME,
+              DATABASE_NAME,
+              SCHEMA_NAME,
               START_TIME,
               END_TIME,
               CREDITS_USED,

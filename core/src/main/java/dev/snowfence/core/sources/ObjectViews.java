@@ -1,14 +1,15 @@
 package dev.snowfence.core.sources;
 
-import static dev.snowfence.core.rows.ViewColumn.CREDITS_USED;
-import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
-import static dev.snowfence.core.rows.ViewColumn.SCHEMA_NAME;
-import static dev.snowfence.core.rows.ViewColumn.START_TIME;
-import static dev.snowfence.core.rows.ViewColumn.QUERY_ID;
-import static dev.snowfence.core.rows.ViewColumn.SERVICE_TYPE;
 import static dev.snowfence.core.rows.RowValues.needed;
 import static dev.snowfence.core.rows.RowValues.orZero;
+import static dev.snowfence.core.rows.ViewColumn.CREDITS_USED;
+import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
+import static dev.snowfence.core.rows.ViewColumn.QUERY_ID;
+import static dev.snowfence.core.rows.ViewColumn.SCHEMA_NAME;
+import static dev.snowfence.core.rows.ViewColumn.SERVICE_TYPE;
+import static dev.snowfence.core.rows.ViewColumn.START_TIME;
 import static java.util.stream.Collectors.joining;
+
 import dev.snowfence.core.rows.RowValues;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.snowflake.ServiceNames;
@@ -33,13 +34,22 @@ final class ObjectViews {
   private static final ViewColumn RECLUSTERED = ViewColumn.count("NUM_BYTES_RECLUSTERED");
 
   static final ViewDefinition<ServiceHourRow> TASKS =
-      of(Source.SERVERLESS_TASK_HISTORY, ServiceNames.SERVERLESS_TASK, inSchema(ViewColumn.text("TASK_NAME"))).build();
+      of(
+              Source.SERVERLESS_TASK_HISTORY,
+              ServiceNames.SERVERLESS_TASK,
+              inSchema(ViewColumn.text("TASK_NAME")))
+          .build();
 
   static final ViewDefinition<ServiceHourRow> PIPES =
-      of(Source.PIPE_USAGE_HISTORY, ServiceNames.PIPE, List.of(ViewColumn.text("PIPE_NAME"))).build();
+      of(Source.PIPE_USAGE_HISTORY, ServiceNames.PIPE, List.of(ViewColumn.text("PIPE_NAME")))
+          .build();
 
   static final ViewDefinition<ServiceHourRow> MATERIALIZED_VIEWS =
-      of(Source.MATERIALIZED_VIEW_REFRESH_HISTORY, ServiceNames.MATERIALIZED_VIEW, inSchema(TABLE_NAME)).build();
+      of(
+              Source.MATERIALIZED_VIEW_REFRESH_HISTORY,
+              ServiceNames.MATERIALIZED_VIEW,
+              inSchema(TABLE_NAME))
+          .build();
 
   /** Its bytes alone tell it from the materialized views' history. */
   static final ViewDefinition<ServiceHourRow> CLUSTERING =
@@ -49,10 +59,18 @@ final class ObjectViews {
           .build();
 
   static final ViewDefinition<ServiceHourRow> SEARCH_OPTIMIZATION =
-      of(Source.SEARCH_OPTIMIZATION_HISTORY, ServiceNames.SEARCH_OPTIMIZATION, inSchema(BASE_TABLE_NAME)).build();
+      of(
+              Source.SEARCH_OPTIMIZATION_HISTORY,
+              ServiceNames.SEARCH_OPTIMIZATION,
+              inSchema(BASE_TABLE_NAME))
+          .build();
 
   static final ViewDefinition<ServiceHourRow> COMPUTE_POOLS =
-      of(Source.SNOWPARK_CONTAINER_SERVICES_HISTORY, ServiceNames.CONTAINERS, List.of(ViewColumn.text("COMPUTE_POOL_NAME"))).build();
+      of(
+              Source.SNOWPARK_CONTAINER_SERVICES_HISTORY,
+              ServiceNames.CONTAINERS,
+              List.of(ViewColumn.text("COMPUTE_POOL_NAME")))
+          .build();
 
   private ObjectViews() {}
 
@@ -73,8 +91,11 @@ final class ObjectViews {
            CAST(CREDITS_USED AS DECIMAL(38, 9)) AS CREDITS FROM SNOWFLAKE.ACCOUNT_USAGE.%2$s) OPERATIONS
          GROUP BY %1$s, USAGE_HOUR) OBJECT_HOURS"""
             .formatted(names.stream().map(ViewColumn::name).collect(joining(", ")), source);
-    return ViewDefinition.of(source, ServiceHourRow.class, values -> read(source, service, names, values))
-        .columns(Stream.concat(names.stream(), Stream.of(START_TIME, CREDITS_USED)).toArray(ViewColumn[]::new))
+    return ViewDefinition.of(
+            source, ServiceHourRow.class, values -> read(source, service, names, values))
+        .columns(
+            Stream.concat(names.stream(), Stream.of(START_TIME, CREDITS_USED))
+                .toArray(ViewColumn[]::new))
         .from(byHour)
         .orderedBy(START_TIME)
         .key(MeteringHourlyView::key)
@@ -88,7 +109,8 @@ final class ObjectViews {
   }
 
   private static Predicate<ViewHeader> naming(ViewColumn name) {
-    return header -> header.has(name) && header.has(CREDITS_USED) && !header.hasAny(QUERY_ID, SERVICE_TYPE);
+    return header ->
+        header.has(name) && header.has(CREDITS_USED) && !header.hasAny(QUERY_ID, SERVICE_TYPE);
   }
 
   /** Null for a row with no name, such as that of a table's automatic refresh among the pipes. */

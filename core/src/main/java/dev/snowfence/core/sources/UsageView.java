@@ -1,10 +1,10 @@
 package dev.snowfence.core.sources;
-import dev.snowfence.events.ServiceHourRow;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.snowfence.core.rows.ViewColumn;
+import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Source;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +50,9 @@ public enum UsageView {
 
   /** Empty for a fact that is no view's row. */
   public static Optional<UsageView> ofFact(Object fact) {
-    return fact instanceof ServiceHourRow row ? of(row.getSource()) : Optional.ofNullable(BY_FACT.get(fact.getClass()));
+    return fact instanceof ServiceHourRow row
+        ? of(row.getSource())
+        : Optional.ofNullable(BY_FACT.get(fact.getClass()));
   }
 
   /** The last view that recognises the header, even if needed columns are missing. */

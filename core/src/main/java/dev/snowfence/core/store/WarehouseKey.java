@@ -2,7 +2,9 @@ package dev.snowfence.core.store;
 
 import dev.snowfence.topics.RecordKeys;
 
-/** A warehouse, or a service that stands in for one, by account and name. An empty name is a name. */
+/**
+ * A warehouse, or a service that stands in for one, by account and name. An empty name is a name.
+ */
 public record WarehouseKey(String account, String name, String key) {
 
   /** A control character, so that no service is taken for a warehouse of the same name. */

@@ -74,6 +74,11 @@ class ProvisionalRowsTest {
         origin,
         WAREHOUSE_METERING_HISTORY,
         new MeterRow(at(0, 3), credits(credits), 0L, null),
-        ServiceHourRow.newBuilder().setService("PIPE").setHour(at(0, 3)).setComputeNanocredits(credits(credits)).setCloudNanocredits(0L).build());
+        ServiceHourRow.newBuilder()
+            .setService("PIPE")
+            .setHour(at(0, 3))
+            .setComputeNanocredits(credits(credits))
+            .setCloudNanocredits(0L)
+            .build());
   }
 }

@@ -1,6 +1,7 @@
 package dev.snowfence.core.services;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.snowfence.core.CoreFixture;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Itemisation;
@@ -26,7 +27,10 @@ class ServiceLedgerTest {
   @Test
   void aStoredSumIsNotCountedBesideItsObjects() {
     assertShares(List.of(row(null, 5).build(), byId("1", "ORDERS", 2)), "ORDERS 2", "null 3");
-    assertShares(List.of(row(null, 5).build(), byId("1", "ORDERS", 2), byId("2", "CARTS", 3)), "ORDERS 2", "CARTS 3");
+    assertShares(
+        List.of(row(null, 5).build(), byId("1", "ORDERS", 2), byId("2", "CARTS", 3)),
+        "ORDERS 2",
+        "CARTS 3");
   }
 
   @Test
@@ -38,8 +42,14 @@ class ServiceLedgerTest {
   void anObjectsOwnViewNamesCreditsAndAddsNone() {
     assertShares(List.of(ofPipes("ORDERS", 2)));
     assertShares(List.of(byId("", null, 5), ofPipes("ORDERS", 2)), "ORDERS 2", "null 3");
-    assertShares(List.of(byId("", null, 4), ofPipes("ORDERS", 2), ofPipes("CARTS", 6)), "ORDERS 1", "CARTS 3");
-    assertShares(List.of(byId("", null, 3), byId("1", "ORDERS", 2), ofPipes("ORDERS", 2)), "ORDERS 2", "null 3");
+    assertShares(
+        List.of(byId("", null, 4), ofPipes("ORDERS", 2), ofPipes("CARTS", 6)),
+        "ORDERS 1",
+        "CARTS 3");
+    assertShares(
+        List.of(byId("", null, 3), byId("1", "ORDERS", 2), ofPipes("ORDERS", 2)),
+        "ORDERS 2",
+        "null 3");
   }
 
   /** Each row is an import of its own, in several orders. */
@@ -62,7 +72,11 @@ class ServiceLedgerTest {
   }
 
   private static ServiceHourRow.Builder row(String object, long credits) {
-    return ServiceHourRow.newBuilder().setService("PIPE").setHour(NOON).setObject(object).setComputeNanocredits(credits * Credits.ONE);
+    return ServiceHourRow.newBuilder()
+        .setService("PIPE")
+        .setHour(NOON)
+        .setObject(object)
+        .setComputeNanocredits(credits * Credits.ONE);
   }
 
   private static ServiceHourRow byId(String id, String object, long credits) {

@@ -1,6 +1,6 @@
 package dev.snowfence.reporting.filter;
-import dev.snowfence.core.snowflake.ServiceNames;
 
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.database.ResultCursor;
 import dev.snowfence.reporting.tables.DagRuns;

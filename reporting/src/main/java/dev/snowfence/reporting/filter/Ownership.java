@@ -1,11 +1,11 @@
 package dev.snowfence.reporting.filter;
-import dev.snowfence.events.Labels;
 
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.snowfence.core.owners.Owners;
+import dev.snowfence.events.Labels;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package dev.snowfence.reporting.tables;
-import dev.snowfence.events.Labels;
-import dev.snowfence.core.owners.SpendScope;
 
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.BillingRow;
+import dev.snowfence.events.Labels;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
 import dev.snowfence.events.ServiceHourRow;
@@ -24,7 +24,6 @@ final class BillingTables {
           .with("observed_at_ms", day -> day.getValue().getOrigin().getObservedAt())
           .with("imported", day -> day.getValue().getOrigin().getWriter() == Writer.IMPORT);
 
-
   private static final TableMapping<Map.Entry<String, BillingRow>> RATES =
       table(
               "rates",
@@ -34,7 +33,8 @@ final class BillingTables {
 
   private BillingTables() {}
 
-  static void apply(DatabaseSession session, LabelSetWriter sets, List<TopicChange<BillingRow>> changes) {
+  static void apply(
+      DatabaseSession session, LabelSetWriter sets, List<TopicChange<BillingRow>> changes) {
     CompactedBatch<BillingRow> latest = CompactedBatch.of(changes);
     latest.writeTo(session, DAYS, ofKind(ServiceDayRow.class));
     latest.writeTo(session, hours(sets), ofKind(ServiceHourRow.class));

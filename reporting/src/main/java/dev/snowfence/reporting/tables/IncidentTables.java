@@ -1,8 +1,8 @@
 package dev.snowfence.reporting.tables;
-import dev.snowfence.core.owners.SpendScope;
 
 import static com.google.common.base.Strings.emptyToNull;
 
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Incident;

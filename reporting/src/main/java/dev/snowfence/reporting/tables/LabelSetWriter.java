@@ -1,5 +1,4 @@
 package dev.snowfence.reporting.tables;
-import dev.snowfence.core.owners.SpendScope;
 
 import static com.google.common.base.Strings.emptyToNull;
 import static com.google.common.base.Strings.nullToEmpty;
@@ -9,6 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.hash.Hashing;
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.Labels;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.topics.RecordKeys;
@@ -50,9 +50,9 @@ public final class LabelSetWriter {
           "role_name",
           "extra",
           "schema_name",
-"service",
-"object",
-"database_name");
+          "service",
+          "object",
+          "database_name");
   private static final int AFTER_RUN = COLUMNS.indexOf("task");
 
   private static final TableMapping<Map.Entry<List<@Nullable String>, Long>> SETS = sets();
@@ -62,7 +62,10 @@ public final class LabelSetWriter {
           .with("dag_run", Map.Entry::getKey);
 
   private record Key(
-      List<@Nullable String> labels, Map<String, String> extra, @Nullable String schema, SpendScope scope) {}
+      List<@Nullable String> labels,
+      Map<String, String> extra,
+      @Nullable String schema,
+      SpendScope scope) {}
 
   /** A label set, with the text that is hashed on either side of a DAG run. */
   private record Known(long id, String before, String after) {}
@@ -102,7 +105,11 @@ public final class LabelSetWriter {
     String dagRun = nullToEmpty(labels.getDagRun());
     return new Ids(
         sets.computeIfAbsent(
-            new Key(cells(account, scope.warehouse(), labels), labels.getExtra(), labels.getSchemaName(), scope),
+            new Key(
+                cells(account, scope.warehouse(), labels),
+                labels.getExtra(),
+                labels.getSchemaName(),
+                scope),
             this::addSet),
         dagRun,
         dagRun.isEmpty() ? DagRuns.NONE : runs.computeIfAbsent(dagRun, this::addRun));

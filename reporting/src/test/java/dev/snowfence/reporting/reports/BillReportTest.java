@@ -79,11 +79,23 @@ class BillReportTest {
   void snowflakesOwnDayWinsOnceSettledAndNoWarehouseCountsTwice() {
     for (String day : List.of("2026-03-01", "2026-03-03")) {
       fixture.meter("ETL", day + "T01:00Z", 10);
-      store(ServiceHourRow.newBuilder().setService(WAREHOUSES).setHour(at(day + "T01:00Z")).setComputeNanocredits(nano(10)).setCloudNanocredits(0L).build());
+      store(
+          ServiceHourRow.newBuilder()
+              .setService(WAREHOUSES)
+              .setHour(at(day + "T01:00Z"))
+              .setComputeNanocredits(nano(10))
+              .setCloudNanocredits(0L)
+              .build());
       store(new ServiceDayRow(WAREHOUSES, LocalDate.parse(day), nano(9), nano(9), nano(9)));
     }
     store(new ServiceDayRow("TELEPATHY", LocalDate.parse("2026-03-01"), nano(2), nano(2), nano(2)));
-    store(ServiceHourRow.newBuilder().setService("PIPE").setHour(at("2026-03-03T01:00Z")).setComputeNanocredits(nano(1)).setCloudNanocredits(nano(1)).build());
+    store(
+        ServiceHourRow.newBuilder()
+            .setService("PIPE")
+            .setHour(at("2026-03-03T01:00Z"))
+            .setComputeNanocredits(nano(1))
+            .setCloudNanocredits(nano(1))
+            .build());
 
     assertThat(lines(fixture.report(BILL, EVERYTHING), "day", "service", "billed_credits", "state"))
         .containsExactly(
@@ -98,8 +110,20 @@ class BillReportTest {
     for (int day = 1; day <= 4; day++) {
       fixture.meter("ETL", "2026-03-0" + day + "T01:00Z", 10);
     }
-    store(ServiceHourRow.newBuilder().setService("PIPE").setHour(at("2026-03-01T01:00Z")).setComputeNanocredits(nano(2)).setCloudNanocredits(0L).build());
-    store(ServiceHourRow.newBuilder().setService("TELEPATHY").setHour(at("2026-03-01T01:00Z")).setComputeNanocredits(nano(1)).setCloudNanocredits(0L).build());
+    store(
+        ServiceHourRow.newBuilder()
+            .setService("PIPE")
+            .setHour(at("2026-03-01T01:00Z"))
+            .setComputeNanocredits(nano(2))
+            .setCloudNanocredits(0L)
+            .build());
+    store(
+        ServiceHourRow.newBuilder()
+            .setService("TELEPATHY")
+            .setHour(at("2026-03-01T01:00Z"))
+            .setComputeNanocredits(nano(1))
+            .setCloudNanocredits(0L)
+            .build());
     rate("2026-03-01", "PROD", "COMPUTE", "compute", "2");
     rate("2026-03-01", "PROD", "SNOWPIPE", "snowpipe", "1.5");
     rate("2026-03-03", "PROD", WAREHOUSES, "compute", "2");

@@ -44,12 +44,12 @@ public final class SimulatedBill {
   /** The view that lists a service's objects. The second column of its key names them. */
   private static final ImmutableMap<String, SimulatedView> OBJECT_VIEWS =
       ImmutableMap.of(
-"SERVERLESS_TASK", SimulatedView.SERVERLESS_TASK_HISTORY,
-"PIPE", SimulatedView.PIPE_USAGE_HISTORY,
-"MATERIALIZED_VIEW", SimulatedView.MATERIALIZED_VIEW_REFRESH_HISTORY,
-"AUTO_CLUSTERING", SimulatedView.AUTOMATIC_CLUSTERING_HISTORY,
-"SEARCH_OPTIMIZATION", SimulatedView.SEARCH_OPTIMIZATION_HISTORY,
-"SNOWPARK_CONTAINER_SERVICES", SimulatedView.SNOWPARK_CONTAINER_SERVICES_HISTORY);
+          "SERVERLESS_TASK", SimulatedView.SERVERLESS_TASK_HISTORY,
+          "PIPE", SimulatedView.PIPE_USAGE_HISTORY,
+          "MATERIALIZED_VIEW", SimulatedView.MATERIALIZED_VIEW_REFRESH_HISTORY,
+          "AUTO_CLUSTERING", SimulatedView.AUTOMATIC_CLUSTERING_HISTORY,
+          "SEARCH_OPTIMIZATION", SimulatedView.SEARCH_OPTIMIZATION_HISTORY,
+          "SNOWPARK_CONTAINER_SERVICES", SimulatedView.SNOWPARK_CONTAINER_SERVICES_HISTORY);
 
   private record Day(String service, LocalDate day) {}
 
