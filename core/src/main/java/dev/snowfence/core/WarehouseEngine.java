@@ -21,9 +21,7 @@ import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.ProcedureCall;
 import dev.snowfence.events.QueryMeterRow;
 import dev.snowfence.events.QueryRow;
-import dev.snowfence.events.RateRow;
 import dev.snowfence.events.RefreshRow;
-import dev.snowfence.events.ServiceDayRow;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseEventRow;
@@ -96,12 +94,10 @@ public final class WarehouseEngine {
       forward(event);
     } else if (fact instanceof WarehouseSetup setup) {
       states.add(warehouse, origin, setup);
-    } else if (fact instanceof ServiceDayRow row) {
-      billing.add(event.getAccount(), origin, row);
     } else if (fact instanceof ServiceHourRow row) {
       services.add(event.getAccount(), origin, row);
-    } else if (fact instanceof RateRow row) {
-      billing.add(event.getAccount(), origin, row);
+    } else if (BillingLedger.takes(fact)) {
+      billing.add(event.getAccount(), origin, fact);
     } else if (fact instanceof ActionRecord || fact instanceof WarehouseEventRow) {
       forward(event);
     } else if (fact instanceof PollEnd) {

@@ -11,6 +11,7 @@ import dev.snowfence.events.Amount;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.Price;
+import dev.snowfence.events.PriceUnit;
 import dev.snowfence.events.QueryCost;
 import dev.snowfence.events.QueryHour;
 import dev.snowfence.events.QueryRow;
@@ -98,7 +99,7 @@ public final class DatabaseFixture {
   }
 
   public void price(String from, String perCredit, String currency) {
-    prices.add(new Price(LocalDate.parse(from), perCredit, currency));
+    prices.add(new Price(LocalDate.parse(from), perCredit, currency, PriceUnit.CREDIT));
   }
 
   public void query(String warehouse, String time, Labels.Builder labels, double credits) {

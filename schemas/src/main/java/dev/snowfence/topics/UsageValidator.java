@@ -5,6 +5,8 @@ import dev.snowfence.credits.Credits;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
+import dev.snowfence.events.DatabaseStorageRow;
+import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryMeterRow;
@@ -13,6 +15,8 @@ import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.SourceRead;
+import dev.snowfence.events.StorageRow;
+import dev.snowfence.events.TransferRow;
 import dev.snowfence.events.Tuning;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseEventRow;
@@ -43,6 +47,7 @@ public final class UsageValidator {
   private static final Range<Long> AMOUNTS = Range.closed(0L, 1_000_000 * Credits.ONE);
   private static final Range<Long> RATES = Range.closed(0L, 10_000 * Credits.ONE);
   private static final Range<Long> FLOORS = Range.closed(0L, 1_000_000_000 * Credits.ONE);
+  private static final Range<Long> BYTES = Range.closed(0L, 1L << 60);
   private static final Range<Integer> CLUSTERS = Range.closed(0, 1_000);
   private static final Range<Double> SENSITIVITIES = Range.open(0.0, Double.POSITIVE_INFINITY);
 
@@ -102,6 +107,18 @@ public final class UsageValidator {
       check("at", row.getAt(), past);
     } else if (fact instanceof RateRow row) {
       checkPrice(row.getPerCredit());
+    } else if (fact instanceof StorageRow row) {
+      check("table_bytes", row.getTableBytes(), BYTES);
+      check("stage_bytes", row.getStageBytes(), BYTES);
+    } else if (fact instanceof DatabaseStorageRow row) {
+      check("table_bytes", row.getTableBytes(), BYTES);
+    } else if (fact instanceof TransferRow row) {
+      check("started_at", row.getStartedAt(), past);
+      check("sent_bytes", row.getSentBytes(), BYTES);
+    } else if (fact instanceof InvoiceRow row) {
+      checkPrice(row.getQuantity());
+      checkPrice(row.getAmount());
+      check("quantity", Double.valueOf(row.getQuantity()), Range.closed(-4e9, 4e9));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.Price;
+import dev.snowfence.events.PriceUnit;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.RunNotes;
@@ -28,7 +29,9 @@ import java.util.List;
 public final class RunawayEvents {
   static final Instant START = Instant.parse("2026-03-20T02:00:00Z");
   public static final Settings USUAL =
-      Settings.newBuilder().setPrices(List.of(new Price(LocalDate.EPOCH, "3.00", "USD"))).build();
+      Settings.newBuilder()
+          .setPrices(List.of(new Price(LocalDate.EPOCH, "3.00", "USD", PriceUnit.CREDIT)))
+          .build();
 
   private static final int DAYS = 14;
   private static final long RATE = 16 * ONE;

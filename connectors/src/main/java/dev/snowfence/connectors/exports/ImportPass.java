@@ -57,6 +57,7 @@ final class ImportPass {
   private final List<RejectedRow> rejections = new ArrayList<>();
   private final ExportCoverage coverage;
   private final MeterHourSums hourSums;
+  private final FilePartSums partSums = new FilePartSums();
   private final ExportFileSequence history;
   private final ExportFileSequence others;
   private final long bytesInAll;
@@ -113,16 +114,18 @@ final class ImportPass {
         events.accept(other);
       }
     }
-    hourSums.forEachSum(
-        (sum, provisional) -> {
-          events.accept(sum.toEvent(account, origin(0, provisional)));
-          if (++sums % ROWS_PER_PROGRESS == 0) {
-            heartbeat();
-          }
-        });
+    hourSums.forEachSum((sum, provisional) -> publishSum(sum, origin(0, provisional)));
+    partSums.forEachSum(this::publishSum);
     rejections.sort(Comparator.comparing(RejectedRow::file));
     return new ImportSummary(
         account, origin(0, false), accepted, rejected, rejections, skipped, coverage.reads());
+  }
+
+  private void publishSum(UsageFact sum, Origin origin) {
+    events.accept(sum.toEvent(account, origin));
+    if (++sums % ROWS_PER_PROGRESS == 0) {
+      heartbeat();
+    }
   }
 
   private static boolean startsBefore(UsageEvent other, UsageEvent query) {
@@ -183,7 +186,8 @@ final class ImportPass {
               "is of no known warehouse; import QUERY_HISTORY or WAREHOUSE_METERING_HISTORY with"
                   + " it, with their WAREHOUSE_ID");
         }
-        if (!hourSums.take(table, named, row, origin)) {
+        if (!hourSums.take(table, named, row, origin)
+            && !partSums.take(table.view(), named, row, origin)) {
           event = named.toEvent(account, origin);
         }
       }

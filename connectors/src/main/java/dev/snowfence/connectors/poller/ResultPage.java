@@ -179,7 +179,9 @@ final class ResultPage {
                 .distinct()
                 .count()
             > 1;
-    return isMeter() && recreated ? read.stream().reduce(ResultPage::sum).stream().toList() : read;
+    return isMeter() && recreated
+        ? read.stream().reduce(ResultPage::sum).stream().toList()
+        : view.view().definition().summed(read);
   }
 
   /**

@@ -81,7 +81,10 @@ class ViewPollingTest extends PollerFixture {
             tuple(Source.METERING_DAILY_HISTORY, at("-3h")),
             tuple(Source.METERING_HISTORY, at("-3h")),
             tuple(Source.WAREHOUSE_EVENTS_HISTORY, at("-3h")),
-            tuple(Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY, at("-5m")));
+            tuple(Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY, at("-5m")),
+            tuple(Source.STORAGE_USAGE, at("-2h")),
+            tuple(Source.DATABASE_STORAGE_USAGE_HISTORY, at("-3h")),
+            tuple(Source.DATA_TRANSFER_HISTORY, at("-2h")));
 
     watchUntil("10h");
 

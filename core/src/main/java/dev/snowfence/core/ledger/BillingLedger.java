@@ -1,20 +1,38 @@
 package dev.snowfence.core.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.BillingRow;
+import dev.snowfence.events.DatabaseStorageRow;
+import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
+import dev.snowfence.events.StorageRow;
+import dev.snowfence.events.TransferRow;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
 import java.math.BigDecimal;
 
 /** Passes on the winning version of each row about the bill. No decision depends on them. */
 public final class BillingLedger {
+  /** The word in each row's key. */
+  private static final ImmutableMap<Class<?>, String> KINDS =
+      ImmutableMap.<Class<?>, String>builder()
+          .put(ServiceDayRow.class, "day")
+          .put(RateRow.class, "rate")
+          .put(StorageRow.class, "storage")
+          .put(DatabaseStorageRow.class, "database")
+          .put(TransferRow.class, "transfer")
+          .put(InvoiceRow.class, "invoice")
+          .buildOrThrow();
+
   private final StateTable<BillingRow> winners;
   private final Publisher publisher;
 
@@ -23,15 +41,13 @@ public final class BillingLedger {
     this.publisher = publisher;
   }
 
-  public void add(String account, Origin origin, ServiceDayRow row) {
-    offer("day", new BillingRow(account, origin, row));
+  public static boolean takes(Object fact) {
+    return KINDS.containsKey(fact.getClass());
   }
 
-  public void add(String account, Origin origin, RateRow row) {
-    offer("rate", new BillingRow(account, origin, row));
-  }
-
-  private void offer(String kind, BillingRow version) {
+  public void add(String account, Origin origin, Object row) {
+    BillingRow version = new BillingRow(account, origin, row);
+    String kind = requireNonNull(KINDS.get(row.getClass()));
     String rowKey =
         UsageView.ofFact(version.getRow()).orElseThrow().definition().keyOf(version.getRow());
     String key = RecordKeys.of(version.getAccount(), kind) + "/" + rowKey;
@@ -47,7 +63,13 @@ public final class BillingLedger {
   private static long size(BillingRow version) {
     if (version.getRow() instanceof ServiceDayRow day) {
       return day.getUsedNanocredits();
+    } else if (version.getRow() instanceof TransferRow transfer) {
+      return transfer.getSentBytes();
+    } else if (version.getRow() instanceof InvoiceRow charge) {
+      return new BigDecimal(charge.getAmount()).abs().movePointRight(2).longValue();
+    } else if (version.getRow() instanceof RateRow rate) {
+      return Credits.toNano(new BigDecimal(rate.getPerCredit()));
     }
-    return Credits.toNano(new BigDecimal(((RateRow) version.getRow()).getPerCredit()));
+    return 0;
   }
 }

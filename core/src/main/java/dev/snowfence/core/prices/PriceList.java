@@ -32,7 +32,7 @@ public final class PriceList {
   }
 
   public Optional<Price> on(String account, String service, LocalDate day) {
-    return Prices.on(day, configured)
+    return Prices.on(service, day, configured)
         .or(() -> listed(account, service, day).map(RateSheet.Rate::price));
   }
 
@@ -47,7 +47,7 @@ public final class PriceList {
 
   /** Where the price comes from, as a report words it. */
   public @Nullable String basis(String account, String service, LocalDate day) {
-    return Prices.on(day, configured).isPresent()
+    return Prices.on(service, day, configured).isPresent()
         ? "configured"
         : listed(account, service, day)
             .map(rate -> rate.overage() ? "overage" : "rate_sheet")

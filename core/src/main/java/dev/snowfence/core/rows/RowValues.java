@@ -1,5 +1,6 @@
 package dev.snowfence.core.rows;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.snowflake.WarehouseRates;
@@ -33,6 +34,8 @@ public record RowValues(
   private static final long CLOCK_MARGIN_SECONDS = Duration.ofDays(1).toSeconds();
   private static final BigDecimal MOST_CREDITS = BigDecimal.valueOf(1_000_000);
   private static final BigDecimal MOST_COUNT = BigDecimal.valueOf(Long.MAX_VALUE);
+  private static final BigDecimal MOST_BYTES = BigDecimal.valueOf(1L << 58);
+  private static final BigDecimal MOST_INVOICED = BigDecimal.valueOf(1_000_000_000);
   private static final int MOST_DECIMALS = 400;
   private static final int MOST_PRICE_DECIMALS = 40;
 
@@ -167,6 +170,27 @@ public record RowValues(
     return cloud != null
         ? cloud
         : Math.max(0, orZero(nanocredits(ViewColumn.CREDITS_USED)) - compute());
+  }
+
+  /** In upper case, and empty if it is missing. */
+  public String keyword(ViewColumn column) {
+    return Ascii.toUpperCase(Strings.nullToEmpty(name(column)));
+  }
+
+  /** Averages may have a fraction. NULL is none. */
+  public long bytes(ViewColumn column) {
+    BigDecimal bytes = number(column, MOST_BYTES);
+    return bytes == null ? 0 : bytes.setScale(0, RoundingMode.HALF_EVEN).longValue();
+  }
+
+  /** An amount or a quantity on an invoice, which may be negative. */
+  public BigDecimal signed(ViewColumn column) {
+    BigDecimal number = needed(column, row.decimal(column));
+    if (Math.abs((long) number.scale()) > MOST_PRICE_DECIMALS
+        || number.abs().compareTo(MOST_INVOICED) > 0) {
+      throw new BadRowException(column, "is " + number + ", which is out of range");
+    }
+    return number;
   }
 
   public BigDecimal price(ViewColumn column) {

@@ -1,6 +1,5 @@
 package dev.snowfence.core.sources;
 
-import static com.google.common.base.Strings.nullToEmpty;
 import static dev.snowfence.core.rows.RowValues.needed;
 import static dev.snowfence.core.rows.ViewColumn.ACCOUNT_LOCATOR;
 import static dev.snowfence.core.rows.ViewColumn.ACCOUNT_NAME;
@@ -21,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The price of a credit on each day. Many accounts can never read it. */
 final class RateSheetView {
-  private static final ViewColumn USAGE_TYPE = ViewColumn.text("USAGE_TYPE");
-  private static final ViewColumn RATING_TYPE = ViewColumn.text("RATING_TYPE");
-  private static final ViewColumn BILLING_TYPE = ViewColumn.text("BILLING_TYPE");
-  private static final ViewColumn IS_ADJUSTMENT = ViewColumn.text("IS_ADJUSTMENT");
+  static final ViewColumn USAGE_TYPE = ViewColumn.text("USAGE_TYPE");
+  static final ViewColumn RATING_TYPE = ViewColumn.text("RATING_TYPE");
+  static final ViewColumn BILLING_TYPE = ViewColumn.text("BILLING_TYPE");
+  static final ViewColumn IS_ADJUSTMENT = ViewColumn.text("IS_ADJUSTMENT");
   private static final ViewColumn EFFECTIVE_RATE = ViewColumn.credits("EFFECTIVE_RATE");
-  private static final ViewColumn CURRENCY = ViewColumn.text("CURRENCY");
+  static final ViewColumn CURRENCY = ViewColumn.text("CURRENCY");
 
   private static final ImmutableSet<String> NOT_OF_CREDITS =
       ImmutableSet.of("STORAGE", "DATA_TRANSFER", "OTHER");
@@ -71,23 +70,27 @@ final class RateSheetView {
 
   /** Null for terabytes, fees, rebates and adjustments. */
   private static @Nullable RateRow read(RowValues values) {
-    String billing = word(values, BILLING_TYPE);
-    if (NOT_OF_CREDITS.contains(word(values, RATING_TYPE))
+    String billing = values.keyword(BILLING_TYPE);
+    if (NOT_OF_CREDITS.contains(values.keyword(RATING_TYPE))
         || !(billing.isEmpty() || billing.equals("CONSUMPTION"))
-        || !FALSE.contains(word(values, IS_ADJUSTMENT))) {
+        || isAdjustment(values)) {
       return null;
     }
-    String name = word(values, ACCOUNT_NAME);
     return new RateRow(
         values.day(DATE),
-        name.isEmpty() ? word(values, ACCOUNT_LOCATOR) : name,
-        word(values, SERVICE_TYPE),
-        Ascii.toLowerCase(word(values, USAGE_TYPE)),
+        accountName(values),
+        values.keyword(SERVICE_TYPE),
+        Ascii.toLowerCase(values.keyword(USAGE_TYPE)),
         values.price(EFFECTIVE_RATE).stripTrailingZeros().toPlainString(),
         Ascii.toUpperCase(needed(CURRENCY, values.name(CURRENCY))));
   }
 
-  private static String word(RowValues values, ViewColumn column) {
-    return Ascii.toUpperCase(nullToEmpty(values.name(column)));
+  static boolean isAdjustment(RowValues values) {
+    return !FALSE.contains(values.keyword(IS_ADJUSTMENT));
+  }
+
+  static String accountName(RowValues values) {
+    String name = values.keyword(ACCOUNT_NAME);
+    return name.isEmpty() ? values.keyword(ACCOUNT_LOCATOR) : name;
   }
 }

@@ -10,8 +10,11 @@ import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.events.Source;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
@@ -29,6 +32,7 @@ public record ViewDefinition<R extends SpecificRecord>(
     Class<R> factType,
     Function<RowValues, @Nullable R> reader,
     Function<R, String> key,
+    @Nullable BinaryOperator<R> sum,
     @Nullable Function<R, List<Instant>> times,
     List<ViewColumn> columns,
     Access access,
@@ -94,6 +98,20 @@ public record ViewDefinition<R extends SpecificRecord>(
     return key.apply(factType.cast(fact));
   }
 
+  public boolean sumsParts() {
+    return sum != null;
+  }
+
+  /** One fact for each key, if the view's rows are parts. Give the rows of one file or result. */
+  public List<UsageFact> summed(List<UsageFact> facts) {
+    if (sum == null) {
+      return facts;
+    }
+    Map<String, R> sums = new LinkedHashMap<>();
+    facts.forEach(fact -> sums.merge(keyOf(fact.value()), factType.cast(fact.value()), sum));
+    return sums.values().stream().map(whole -> new UsageFact("", whole)).toList();
+  }
+
   public boolean isForDetection() {
     return times != null;
   }
@@ -109,6 +127,7 @@ public record ViewDefinition<R extends SpecificRecord>(
     private final Class<R> factType;
     private final Function<RowValues, @Nullable R> reader;
     private @Nullable Function<R, String> key;
+    private @Nullable BinaryOperator<R> sum;
     private @Nullable Function<R, List<Instant>> times;
     private @Nullable List<ViewColumn> columns;
     private String from;
@@ -154,6 +173,12 @@ public record ViewDefinition<R extends SpecificRecord>(
     /** What the versions of one row share, besides their warehouse. */
     Builder<R> key(Function<R, String> key) {
       this.key = key;
+      return this;
+    }
+
+    /** Differing rows with one key are parts of a whole, if they come in one file or result. */
+    Builder<R> summedBy(BinaryOperator<R> sum) {
+      this.sum = sum;
       return this;
     }
 
@@ -235,6 +260,7 @@ public record ViewDefinition<R extends SpecificRecord>(
           factType,
           reader,
           requireNonNull(key, "key"),
+          sum,
           times,
           requireNonNull(columns, "columns"),
           new Access(from, requireNonNull(orderedBy, "orderedBy"), databaseRole, optional),

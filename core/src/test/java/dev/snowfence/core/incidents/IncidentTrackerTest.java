@@ -15,6 +15,7 @@ import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentState;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Price;
+import dev.snowfence.events.PriceUnit;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.Settings;
@@ -37,7 +38,9 @@ class IncidentTrackerTest {
   void anIncidentIsOpenedUpdatedEscalatedAndResolvedByItsNextNormalRun() {
     UsualWeeks weeks = new UsualWeeks(25).nightly("orders", 2, day -> day == 21 ? 70 : 9);
     weeks.settings =
-        Settings.newBuilder().setPrices(List.of(new Price(LocalDate.EPOCH, "2.50", "USD"))).build();
+        Settings.newBuilder()
+            .setPrices(List.of(new Price(LocalDate.EPOCH, "2.50", "USD", PriceUnit.CREDIT)))
+            .build();
     CoreFixture watched = new CoreFixture();
 
     weeks.backtest(true).reveal(watched::accept);

@@ -2,6 +2,7 @@ package dev.snowfence.reporting.spend;
 
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.prices.PriceList;
+import dev.snowfence.core.prices.Prices;
 import dev.snowfence.core.prices.RateSheet;
 import dev.snowfence.events.Price;
 import dev.snowfence.reporting.database.DatabaseSession;
@@ -29,6 +30,7 @@ public record PricesAndOwners(List<Price> prices, Owners owners) {
                     new Price(
                         UtcDays.of(row.getLong("day_ms")),
                         row.getString("per_credit"),
-                        row.getString("currency")))));
+                        row.getString("currency"),
+                        Prices.unitOf(row.getString("service"))))));
   }
 }

@@ -18,7 +18,15 @@ public final class TopicMirror<V extends SpecificRecord> {
           new TopicMirror<>(Topics.QUERY_COSTS, QueryTables::apply, "queries", "query_parts"),
           new TopicMirror<>(Topics.WAREHOUSE_HOURS, CostTables::applyWarehouses, "warehouse_hours"),
           new TopicMirror<>(
-              Topics.BILLING, BillingTables::apply, "service_days", "service_hours", "rates"),
+              Topics.BILLING,
+              BillingTables::apply,
+              "service_days",
+              "service_hours",
+              "rates",
+              "storage_days",
+              "database_days",
+              "transfers",
+              "invoice_rows"),
           new TopicMirror<>(
               Topics.INCIDENTS, IncidentTables::applyIncidents, "incidents", "incident_hours"),
           new TopicMirror<>(Topics.ALERTS, IncidentTables::applyAlerts, "alerts"),

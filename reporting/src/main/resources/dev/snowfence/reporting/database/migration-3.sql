@@ -58,3 +58,48 @@ ALTER TABLE service_hours ADD COLUMN database_name TEXT;
 ALTER TABLE service_hours ADD COLUMN schema_name TEXT;
 
 ALTER TABLE service_hours ADD COLUMN label_set INT64;
+
+CREATE TABLE storage_days (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  day_ms INT64 NOT NULL,
+  table_bytes INT64 NOT NULL,
+  stage_bytes INT64 NOT NULL
+);
+
+CREATE TABLE database_days (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  day_ms INT64 NOT NULL,
+  database_name TEXT NOT NULL,
+  table_bytes INT64 NOT NULL
+);
+
+CREATE INDEX database_days_by_time ON database_days (day_ms);
+
+CREATE TABLE transfers (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  started_at_ms INT64 NOT NULL,
+  transfer_type TEXT NOT NULL,
+  from_region TEXT NOT NULL,
+  to_region TEXT NOT NULL,
+  sent_bytes INT64 NOT NULL
+);
+
+-- The account is the one that the row was read for, and account_name the one that it lists.
+CREATE TABLE invoice_rows (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
+  imported INTEGER NOT NULL,
+  day_ms INT64 NOT NULL,
+  account_name TEXT NOT NULL,
+  service TEXT NOT NULL,
+  billing_type TEXT NOT NULL,
+  rating_type TEXT NOT NULL,
+  adjustment INTEGER NOT NULL,
+  quantity TEXT NOT NULL,
+  amount TEXT NOT NULL,
+  currency TEXT NOT NULL
+);

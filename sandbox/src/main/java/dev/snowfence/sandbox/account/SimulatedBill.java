@@ -34,7 +34,8 @@ public final class SimulatedBill {
           SimulatedView.WAREHOUSE_METERING_HISTORY,
           SimulatedView.METERING_HISTORY,
           SimulatedView.METERING_DAILY_HISTORY,
-          SimulatedView.RATE_SHEET_DAILY);
+          SimulatedView.RATE_SHEET_DAILY,
+          SimulatedView.USAGE_IN_CURRENCY_DAILY);
 
   /** The sheet lists another of the organization's accounts too, at another price. */
   private static final ImmutableMap<String, BigDecimal> PRICES =
@@ -58,12 +59,18 @@ public final class SimulatedBill {
   private record Use(long compute, long cloud) {}
 
   private final DelayedRows usage;
+  private final SimulatedInvoice invoice;
   private final Map<Entry, Long> unpublished = new LinkedHashMap<>();
   private final Map<Day, Map<Entry, Use>> days = new HashMap<>();
   private final Set<Entry> changed = new LinkedHashSet<>();
 
   SimulatedBill(DelayedRows usage) {
     this.usage = usage;
+    invoice = new SimulatedInvoice(usage, PRICES);
+  }
+
+  public SimulatedInvoice invoice() {
+    return invoice;
   }
 
   static boolean fills(SimulatedView view) {
@@ -130,6 +137,9 @@ public final class SimulatedBill {
             .set("CREDITS_ADJUSTMENT_CLOUD_SERVICES", CreditAccrual.credits(-forgiven))
             .set("CREDITS_BILLED", CreditAccrual.credits(compute + cloud - forgiven));
     usage.revise(SimulatedView.METERING_DAILY_HISTORY, now, () -> row);
+    invoice.chargeCredits(day.day, day.service, compute);
+    invoice.chargeCredits(day.day, "CLOUD_SERVICES", cloud);
+    invoice.chargeCredits(day.day, "CLOUD_SERVICES", -forgiven);
     Instant listedAt =
         day.day
             .atStartOfDay(ZoneOffset.UTC)

@@ -9,6 +9,7 @@ import dev.snowfence.connectors.snowflake.Credential;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Price;
+import dev.snowfence.events.PriceUnit;
 import dev.snowfence.events.Settings;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.service.yaml.SecretSettings;
@@ -141,7 +142,7 @@ class ConfigurationTest {
 
     assertThat(configuration.account(null).name()).isEqualTo("no");
     assertThat(configuration.prices())
-        .containsExactly(new Price(LocalDate.of(2026, 1, 1), "2.10", "EUR"));
+        .containsExactly(new Price(LocalDate.of(2026, 1, 1), "2.10", "EUR", PriceUnit.CREDIT));
   }
 
   @Test
