@@ -3,6 +3,7 @@ package dev.snowfence.core;
 import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.ledger.BillingLedger;
 import dev.snowfence.core.ledger.DirtyHours;
+import dev.snowfence.core.ledger.MetadataLedger;
 import dev.snowfence.core.ledger.QueryCosts;
 import dev.snowfence.core.ledger.QueryLedger;
 import dev.snowfence.core.ledger.WarehouseMeters;
@@ -44,6 +45,7 @@ public final class WarehouseEngine {
   private final WarehouseMeters meters;
   private final BillingLedger billing;
   private final ServiceLedger services;
+  private final MetadataLedger metadata;
   private final WarehouseStates states;
   private final HourPricing pricing;
   private final DirtyHours marks;
@@ -56,6 +58,7 @@ public final class WarehouseEngine {
     meters = new WarehouseMeters(tables, marks);
     billing = new BillingLedger(tables, publisher);
     services = new ServiceLedger(tables, marks, publisher);
+    metadata = new MetadataLedger(tables, publisher);
     states = new WarehouseStates(tables, publisher);
 
     pricing =
@@ -100,6 +103,8 @@ public final class WarehouseEngine {
       billing.add(event.getAccount(), origin, fact);
     } else if (fact instanceof ActionRecord || fact instanceof WarehouseEventRow) {
       forward(event);
+    } else if (MetadataLedger.takes(fact)) {
+      metadata.add(event.getAccount(), origin, fact);
     } else if (fact instanceof PollEnd) {
       begin(event).finish();
     }

@@ -19,6 +19,7 @@ import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.ImportStatus;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.Layout;
+import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.ModelDay;
 import dev.snowfence.events.PollSettled;
 import dev.snowfence.events.Position;
@@ -54,6 +55,8 @@ public final class Topics {
       new Topic<>("model-days", ModelDay.class, LATEST, false);
   public static final Topic<BillingRow> BILLING =
       new Topic<>("billing", BillingRow.class, LATEST, false);
+  public static final Topic<MetadataRow> METADATA =
+      new Topic<>("metadata", MetadataRow.class, LATEST, false);
   public static final Topic<Incident> INCIDENTS =
       new Topic<>("incidents", Incident.class, LATEST, false);
   public static final Topic<Alert> ALERTS = new Topic<>("alerts", Alert.class, WHOLE, false);
@@ -92,6 +95,7 @@ public final class Topics {
           DAG_RUNS,
           MODEL_DAYS,
           BILLING,
+          METADATA,
           WAREHOUSES,
           INCIDENTS);
 

@@ -5,6 +5,8 @@ import dev.snowfence.credits.Credits;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
+import dev.snowfence.events.BalanceRow;
+import dev.snowfence.events.ContractItemRow;
 import dev.snowfence.events.DatabaseStorageRow;
 import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.MeterRow;
@@ -48,6 +50,7 @@ public final class UsageValidator {
   private static final Range<Long> RATES = Range.closed(0L, 10_000 * Credits.ONE);
   private static final Range<Long> FLOORS = Range.closed(0L, 1_000_000_000 * Credits.ONE);
   private static final Range<Long> BYTES = Range.closed(0L, 1L << 60);
+  private static final Range<Long> CENTS = Range.closed(-(1L << 53), 1L << 53);
   private static final Range<Integer> CLUSTERS = Range.closed(0, 1_000);
   private static final Range<Double> SENSITIVITIES = Range.open(0.0, Double.POSITIVE_INFINITY);
 
@@ -105,6 +108,11 @@ public final class UsageValidator {
       check("started_clusters", row.getStartedClusters(), CLUSTERS);
     } else if (fact instanceof WarehouseEventRow row) {
       check("at", row.getAt(), past);
+    } else if (fact instanceof BalanceRow row) {
+      check("balance_cents", row.getBalanceCents(), CENTS);
+      check("on_demand_cents", row.getOnDemandCents(), CENTS);
+    } else if (fact instanceof ContractItemRow row) {
+      check("cents", row.getCents(), CENTS);
     } else if (fact instanceof RateRow row) {
       checkPrice(row.getPerCredit());
     } else if (fact instanceof StorageRow row) {

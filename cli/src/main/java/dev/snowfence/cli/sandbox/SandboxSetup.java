@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -42,7 +43,11 @@ public final class SandboxSetup {
     }
     ScenarioDescription description = scenario.setUpInAHurry(sandbox);
     SetupFiles setupFiles =
-        new SetupFiles(configuration, data, sandbox.read(account -> scope(account, description)));
+        new SetupFiles(
+            configuration,
+            data,
+            sandbox.read(account -> scope(account, description)),
+            Optional.empty());
     setupFiles.write(address(sandbox));
     sandbox.admin(Files.readString(setupFiles.script()));
     return description;

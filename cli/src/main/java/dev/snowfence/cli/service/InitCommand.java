@@ -3,15 +3,18 @@ package dev.snowfence.cli.service;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.errors.UserError;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.folder.DataFolder;
+import dev.snowfence.service.setup.BillingAccess;
 import dev.snowfence.service.setup.GrantScope;
 import dev.snowfence.service.setup.SetupFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -68,6 +71,19 @@ public final class InitCommand implements Callable<Integer> {
       description = "Let the reader see these resource monitors, so that advice proposes no other.")
   List<String> monitors = List.of();
 
+  @Option(
+      names = "--billing",
+      paramLabel = "KIND",
+      description =
+          "Also read the organization's billing views. KIND is that of the account that has them: orgadmin (ORGADMIN is enabled) or organization (the organization account).")
+  BillingAccess.@Nullable Kind billing;
+
+  @Option(
+      names = "--billing-account",
+      paramLabel = "IDENTIFIER",
+      description = "That account, if it is not the watched one.")
+  @Nullable String billingAccount;
+
   @Mixin CommonOptions common = new CommonOptions();
 
   @Override
@@ -75,12 +91,20 @@ public final class InitCommand implements Callable<Integer> {
     if (account != null) {
       AccountSection.IDENTIFIER.check("--account", account);
     }
+    if (billingAccount != null) {
+      AccountSection.IDENTIFIER.check("--billing-account", billingAccount);
+      if (billing == null) {
+        throw new UserError(
+            "Say what kind of account that is, with --billing orgadmin or --billing organization.");
+      }
+    }
     Path data = common.dataDir == null ? DataFolder.USUAL : common.dataDir.toAbsolutePath();
     SetupFiles setupFiles =
         new SetupFiles(
             requireNonNullElse(common.config, Configuration.USUAL),
             data,
-            GrantScope.written(watched, controlled, held, tables, monitors));
+            GrantScope.written(watched, controlled, held, tables, monitors),
+            Optional.ofNullable(billing).map(kind -> new BillingAccess(kind, billingAccount)));
     // No placeholder, which might be someone else's account.
     setupFiles.write(
         List.of("account: " + requireNonNullElse(account, " # yours, such as myorg-myaccount")));
@@ -101,6 +125,11 @@ public final class InitCommand implements Callable<Integer> {
     if (setupFiles.scope().watchesAll()) {
       out.println(
           "It switches on inherited grants, so that every warehouse is watched, future ones too.");
+    }
+    if (billingAccount != null) {
+      out.printf(
+          "Run %s in the account %s. Its private key is %s.%n",
+          setupFiles.billingScript(), billingAccount, setupFiles.billingKey());
     }
     common.suggest("doctor", "run");
   }

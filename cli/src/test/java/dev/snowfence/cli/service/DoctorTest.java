@@ -54,6 +54,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** On an account that init's own script has prepared, with the actuator armed for REFRESH_L. */
 @ExtendWith({SharedBroker.class, ReusedRsaKeys.class})
@@ -108,6 +110,40 @@ class DoctorTest {
             "Cannot control FINANCE_S, LOADING_XS.")
         .containsPattern("Watching should cost about 0\\.\\d+ credits a day");
     assertThat(folder.resolve("data")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orgadmin", "organization"})
+  void theBillingScriptPreparesEitherKindOfAccount(String kind) throws IOException {
+    Path other = folder.resolve("other.yaml");
+    new Terminal(List.of("--config", other.toString()))
+        .succeed("init", "--billing", kind, "--billing-account", "org-main");
+    String written = Files.readString(other);
+    String script = Files.readString(folder.resolve("other-billing-setup.sql"));
+    try (Sandbox billing = Sandbox.start(() -> now)) {
+      if (kind.equals("organization")) {
+        billing.arrange(account -> account.access().becomeOrganizationAccount());
+      }
+      String section =
+          written.substring(written.indexOf("    billing:"), written.indexOf("    actuator:"));
+      String url = "url: jdbc:snowflake://127.0.0.1:%d/".formatted(billing.port());
+      edit("    actuator:", section.replace("account: org-main", url) + "    actuator:");
+      billing.admin(script.substring(0, script.indexOf("-- This shows")));
+
+      assertThat(terminal.run("doctor").out())
+          .contains("can read no billing view", "GRANT APPLICATION ROLE", "Failures: 1.");
+      billing.admin(script);
+      assertThat(terminal.succeed("doctor"))
+          .contains("CONTRACT_ITEMS: 0 rows", "Failures: 0. Warnings: 0.")
+          .doesNotContain("RATE_SHEET_DAILY is optional");
+    }
+  }
+
+  @Test
+  void anOwnerRulesTagThatNoObjectHasIsNamed() throws IOException {
+    edit("data_dir:", "owners: [{owner: a, where: {user_tag.teem: x}}]\ndata_dir:");
+
+    assertThat(terminal.succeed("doctor")).contains("names user_tag.teem", "Warnings: 1.");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.snowfence.connectors.exports;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.exports.csv.CsvLayout;
 import dev.snowfence.connectors.exports.csv.CsvLine;
@@ -41,7 +43,7 @@ final class ProvisionalRows implements AutoCloseable {
     if (view.timing().finalAfter() == null) {
       return row -> false;
     }
-    ViewColumn time = view.access().orderedBy();
+    ViewColumn time = requireNonNull(view.access().orderedBy());
     Instant lastFinished = lastStart(table, time).minus(view.timing().settling());
     return row -> {
       Instant start = row.instant(time);

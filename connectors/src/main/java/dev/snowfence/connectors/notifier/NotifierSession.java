@@ -3,6 +3,7 @@ package dev.snowfence.connectors.notifier;
 import com.google.common.io.Closer;
 import dev.snowfence.connectors.receivers.SendResult;
 import dev.snowfence.connectors.silence.Silences;
+import dev.snowfence.core.owners.ObjectTags;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.Alert;
@@ -10,6 +11,8 @@ import dev.snowfence.events.AlertEvent;
 import dev.snowfence.events.Delivery;
 import dev.snowfence.events.DeliveryOutcome;
 import dev.snowfence.events.Incident;
+import dev.snowfence.events.MetadataRow;
+import dev.snowfence.events.ObjectTagRow;
 import dev.snowfence.events.Silence;
 import dev.snowfence.kafka.FencingWriter;
 import dev.snowfence.kafka.TopicClients;
@@ -41,12 +44,14 @@ final class NotifierSession {
   private final TopicReader<Alert> alerts;
   private final Silences silences;
   private final Owners owners;
+  private final ObjectTags tags = new ObjectTags();
+  private final Optional<TopicReader<MetadataRow>> metadata;
   private final List<RoutedReceiver> destinations;
   private final Map<String, String> unrouted = new HashMap<>();
   private final Map<String, AlertSubject> subjects = new LinkedHashMap<>();
   private final Map<String, ReceiverOutbox> outboxes = new LinkedHashMap<>();
   private final List<Delivery> unrecorded = new ArrayList<>();
-  private boolean hasNews;
+  private final List<Alert> unread = new ArrayList<>();
 
   NotifierSession(
       NotifierSettings settings,
@@ -55,7 +60,11 @@ final class NotifierSession {
       UsageWriter writer,
       Closer closer) {
     this.fence = fence;
-    owners = settings.owners();
+    owners = settings.owners().with(tags);
+    metadata =
+        owners.tagsUsed().isEmpty()
+            ? Optional.empty()
+            : Optional.of(closer.register(log.reader(Topics.METADATA)));
     destinations = settings.destinations();
     this.writer = writer;
     alerts = closer.register(log.reader(Topics.ALERTS));
@@ -108,15 +117,18 @@ final class NotifierSession {
   }
 
   void readToEnd() {
-    alerts.readToEnd(TopicReader.values(this::learn));
+    alerts.readToEnd(TopicReader.values(unread::add));
+    // The tags that were committed before an alert decide its owner, as they do in reports.
+    metadata.ifPresent(reader -> reader.readToEnd(TopicReader.values(this::learnTag)));
+    unread.forEach(this::learn);
+    unread.clear();
     silences.catchUp();
-    hasNews = false;
   }
 
   /** A silence that was added before an alert came is sure to be seen with it. */
   void read() {
-    alerts.poll(Duration.ZERO, TopicReader.values(this::learn));
-    if (hasNews) {
+    alerts.poll(Duration.ZERO, TopicReader.values(unread::add));
+    if (!unread.isEmpty()) {
       readToEnd();
     } else {
       silences.follow();
@@ -126,7 +138,12 @@ final class NotifierSession {
   private void learn(Alert alert) {
     subjects.compute(
         alert.getSubjectId(), (id, before) -> AlertSubject.after(before, owned(alert, before)));
-    hasNews = true;
+  }
+
+  private void learnTag(MetadataRow row) {
+    if (row.getRow() instanceof ObjectTagRow tag) {
+      tags.add(row.getAccount(), row.getOrigin().getObservedAt(), tag);
+    }
   }
 
   /** The end of a finding names no owner or labels, and keeps those that it had. */

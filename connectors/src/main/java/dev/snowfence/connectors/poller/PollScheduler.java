@@ -4,6 +4,8 @@ import com.google.common.collect.Comparators;
 import com.google.common.io.Closer;
 import dev.snowfence.connectors.poller.position.PollerPosition;
 import dev.snowfence.connectors.snowflake.BackgroundSession;
+import dev.snowfence.connectors.snowflake.BillingConnection;
+import dev.snowfence.connectors.snowflake.RowSource;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.sources.RowReader;
@@ -16,6 +18,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +52,12 @@ final class PollScheduler {
     polls = new PollFactory(settings, session, position, health, clock);
     live = new LiveSourcePoller(settings, session, reader, position, polls, clock, closer);
     background = closer.register(new BackgroundSession(settings.signIn(), live::pollIfDue));
-    views = new ViewReader(settings, background, position, live::reader, live::notice);
+    Optional<RowSource> billing =
+        settings
+            .billing()
+            .map(signIn -> closer.register(new BackgroundSession(signIn, live::pollIfDue)))
+            .map(other -> new BillingConnection(session, other));
+    views = new ViewReader(settings, background, billing, position, live::reader, live::notice);
     nextRound = clock.instant();
   }
 

@@ -3,14 +3,18 @@ package dev.snowfence.connectors.poller;
 import com.google.common.base.Stopwatch;
 import dev.snowfence.connectors.poller.cost.LivePollPacing;
 import dev.snowfence.connectors.poller.cost.RecentWarehouseCredits;
+import dev.snowfence.connectors.snowflake.BillingConnection;
 import dev.snowfence.connectors.snowflake.ResultRow;
+import dev.snowfence.connectors.snowflake.RowSource;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
+import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.core.rows.BadRowException;
 import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.MeterRow;
+import dev.snowfence.events.ObjectTagRow;
 import dev.snowfence.events.Source;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +38,7 @@ public final class PollerDryRun {
   private final SnowflakeSession session;
   private final Instant now;
   private final RecentWarehouseCredits meter;
+  private final List<ObjectTagRow> tags = new ArrayList<>();
 
   /**
    * How one source answered.
@@ -58,26 +63,47 @@ public final class PollerDryRun {
     meter = new RecentWarehouseCredits(now, settings.warehouse());
   }
 
-  /** Reads each view as a routine poll would, and the meter further back. */
+  /** Reads each of the account's own views as a routine poll would, and the meter further back. */
   public List<Reading> run() {
     List<Reading> readings = new ArrayList<>();
     for (ViewQuery view : ViewQuery.ALL) {
-      boolean isMeter = view.view() == UsageView.WAREHOUSE_METERING_HISTORY;
-      Instant from =
-          now.minus(
-              isMeter
-                  ? RecentWarehouseCredits.REACH
-                  : view.overlap().plus(settings.viewInterval()));
-      ViewQuery.Statement page =
-          view.page(from, now, from, isMeter ? MOST_METER_ROWS : SAMPLE_ROWS);
-      readings.add(read(view.source(), view.view(), page));
+      if (settings.wants(view) && !settings.needsBilling(view)) {
+        readings.add(read(session, view));
+      }
     }
+
     if (settings.live()) {
       String sql = LiveQueryReader.sql(now.minus(LivePollPacing.SHORTEST_GAP), null, SAMPLE_ROWS);
       ViewQuery.Statement call = new ViewQuery.Statement(sql, List.of());
-      readings.add(read(Source.LIVE_QUERIES, UsageView.QUERY_HISTORY, call));
+      readings.add(read(session, Source.LIVE_QUERIES, UsageView.QUERY_HISTORY, call));
     }
     return readings;
+  }
+
+  /** Reads the organization's views, signed in to the billing account. */
+  public List<Reading> runBilling(SnowflakeSession billing) {
+    RowSource connection = new BillingConnection(session, billing);
+    return ViewQuery.ALL.stream()
+        .filter(settings::needsBilling)
+        .map(view -> read(connection, view))
+        .toList();
+  }
+
+  private Reading read(RowSource from, ViewQuery view) {
+    boolean isMeter = view.view() == UsageView.WAREHOUSE_METERING_HISTORY;
+    Instant start =
+        now.minus(
+            isMeter ? RecentWarehouseCredits.REACH : view.overlap().plus(settings.viewInterval()));
+    ViewQuery.Statement page =
+        view.page(start, now, start, isMeter ? MOST_METER_ROWS : SAMPLE_ROWS);
+    return read(from, view.source(), view.view(), page);
+  }
+
+  /** The owner rules' tags that {@link #run} found on no object. */
+  public List<TagLabel> unseenTags() {
+    return settings.ownerTags().stream()
+        .filter(tag -> tags.stream().noneMatch(tag::matches))
+        .toList();
   }
 
   /** What {@link #run} found on the meter. */
@@ -88,15 +114,18 @@ public final class PollerDryRun {
   private void tally(ResultRow row, UsageFact fact) {
     if (fact.value() instanceof MeterRow hour) {
       meter.add(row.text(ViewQuery.WAREHOUSE_ID), fact.warehouse(), hour);
+    } else if (fact.value() instanceof ObjectTagRow tag) {
+      tags.add(tag);
     }
   }
 
-  private Reading read(Source source, UsageView shape, ViewQuery.Statement statement) {
+  private Reading read(
+      RowSource from, Source source, UsageView shape, ViewQuery.Statement statement) {
     Stopwatch watch = Stopwatch.createStarted();
     RejectedRows rejects = new RejectedRows(source);
     LongAdder rows = new LongAdder();
     try {
-      session.query(
+      from.query(
           statement.sql(),
           statement.times(),
           row -> {

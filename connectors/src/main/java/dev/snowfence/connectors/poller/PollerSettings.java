@@ -3,9 +3,15 @@ package dev.snowfence.connectors.poller;
 import static java.util.Objects.requireNonNull;
 
 import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.core.owners.TagLabel;
+import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.snowflake.Identifiers;
+import dev.snowfence.core.sources.UsageView;
+import dev.snowfence.events.ObjectTagRow;
 import dev.snowfence.events.Settings;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * One account's poller.
@@ -14,6 +20,8 @@ import java.time.Duration;
  * @param live whether to read SHOW WAREHOUSES and the live query function
  * @param pageSize the rows that one statement fetches and one transaction publishes
  * @param decisions goes into the end of every poll, and says how often the views are read
+ * @param billing the user that reads the organization's views, if the account's own cannot
+ * @param ownerTags the tags that owner rules name; no other is stored
  */
 public record PollerSettings(
     String account,
@@ -21,7 +29,9 @@ public record PollerSettings(
     int backfillDays,
     boolean live,
     int pageSize,
-    Settings decisions) {
+    Settings decisions,
+    Optional<SignIn> billing,
+    List<TagLabel> ownerTags) {
 
   /** Three month ends, and a week more for work that comes a little early or late. */
   public static final int DEFAULT_BACKFILL_DAYS = 100;
@@ -39,12 +49,35 @@ public record PollerSettings(
 
   public PollerSettings(
       String account, SignIn signIn, int backfillDays, boolean live, Settings decisions) {
-    this(account, signIn, backfillDays, live, DEFAULT_PAGE_SIZE, decisions);
+    this(
+        account,
+        signIn,
+        backfillDays,
+        live,
+        DEFAULT_PAGE_SIZE,
+        decisions,
+        Optional.empty(),
+        List.of());
   }
 
   /** The warehouse that the poller runs on, as Snowflake spells it. */
   public String warehouse() {
     return Identifiers.resolve(requireNonNull(signIn.warehouse()));
+  }
+
+  /** Whether it is polled at all. */
+  boolean wants(ViewQuery view) {
+    return view.view() != UsageView.TAG_REFERENCES || !ownerTags.isEmpty();
+  }
+
+  boolean keeps(UsageFact fact) {
+    return !(fact.value() instanceof ObjectTagRow row)
+        || ownerTags.stream().anyMatch(tag -> tag.matches(row));
+  }
+
+  /** Whether it is read through the billing connection. */
+  boolean needsBilling(ViewQuery view) {
+    return billing.isPresent() && view.view().definition().access().isOfOrganization();
   }
 
   Duration viewInterval() {

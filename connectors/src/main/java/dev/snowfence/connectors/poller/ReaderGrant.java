@@ -25,6 +25,13 @@ public record ReaderGrant(String what) {
   public static final ReaderGrant TO_WATCH_ALL =
       new ReaderGrant("INHERITED MONITOR ON ALL WAREHOUSES IN ACCOUNT");
 
+  /** For the organization's billing views, in an account that has ORGADMIN enabled. */
+  public static final ReaderGrant TO_READ_BILLING = toRead(Source.RATE_SHEET_DAILY);
+
+  /** The same in the organization account. */
+  public static final ReaderGrant TO_READ_BILLING_IN_ORGANIZATION_ACCOUNT =
+      new ReaderGrant("APPLICATION ROLE SNOWFLAKE.ORGANIZATION_BILLING_VIEWER");
+
   /** Less what only an optional source needs. */
   public static List<ReaderGrant> all(String pollingWarehouse, Collection<String> watched) {
     return Stream.of(
@@ -60,7 +67,7 @@ public record ReaderGrant(String what) {
         : Optional.empty();
   }
 
-  private static ReaderGrant toRunOn(String warehouse) {
+  public static ReaderGrant toRunOn(String warehouse) {
     return new ReaderGrant("USAGE ON WAREHOUSE " + Identifiers.quote(warehouse));
   }
 

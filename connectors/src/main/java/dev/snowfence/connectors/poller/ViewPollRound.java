@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,6 +50,10 @@ final class ViewPollRound {
   private final Map<ViewQuery, String> failures = new LinkedHashMap<>();
   private final ListMultimap<ViewQuery, Range<Instant>> read = ArrayListMultimap.create();
   private long pieceDays = FIRST_PIECE_DAYS;
+
+  /** The other billing views would only wait for the same failure. */
+  private @Nullable SnowflakeException billingFailure;
+
   private boolean worthRetrying;
   private boolean recentIsRead;
 
@@ -70,6 +75,7 @@ final class ViewPollRound {
     baselineFrom = Comparators.max(oldest, now.minus(BASELINE).truncatedTo(ChronoUnit.DAYS));
     working =
         ViewQuery.ALL.stream()
+            .filter(settings::wants)
             .filter(view -> !now.isBefore(restingUntil.getOrDefault(view, now)))
             .collect(toCollection(CopyOnWriteArrayList::new));
     Range<Instant> lately = Range.atLeast(now.minus(LONGEST_OUTAGE));
@@ -157,7 +163,11 @@ final class ViewPollRound {
   private void readRecent(Poll poll) {
     for (ViewQuery view : working) {
       try {
-        for (Range<Instant> gap : position.coverage().gaps(view.source(), horizon(view), now)) {
+        List<Range<Instant>> gaps =
+            view.isSnapshot()
+                ? List.of(Range.closedOpen(horizon(view), now))
+                : position.coverage().gaps(view.source(), horizon(view), now);
+        for (Range<Instant> gap : gaps) {
           read(view, gap, poll);
         }
         rest(view);
@@ -169,6 +179,9 @@ final class ViewPollRound {
   }
 
   private long read(ViewQuery view, Range<Instant> gap, Poll poll) throws SnowflakeException {
+    if (billingFailure != null && settings.needsBilling(view)) {
+      throw billingFailure;
+    }
     long rows = reader.read(view, gap, poll);
     Instant from = gap.lowerEndpoint();
     Instant to = gap.upperEndpoint();
@@ -195,6 +208,12 @@ final class ViewPollRound {
     working.remove(view);
     if (SourceTimings.isOptional(view.source()) && failure.isRefusal()) {
       rest(view);
+    } else if (settings.needsBilling(view)) {
+      // It waits for the next round, since an early one would wake this account's warehouse.
+      billingFailure = failure;
+      String message = "The billing connection failed. " + failure.getMessage();
+      poll.failed(view.source(), message);
+      failures.put(view, message);
     } else {
       failures.put(view, poll.failed(view.source(), failure));
       worthRetrying |= failure.mayPass();
@@ -242,7 +261,9 @@ final class ViewPollRound {
 
   /** Only those that are history. */
   private List<Range<Instant>> gaps(ViewQuery view, Instant from, Instant to) {
-    return position.coverage().gaps(view.source(), from, Comparators.min(to, horizon(view)));
+    return view.isSnapshot()
+        ? List.of()
+        : position.coverage().gaps(view.source(), from, Comparators.min(to, horizon(view)));
   }
 
   /** What is older is history, which never alerts. One missed poll does not make it so. */

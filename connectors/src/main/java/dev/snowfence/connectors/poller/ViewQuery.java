@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.poller;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.snowfence.core.rows.ViewColumn;
@@ -36,18 +37,26 @@ record ViewQuery(UsageView view) {
     return view.definition().timing().reread();
   }
 
+  boolean isSnapshot() {
+    return view.definition().access().isSnapshot();
+  }
+
   boolean hasText() {
     return view.columns().contains(ViewColumn.QUERY_TEXT);
   }
 
   /**
-   * The first rows from {@code from} up to {@code to}, with query text from {@code textFrom} on.
+   * The first rows from {@code from} up to {@code to}, with query text from {@code textFrom} on. Of
+   * a snapshot, all rows.
    */
   Statement page(Instant from, Instant to, Instant textFrom, int limit) {
     String table = view.definition().access().from();
     String columns = view.columns().stream().map(this::select).collect(joining(", "));
     if (view.definition().hasWarehouse()) {
       columns += ", " + WAREHOUSE_ID;
+    }
+    if (isSnapshot()) {
+      return new Statement("SELECT %s FROM %s".formatted(columns, table), List.of());
     }
     if (view == UsageView.QUERY_ATTRIBUTION_HISTORY) {
       // A query's parts all take the time of the last, so no page or piece can separate them.
@@ -67,7 +76,7 @@ record ViewQuery(UsageView view) {
   }
 
   private ViewColumn time() {
-    return view.definition().access().orderedBy();
+    return requireNonNull(view.definition().access().orderedBy());
   }
 
   private String select(ViewColumn column) {

@@ -2,12 +2,17 @@ package dev.snowfence.connectors.poller;
 
 import com.google.common.collect.Range;
 import dev.snowfence.connectors.poller.position.PollerPosition;
+import dev.snowfence.connectors.snowflake.ResultRow;
 import dev.snowfence.connectors.snowflake.RowSource;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.core.rows.BadRowException;
 import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.SourceTimings;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -17,13 +22,43 @@ import java.util.function.Supplier;
  */
 record ViewReader(
     PollerSettings settings,
-    RowSource session,
+    RowSource own,
+    Optional<RowSource> billing,
     PollerPosition position,
     Supplier<RowReader> reader,
     Consumer<UsageFact> published) {
 
   /** Returns how many rows Snowflake sent. */
   long read(ViewQuery view, Range<Instant> stretch, Poll poll) throws SnowflakeException {
+    RowSource session = settings.needsBilling(view) ? billing.orElseThrow() : own;
+    return view.isSnapshot()
+        ? readWhole(session, view, poll)
+        : readPages(session, view, stretch, poll);
+  }
+
+  /** Unchanged rows are published too, since a row that the latest reading lacks is gone. */
+  private long readWhole(RowSource session, ViewQuery view, Poll poll) throws SnowflakeException {
+    List<ResultRow> rows = session.rows(view.page(poll.now(), poll.now(), poll.now(), 0).sql());
+    List<UsageFact> facts = new ArrayList<>();
+    RejectedRows rejects = new RejectedRows(view.source());
+    for (ResultRow row : rows) {
+      try {
+        reader
+            .get()
+            .read(view.view(), row, poll.now())
+            .filter(settings::keeps)
+            .ifPresent(facts::add);
+      } catch (BadRowException e) {
+        rejects.add(row, e);
+      }
+    }
+    poll.publish(facts);
+    rejects.report(poll);
+    return rows.size();
+  }
+
+  private long readPages(RowSource session, ViewQuery view, Range<Instant> stretch, Poll poll)
+      throws SnowflakeException {
     Instant from = stretch.lowerEndpoint();
     Instant usualTextFrom = textFrom(view, stretch);
     Instant textFrom = usualTextFrom;

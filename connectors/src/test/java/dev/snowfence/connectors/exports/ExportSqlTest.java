@@ -10,6 +10,7 @@ import dev.snowfence.connectors.snowflake.SandboxExtension;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.views.SimulatedView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +20,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -45,6 +48,7 @@ class ExportSqlTest {
     Properties reader = account.sandbox.createReader().properties();
     account.sandbox.admin(
         "GRANT DATABASE ROLE SNOWFLAKE.ORGANIZATION_BILLING_VIEWER TO SNOWFENCE_READER");
+    putMetadata();
     int files = 0;
     for (String block : SQL_BLOCK.matcher(manual).results().map(sql -> sql.group(1)).toList()) {
       // A new session is in Los Angeles.
@@ -75,6 +79,37 @@ class ExportSqlTest {
     Folder folder = new Folder(path).with("m.csv", Folder.METER + "ETL,2026-10-20T00:00-07,1\n");
 
     assertThat(folder.read().summary().lateStart()).contains(Instant.parse("2026-10-20T07:00:00Z"));
+  }
+
+  private void putMetadata() {
+    LocalDate day = LocalDate.of(2026, 7, 1);
+    account.sandbox.put(
+        SimulatedView.REMAINING_BALANCE_DAILY,
+        at("0s"),
+        Map.of("DATE", day, "CURRENCY", "USD", "CAPACITY_BALANCE", 5_000_000));
+    account.sandbox.put(
+        SimulatedView.CONTRACT_ITEMS,
+        at("0s"),
+        Map.of(
+            "START_DATE",
+            day,
+            "END_DATE",
+            day.plusYears(3),
+            "CONTRACT_ITEM",
+            "Capacity",
+            "CURRENCY",
+            "USD",
+            "AMOUNT",
+            5_000_000));
+    account.sandbox.put(
+        SimulatedView.TAG_REFERENCES,
+        at("0s"),
+        Map.of(
+            "DOMAIN", "USER",
+            "OBJECT_NAME", "ANA",
+            "TAG_DATABASE", "GOV",
+            "TAG_SCHEMA", "TAGS",
+            "TAG_NAME", "TEAM"));
   }
 
   private static void download(ResultSet result, Path file) throws IOException, SQLException {

@@ -15,9 +15,14 @@ import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
 import dev.snowfence.events.Finding;
 import dev.snowfence.events.Labels;
+import dev.snowfence.events.MetadataRow;
+import dev.snowfence.events.ObjectTagRow;
+import dev.snowfence.events.Origin;
+import dev.snowfence.events.Writer;
 import dev.snowfence.topics.Topics;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -115,6 +120,27 @@ class NotificationRulesTest extends NotifierFixture {
     assertThat(slackTitles()).containsExactly("Warning: orders on BI_WH");
     assertThat(slack.last().toString()).contains("Owner: analysts");
     assertThat(webhook.taken("/data/labels/owner")).containsExactly("unowned", "analysts");
+  }
+
+  @Test
+  void anOwnerFromATagFollowsTheLatestReading() {
+    owners = new Owners(List.of(new Owners.Rule(Map.of(), "warehouse_tag.team", true)));
+    start(toWebhook());
+
+    tag(1, "ETL", "platform");
+    alert(OPENED, incident("a"));
+    tag(2, "BI_WH", "analysts");
+    alert(OPENED, incident("b").setWarehouse("BI_WH"));
+    alert(OPENED, incident("c"));
+
+    assertThat(webhook.taken("/data/labels/owner"))
+        .containsExactly("platform", "analysts", "unowned");
+  }
+
+  private void tag(int reading, String warehouse, String team) {
+    Origin origin = new Origin(Writer.POLLER, "p", 0, Instant.ofEpochSecond(reading), false, false);
+    ObjectTagRow row = new ObjectTagRow("WAREHOUSE", warehouse, "GOV.TAGS.TEAM", team, null);
+    log.add(Topics.METADATA, new MetadataRow(incident("a").getAccount(), origin, row));
   }
 
   @Test

@@ -6,6 +6,8 @@ import com.google.common.collect.Iterables;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.snowflake.SandboxExtension;
+import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.events.PollEnd;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -37,6 +40,8 @@ abstract class PollerFixture {
   int backfillDays = 35;
   int pageSize = PollerSettings.DEFAULT_PAGE_SIZE;
   boolean live;
+  Optional<SignIn> billing = Optional.empty();
+  List<TagLabel> ownerTags = List.of();
   Duration localClockAhead = Duration.ZERO;
   private Poller poller;
 
@@ -66,7 +71,14 @@ abstract class PollerFixture {
       poller =
           new Poller(
               new PollerSettings(
-                  "acme", account.signIn(reader), backfillDays, live, pageSize, decisions),
+                  "acme",
+                  account.signIn(reader),
+                  backfillDays,
+                  live,
+                  pageSize,
+                  decisions,
+                  billing,
+                  ownerTags),
               new RowReader(new LabelReader(LabelKeys.DEFAULT)::read, WarehouseRates.LIST),
               log,
               () -> account.instant().plus(localClockAhead));

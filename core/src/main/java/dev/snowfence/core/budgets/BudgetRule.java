@@ -15,6 +15,7 @@ import dev.snowfence.events.Price;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -168,7 +169,11 @@ public final class BudgetRule {
             PeriodForecast forecast = new PeriodForecast(days, firstWholeDay, today);
             toCome.put(
                 account,
-                Math.round(forecast.stillToCome(start, budget.period().next(start)).orElse(0)));
+                forecast.knowsWeekdays()
+                        && ChronoUnit.DAYS.between(start, today) * 5
+                            >= ChronoUnit.DAYS.between(start, budget.period().next(start))
+                    ? Math.round(forecast.until(budget.period().next(start)))
+                    : 0);
           }
         });
     BigDecimal atEnd = spent.add(inUnit(toCome, today));

@@ -1,6 +1,7 @@
 package dev.snowfence.core.owners;
 
 import static com.google.common.base.Strings.isNullOrEmpty;
+import static com.google.common.base.Strings.nullToEmpty;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
@@ -16,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Who answers for some spend. The first rule that applies decides. */
-public record Owners(List<Rule> rules) {
+public record Owners(List<Rule> rules, ObjectTags tags) {
   public static final Owners NONE = new Owners(List.of());
   public static final String UNOWNED = "unowned";
 
@@ -92,6 +93,14 @@ public record Owners(List<Rule> rules) {
         : patterns.stream().anyMatch(pattern -> NamePatterns.match(pattern, value));
   }
 
+  public Owners(List<Rule> rules) {
+    this(rules, new ObjectTags());
+  }
+
+  public Owners with(ObjectTags known) {
+    return new Owners(rules, known);
+  }
+
   public String of(String account, String warehouse, Labels labels) {
     return of(account, SpendScope.ofWarehouse(warehouse), labels);
   }
@@ -108,8 +117,15 @@ public record Owners(List<Rule> rules) {
   }
 
   public String of(Lookup labels) {
+    Lookup withTags =
+        label ->
+            TagLabel.parse(label)
+                .map(
+                    tag ->
+                        nullToEmpty(tags.value(labels.get("account"), tag, labels.get(tag.on()))))
+                .orElseGet(() -> nullToEmpty(labels.get(label)));
     for (Rule rule : rules) {
-      String owner = rule.ownerOf(labels);
+      String owner = rule.ownerOf(withTags);
       if (!isNullOrEmpty(owner)) {
         return owner;
       }
@@ -120,15 +136,28 @@ public record Owners(List<Rule> rules) {
   /** All that {@link #of} can ask for. */
   public Set<String> labelsUsed() {
     Set<String> used = new TreeSet<>();
-    for (Rule rule : rules) {
-      used.addAll(rule.where.keySet());
-      if (rule.fromLabel) {
-        used.add(rule.owner);
-      }
+    for (String label : labelsNamed()) {
+      used.addAll(
+          TagLabel.parse(label).map(tag -> List.of("account", tag.on())).orElse(List.of(label)));
     }
     if (used.contains(WORKLOAD)) {
       used.add(WORKLOAD_NAME);
     }
     return used;
+  }
+
+  public List<TagLabel> tagsUsed() {
+    return labelsNamed().stream().flatMap(label -> TagLabel.parse(label).stream()).toList();
+  }
+
+  private Set<String> labelsNamed() {
+    Set<String> named = new TreeSet<>();
+    for (Rule rule : rules) {
+      named.addAll(rule.where.keySet());
+      if (rule.fromLabel) {
+        named.add(rule.owner);
+      }
+    }
+    return named;
   }
 }

@@ -31,7 +31,10 @@ public enum UsageView {
   STORAGE_USAGE(StorageViews.ACCOUNT),
   DATABASE_STORAGE_USAGE_HISTORY(StorageViews.DATABASES),
   DATA_TRANSFER_HISTORY(DataTransferView.DEFINITION),
-  USAGE_IN_CURRENCY_DAILY(UsageInCurrencyView.DEFINITION);
+  USAGE_IN_CURRENCY_DAILY(UsageInCurrencyView.DEFINITION),
+  REMAINING_BALANCE_DAILY(ContractViews.BALANCE),
+  CONTRACT_ITEMS(ContractViews.ITEMS),
+  TAG_REFERENCES(TagReferencesView.DEFINITION);
 
   private static final ImmutableList<UsageView> ALL = ImmutableList.copyOf(values());
   private static final ImmutableMap<Source, UsageView> BY_SOURCE =

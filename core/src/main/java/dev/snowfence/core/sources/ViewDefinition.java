@@ -40,7 +40,18 @@ public record ViewDefinition<R extends SpecificRecord>(
     Export export) {
 
   /** Where the poller finds the rows, and what lets it. */
-  public record Access(String from, ViewColumn orderedBy, String databaseRole, boolean optional) {}
+  public record Access(
+      String from, @Nullable ViewColumn orderedBy, String databaseRole, boolean optional) {
+    /** Such a view has no history. It is read whole, and each reading replaces the last. */
+    public boolean isSnapshot() {
+      return orderedBy == null;
+    }
+
+    /** Only two kinds of account have such a view, so it may need the billing connection. */
+    public boolean isOfOrganization() {
+      return from.contains("SNOWFLAKE.ORGANIZATION_USAGE.");
+    }
+  }
 
   /** When rows appear and change, and so when they are read. */
   public record Timing(
@@ -164,7 +175,7 @@ public record ViewDefinition<R extends SpecificRecord>(
       return this;
     }
 
-    /** The row's time, by which the poller pages. */
+    /** The row's time, by which the poller pages. Without it, the view is a snapshot. */
     Builder<R> orderedBy(ViewColumn orderedBy) {
       this.orderedBy = orderedBy;
       return this;
@@ -263,7 +274,7 @@ public record ViewDefinition<R extends SpecificRecord>(
           sum,
           times,
           requireNonNull(columns, "columns"),
-          new Access(from, requireNonNull(orderedBy, "orderedBy"), databaseRole, optional),
+          new Access(from, orderedBy, databaseRole, optional),
           new Timing(period, requireNonNull(delay, "delay"), finalAfter, reread, pollInterval),
           new Export(
               requireNonNull(needs, "exportNeeds"), substitutes.build(), mayAdd, recogniser));

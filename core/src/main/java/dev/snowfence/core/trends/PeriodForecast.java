@@ -2,62 +2,92 @@ package dev.snowfence.core.trends;
 
 import static java.time.temporal.ChronoUnit.DAYS;
 
+import com.google.common.collect.Comparators;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
- * What the rest of a period will add. A day is expected to cost the median of its weekday over the
- * last four weeks, scaled by how the last week compared with that. Medians keep one spike out.
+ * What the days to come will add, in the unit of the spend that it is given. A day is expected to
+ * cost the median of its weekday over the last four weeks, scaled by how the last week compared
+ * with that. Spend too young for that goes on at its recent mean. Neither repeats a spike.
  */
 public final class PeriodForecast {
   private static final int WEEK = 7;
   private static final int WEEKS = 4;
-
   private static final int LEAST_HISTORY_DAYS = 14;
 
-  private final Map<LocalDate, Long> spend;
+  /** A young series' day is a spike at this many times the ordinary one. */
+  private static final double SPIKE = 3;
+
+  private final Map<LocalDate, ? extends Number> spend;
   private final LocalDate firstDay;
   private final LocalDate today;
 
+  /** For today, tomorrow and so on. */
+  private final double[] week;
+
   /** The data starts on {@code firstDay}. After that, a missing day cost nothing. */
-  public PeriodForecast(Map<LocalDate, Long> spend, LocalDate firstDay, LocalDate today) {
+  public PeriodForecast(
+      Map<LocalDate, ? extends Number> spend, LocalDate firstDay, LocalDate today) {
+    this(spend, firstDay, firstDay, today);
+  }
+
+  /** For spend that began on {@code firstDay}, which may be later than the data did. */
+  public PeriodForecast(
+      Map<LocalDate, ? extends Number> spend,
+      LocalDate dataStart,
+      LocalDate firstDay,
+      LocalDate today) {
     this.spend = spend;
     this.firstDay = firstDay;
     this.today = today;
+    week =
+        knowsWeekdays()
+            ? byWeekday()
+            : byMean((int) Math.max(1, Math.min(WEEK, DAYS.between(dataStart, today))));
   }
 
-  /**
-   * Empty without two weeks of history, or until a fifth of the period has passed. The end is
-   * exclusive.
-   */
-  public OptionalDouble stillToCome(LocalDate start, LocalDate end) {
-    return DAYS.between(start, today) * 5 < DAYS.between(start, end)
-        ? OptionalDouble.empty()
-        : byWeekday(end);
+  /** Whether it rests on two weeks or more. */
+  public boolean knowsWeekdays() {
+    return DAYS.between(firstDay, today) >= LEAST_HISTORY_DAYS;
   }
 
-  /**
-   * Spend too young to show a weekly pattern is expected to go on at its mean over the last {@code
-   * recentDays}. The end is exclusive.
-   */
-  public long until(LocalDate end, long recentDays) {
-    OptionalDouble byWeekday = byWeekday(end);
-    if (byWeekday.isPresent()) {
-      return Math.round(byWeekday.getAsDouble());
+  public double perDay() {
+    return Arrays.stream(week).sum() / WEEK;
+  }
+
+  /** What today or a later day will still add. */
+  public double on(LocalDate day) {
+    return Math.max(0, week[(int) (DAYS.between(today, day) % WEEK)] - spent(day));
+  }
+
+  /** The end is exclusive. */
+  public double until(LocalDate end) {
+    return daysUntil(end).mapToDouble(this::on).sum();
+  }
+
+  /** The day that uses up the amount, if that is before the end. */
+  public Optional<LocalDate> runsOut(double amount, LocalDate end) {
+    double left = amount;
+    for (LocalDate day = today; day.isBefore(end); day = day.plusDays(1)) {
+      left -= on(day);
+      if (left <= 0) {
+        return Optional.of(day);
+      }
     }
-    long mean =
-        today.minusDays(recentDays).datesUntil(today).mapToLong(this::spent).sum() / recentDays;
-    return today.datesUntil(end).mapToLong(day -> Math.max(0, mean - spent(day))).sum();
+    return Optional.empty();
   }
 
-  /** Empty without two weeks of history. */
-  private OptionalDouble byWeekday(LocalDate end) {
-    if (DAYS.between(firstDay, today) < LEAST_HISTORY_DAYS) {
-      return OptionalDouble.empty();
-    }
+  private Stream<LocalDate> daysUntil(LocalDate end) {
+    return today.datesUntil(Comparators.max(today, end));
+  }
+
+  private double[] byWeekday() {
     double[] usual = new double[WEEK];
     double[] levels = new double[WEEK];
     int known = 0;
@@ -68,23 +98,40 @@ public final class PeriodForecast {
         levels[known++] = spent(latest) / usual[weekday];
       }
     }
-    double level = lowMedian(Arrays.copyOf(levels, known)).orElse(1);
-    return OptionalDouble.of(
-        IntStream.range(0, (int) DAYS.between(today, end))
-            .mapToDouble(
-                ahead -> Math.max(0, usual[ahead % WEEK] * level - spent(today.plusDays(ahead))))
-            .sum());
+    double[] compared = Arrays.copyOf(levels, known);
+    // A rise that the last two days do not share is over, however much of the week it took.
+    double stillRaised = Math.max(1, last(compared, 2).max().orElse(1));
+    double level = Math.min(lowMedian(compared).orElse(1), stillRaised);
+    return Arrays.stream(usual).map(day -> day * level).toArray();
+  }
+
+  /** A rise counts once it has lasted two days, and until it has been over for a long weekend. */
+  private double[] byMean(int count) {
+    double[] days = today.minusDays(count).datesUntil(today).mapToDouble(this::spent).toArray();
+    double[] sorted = Arrays.stream(days).sorted().toArray();
+    double ordinary =
+        Math.max(
+            Math.min(sorted[count == 2 ? 0 : count / 2], last(days, 3).max().orElseThrow()),
+            last(days, 2).min().orElseThrow());
+    double mean =
+        Arrays.stream(days).map(day -> day > ordinary * SPIKE ? ordinary : day).sum() / count;
+    return DoubleStream.generate(() -> mean).limit(WEEK).toArray();
+  }
+
+  private static DoubleStream last(double[] values, int count) {
+    return Arrays.stream(values).skip(Math.max(0, values.length - count));
   }
 
   /** Of this day and the same weekday before it. */
   private double usual(LocalDate latest) {
     double[] weeks = new double[(int) Math.min(WEEKS, DAYS.between(firstDay, latest) / WEEK + 1)];
-    Arrays.setAll(weeks, week -> spent(latest.minusWeeks(week)));
+    Arrays.setAll(weeks, back -> spent(latest.minusWeeks(back)));
     return lowMedian(weeks).orElse(0);
   }
 
-  private long spent(LocalDate day) {
-    return spend.getOrDefault(day, 0L);
+  private double spent(LocalDate day) {
+    Number amount = spend.get(day);
+    return amount == null ? 0 : amount.doubleValue();
   }
 
   /** Of two middle values it takes the lower, so that doubt leans to silence. */

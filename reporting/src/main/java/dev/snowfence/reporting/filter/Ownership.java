@@ -8,6 +8,7 @@ import dev.snowfence.core.owners.Owners;
 import dev.snowfence.events.Labels;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
+import dev.snowfence.reporting.tables.MetadataTables;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -38,7 +39,7 @@ public final class Ownership {
 
   public Ownership(DatabaseSession session, Owners owners) {
     this.session = session;
-    this.owners = owners;
+    this.owners = owners.tagsUsed().isEmpty() ? owners : owners.with(MetadataTables.tags(session));
     looksAtDagRun = owners.labelsUsed().contains(DAG_RUN);
     columns =
         owners.labelsUsed().stream()

@@ -3,6 +3,7 @@ package dev.snowfence.reporting.findings;
 import com.google.common.collect.Iterables;
 import dev.snowfence.core.budgets.BudgetRule;
 import dev.snowfence.core.budgets.BudgetStatus;
+import dev.snowfence.core.contracts.ContractOutlook;
 import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
@@ -22,12 +23,14 @@ import dev.snowfence.reporting.tables.SourceState;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the database and asks each rule. */
 public final class Findings {
@@ -35,6 +38,8 @@ public final class Findings {
   private final PricesAndOwners pricesAndOwners;
   private final FindingSettings settings;
   private final InstantSource clock;
+  private List<ContractOutlook> contracts = List.of();
+  private @Nullable Instant contractsReadIn;
 
   public Findings(
       Database database,
@@ -49,7 +54,22 @@ public final class Findings {
 
   /** Those of past periods too. */
   public List<FindingDetails> all(DatabaseSession session) {
-    return judge(session, SpendFilter.NONE, clock.instant());
+    Instant now = clock.instant();
+    return judge(session, SpendFilter.NONE, contracts(session), now);
+  }
+
+  public List<ContractOutlook> contracts(DatabaseSession session) {
+    return Contracts.read(session, pricesAndOwners.priceList(session), settings.contract());
+  }
+
+  /** An estimate reads the bill of a whole term, and changes slowly, so it is kept for an hour. */
+  private synchronized List<ContractOutlook> recentContracts(DatabaseSession session, Instant now) {
+    Instant hour = now.truncatedTo(ChronoUnit.HOURS);
+    if (!hour.equals(contractsReadIn)) {
+      contracts = contracts(session);
+      contractsReadIn = hour;
+    }
+    return contracts;
   }
 
   /** An OPENED alert for each current finding, whose id stays the same while it lasts. */
@@ -60,7 +80,9 @@ public final class Findings {
     return database.read(
         session -> {
           List<FindingDetails> findings =
-              judge(session, recent, now).stream().filter(FindingDetails::current).toList();
+              judge(session, recent, recentContracts(session, now), now).stream()
+                  .filter(FindingDetails::current)
+                  .toList();
           return FindingOwners.withOwners(findings, session, pricesAndOwners.owners(), recent)
               .stream()
               .map(details -> alert(details, now))
@@ -96,11 +118,13 @@ public final class Findings {
         .toList();
   }
 
-  private List<FindingDetails> judge(DatabaseSession session, SpendFilter days, Instant now) {
+  private List<FindingDetails> judge(
+      DatabaseSession session, SpendFilter days, List<ContractOutlook> contracts, Instant now) {
     HistoryStart history = HistoryStart.read(session);
     List<FindingDetails> findings = new ArrayList<>();
     judgeBudgets(session, days, now).forEach(budget -> findings.addAll(budget.all()));
     LocalDate today = UtcDays.of(now.toEpochMilli());
+    contracts.forEach(contract -> ContractRule.judge(contract, today).ifPresent(findings::add));
     findings.addAll(
         new CreepRule(settings.creepFloorNanocredits(), today)
             .judge(

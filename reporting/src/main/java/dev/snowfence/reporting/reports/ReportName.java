@@ -14,6 +14,7 @@ import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.reports.billing.BillReport;
 import dev.snowfence.reporting.reports.billing.BudgetsReport;
+import dev.snowfence.reporting.reports.billing.ContractReport;
 import dev.snowfence.reporting.reports.billing.ForecastReport;
 import dev.snowfence.reporting.reports.billing.ReconcileReport;
 import dev.snowfence.reporting.reports.costs.CostsReport;
@@ -78,6 +79,12 @@ public enum ReportName {
       LABELS,
       BudgetsReport::read,
       "No budgets. Set them under budgets in the configuration."),
+  CONTRACT(
+      "The contract's balance and burn, and whether it will last its term.",
+      Set.of(),
+      ContractReport::read,
+      "No contract is known. Read the organization's billing views, or set contract and prices in"
+          + " the configuration."),
   OVERHEAD(
       "What Snowfence's own queries cost.",
       Set.of(ACCOUNT, DAY, MONTH),
@@ -150,7 +157,7 @@ public enum ReportName {
               .formatted(this, String.join(",", request.by())));
     }
     Set<Dimension> others = Sets.difference(request.filter().dimensions(), filters);
-    if (!others.isEmpty()) {
+    if (!others.isEmpty() && this != CONTRACT) {
       throw new BadRequestException(
           "The %s report cannot be filtered by %s. It takes --from, --to, and --where with: %s."
               .formatted(this, Dimension.words(others), Dimension.words(filters)));

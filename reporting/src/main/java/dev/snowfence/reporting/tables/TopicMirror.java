@@ -29,6 +29,12 @@ public final class TopicMirror<V extends SpecificRecord> {
               "invoice_rows"),
           new TopicMirror<>(
               Topics.INCIDENTS, IncidentTables::applyIncidents, "incidents", "incident_hours"),
+          new TopicMirror<>(
+              Topics.METADATA,
+              MetadataTables::apply,
+              "contract_balances",
+              "contract_items",
+              "object_tags"),
           new TopicMirror<>(Topics.ALERTS, IncidentTables::applyAlerts, "alerts"),
           new TopicMirror<>(Topics.WAREHOUSES, WarehouseTables::apply, "warehouses", "target_lags"),
           new TopicMirror<>(Topics.ACTIONS, IncidentTables::applyActions, "actions"),

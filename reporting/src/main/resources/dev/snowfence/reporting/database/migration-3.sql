@@ -103,3 +103,38 @@ CREATE TABLE invoice_rows (
   amount TEXT NOT NULL,
   currency TEXT NOT NULL
 );
+
+CREATE TABLE contract_balances (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
+  contract TEXT NOT NULL,
+  day_ms INT64 NOT NULL,
+  currency TEXT NOT NULL,
+  balance_cents INT64 NOT NULL,
+  on_demand_cents INT64 NOT NULL
+);
+
+-- In this table and the next, only an account's rows with its latest observed_at_ms are in force.
+CREATE TABLE contract_items (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
+  contract TEXT NOT NULL,
+  item TEXT NOT NULL,
+  first_day_ms INT64 NOT NULL,
+  last_day_ms INT64,
+  currency TEXT NOT NULL,
+  cents INT64 NOT NULL
+);
+
+CREATE TABLE object_tags (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
+  domain TEXT NOT NULL,
+  object TEXT NOT NULL,
+  tag TEXT NOT NULL,
+  value TEXT NOT NULL,
+  dropped_at_ms INT64
+);

@@ -31,6 +31,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -328,7 +329,7 @@ class FindingsTest {
   }
 
   private FindingSettings settings() {
-    return new FindingSettings(budgets, nano(10), Duration.ofHours(1), Map.of());
+    return new FindingSettings(budgets, nano(10), Duration.ofHours(1), Map.of(), Optional.empty());
   }
 
   private Findings findings(String now) {

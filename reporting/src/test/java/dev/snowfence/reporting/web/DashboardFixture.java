@@ -33,6 +33,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.AfterEach;
@@ -53,7 +54,7 @@ abstract class DashboardFixture {
   void serve(@TempDir Path folder) throws IOException {
     fixture = new DatabaseFixture(folder);
     FindingSettings settings =
-        new FindingSettings(budgets, nano(10), Duration.ofHours(1), Map.of());
+        new FindingSettings(budgets, nano(10), Duration.ofHours(1), Map.of(), Optional.empty());
     Reports reports =
         new Reports(fixture.database, fixture.terms(), settings, List.of(), () -> now);
     server =

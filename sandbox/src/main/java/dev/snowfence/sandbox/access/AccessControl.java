@@ -51,6 +51,14 @@ public final class AccessControl {
     grant("USAGE", Securable.role("USERADMIN"), Securable.role("SECURITYADMIN"));
   }
 
+  /** There, an application role takes the place of the billing views' database role. */
+  public void becomeOrganizationAccount() {
+    remove(Securable.databaseRole("ORGANIZATION_BILLING_VIEWER"));
+    add(Securable.applicationRole("ORGANIZATION_BILLING_VIEWER"));
+    add(Securable.role("GLOBALORGADMIN"));
+    grant("MANAGE GRANTS", Securable.ACCOUNT, Securable.role("GLOBALORGADMIN"));
+  }
+
   public void add(Securable object) {
     objects.add(object);
   }

@@ -13,6 +13,7 @@ public record Securable(Kind kind, String name) {
   /** A two-word kind comes before the kind that its first word names, for the parser's sake. */
   public enum Kind {
     ACCOUNT,
+    APPLICATION_ROLE,
     DATABASE_ROLE,
     DATABASE,
     SCHEMA,
@@ -57,6 +58,10 @@ public record Securable(Kind kind, String name) {
 
   public static Securable databaseRole(String name) {
     return Kind.DATABASE_ROLE.named("SNOWFLAKE." + name);
+  }
+
+  public static Securable applicationRole(String name) {
+    return Kind.APPLICATION_ROLE.named("SNOWFLAKE." + name);
   }
 
   public static List<String> path(String name) {

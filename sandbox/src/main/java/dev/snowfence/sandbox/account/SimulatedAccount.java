@@ -40,6 +40,8 @@ public final class SimulatedAccount {
   private final WarehouseSettings settings = new WarehouseSettings();
   private long queryCount;
   private boolean standardEdition;
+  private String organization = NAME;
+  private String name = NAME;
 
   public SimulatedAccount(InstantSource clock, long seed) {
     this.timeline = new EventQueue(clock);
@@ -48,6 +50,20 @@ public final class SimulatedAccount {
 
   public EventQueue timeline() {
     return timeline;
+  }
+
+  /** Changes what the account calls itself in SQL. Its address and its rows stay as they are. */
+  public void identifyAs(String organization, String name) {
+    this.organization = organization;
+    this.name = name;
+  }
+
+  public String organization() {
+    return organization;
+  }
+
+  public String name() {
+    return name;
   }
 
   public AccessControl access() {

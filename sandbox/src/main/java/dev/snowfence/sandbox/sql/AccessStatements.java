@@ -83,7 +83,8 @@ final class AccessStatements {
     if (sql.accept("INHERITED")) {
       return InheritedGrants.read(session, sql, preposition);
     }
-    boolean ofRole = sql.peek(0).is("ROLE") || sql.peek(0).is("DATABASE");
+    boolean ofRole =
+        sql.peek(0).is("ROLE") || sql.peek(0).is("DATABASE") || sql.peek(0).is("APPLICATION");
     List<String> privileges = ofRole ? List.of("USAGE") : sql.list(AccessStatements::privilege);
     if (!ofRole) {
       sql.expect("ON");

@@ -1,6 +1,5 @@
 package dev.snowfence.sandbox.sql;
 
-import dev.snowfence.sandbox.account.SimulatedAccount;
 import dev.snowfence.sandbox.parser.Token;
 import java.util.List;
 import java.util.Locale;
@@ -56,7 +55,8 @@ final class FunctionTranslator {
               session.warehouse().map(FunctionTranslator::string).orElse("NULL");
           case "CURRENT_DATABASE" ->
               session.database().map(FunctionTranslator::string).orElse("NULL");
-          case "CURRENT_ACCOUNT", "CURRENT_ACCOUNT_NAME" -> string(SimulatedAccount.NAME);
+          case "CURRENT_ACCOUNT", "CURRENT_ACCOUNT_NAME" -> string(session.account().name());
+          case "CURRENT_ORGANIZATION_NAME" -> string(session.account().organization());
           case "SYSTEM$ALLOWLIST" -> string("[{\"type\":\"STAGE\",\"host\":\"127.0.0.1\"}]");
           case "CURRENT_REGION" -> string("AWS_US_WEST_2");
           case "CURRENT_VERSION" -> string("10.0.0");

@@ -220,6 +220,34 @@ public enum SimulatedView {
       ORGANIZATION_NAME CONTRACT_NUMBER ACCOUNT_NAME ACCOUNT_LOCATOR REGION SERVICE_LEVEL
       USAGE_DATE:date USAGE_TYPE USAGE:credits CURRENCY USAGE_IN_CURRENCY:money BALANCE_SOURCE
       BILLING_TYPE RATING_TYPE SERVICE_TYPE IS_ADJUSTMENT:bool
+      """),
+  REMAINING_BALANCE_DAILY(
+      4320,
+      "ORGANIZATION_BILLING_VIEWER",
+      "DATE",
+      "DATE CONTRACT_NUMBER",
+      """
+      ORGANIZATION_NAME CONTRACT_NUMBER DATE:date CURRENCY FREE_USAGE_BALANCE:money
+      CAPACITY_BALANCE:money ON_DEMAND_CONSUMPTION_BALANCE:money ROLLOVER_BALANCE:money
+      MARKETPLACE_CAPACITY_DRAWDOWN_BALANCE:money
+      """),
+  CONTRACT_ITEMS(
+      1440,
+      "ORGANIZATION_BILLING_VIEWER",
+      "START_DATE",
+      "CONTRACT_NUMBER CONTRACT_ITEM START_DATE",
+      """
+      ORGANIZATION_NAME CONTRACT_NUMBER START_DATE:date END_DATE:date EXPIRATION_DATE:date
+      CONTRACT_ITEM CURRENCY AMOUNT:money CONTRACT_MODIFIED_DATE:date
+      """),
+  TAG_REFERENCES(
+      120,
+      "GOVERNANCE_VIEWER",
+      "OBJECT_DELETED",
+      "DOMAIN OBJECT_NAME TAG_DATABASE TAG_SCHEMA TAG_NAME",
+      """
+      TAG_DATABASE TAG_SCHEMA TAG_ID:int TAG_NAME TAG_VALUE OBJECT_DATABASE OBJECT_SCHEMA
+      OBJECT_ID:int OBJECT_NAME OBJECT_DELETED:ltz DOMAIN COLUMN_ID:int COLUMN_NAME APPLY_METHOD
       """);
 
   private final int delayMinutes;
@@ -263,6 +291,9 @@ public enum SimulatedView {
     return rights.has("IMPORTED PRIVILEGES", AccessControl.SHARED_DATABASE)
         || Splitter.on(' ')
             .splitToStream(databaseRoles)
-            .anyMatch(role -> rights.has("USAGE", Securable.databaseRole(role)));
+            .anyMatch(
+                role ->
+                    rights.has("USAGE", Securable.databaseRole(role))
+                        || rights.has("USAGE", Securable.applicationRole(role)));
   }
 }

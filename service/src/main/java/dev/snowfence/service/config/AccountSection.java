@@ -6,6 +6,7 @@ import dev.snowfence.service.yaml.SecretSettings;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +17,14 @@ import java.util.Set;
  * An entry of the {@code accounts} section.
  *
  * @param reader the poller's user; none for an account that is only imported
+ * @param billing the user that reads the organization's views in another account
  */
 public record AccountSection(
-    String name, Optional<LoginSection> reader, WarehouseRates rates, ActuatorSection actuator) {
+    String name,
+    Optional<LoginSection> reader,
+    Optional<LoginSection> billing,
+    WarehouseRates rates,
+    ActuatorSection actuator) {
   /** The name of an account that was given none. */
   public static final String DEFAULT_NAME = "default";
 
@@ -57,7 +63,8 @@ public record AccountSection(
     }
     return all.isEmpty()
         ? List.of(
-            new AccountSection(DEFAULT_NAME, Optional.empty(), rates, ActuatorSection.DRY_RUN))
+            new AccountSection(
+                DEFAULT_NAME, Optional.empty(), Optional.empty(), rates, ActuatorSection.DRY_RUN))
         : all;
   }
 
@@ -67,7 +74,7 @@ public record AccountSection(
 
   AccountSection named(String other) {
     checkName("--account", other);
-    return new AccountSection(other, reader, rates, actuator);
+    return new AccountSection(other, reader, billing, rates, actuator);
   }
 
   public static void checkName(String argument, String name) {
@@ -89,9 +96,26 @@ public record AccountSection(
     return new AccountSection(
         name,
         LoginSection.read(entry, url, driver, warehouse.as(ValueType.TEXT).orElse(null)),
+        entry.optional("billing").flatMap(billing -> billing(billing, polled, driver)),
         RatesSection.read(entry.get("rates"), rates),
         ActuatorSection.read(
             entry.get("actuator"), url, driver, warehouse.as(ValueType.TEXT).orElse(null)));
+  }
+
+  private static Optional<LoginSection> billing(
+      YamlSetting billing, boolean polled, Map<String, Secret> accountsDriver) {
+    if (!polled) {
+      billing.reject("is read only for an account that is polled. Give the account a user too.");
+    } else if (!LoginSection.isGiven(billing)) {
+      billing.reject("needs a Snowflake user. Set user, and private_key or token.");
+    }
+    Map<String, Secret> driver = new HashMap<>(accountsDriver);
+    driver.putAll(SecretSettings.passedThrough(billing.get("driver")));
+    Optional<String> warehouse =
+        billing
+            .get("warehouse")
+            .require(ValueType.matching("the name of a warehouse in that account", ".+"));
+    return LoginSection.read(billing, url(billing, true), driver, warehouse.orElse(null));
   }
 
   static String url(YamlSetting entry, boolean needed) {

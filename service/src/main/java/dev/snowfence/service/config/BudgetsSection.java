@@ -1,17 +1,30 @@
 package dev.snowfence.service.config;
 
 import dev.snowfence.core.budgets.Budget;
+import dev.snowfence.core.contracts.ContractTerms;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The {@code budgets} section. */
+/** The limits on spend: the sections {@code budgets} and {@code contract}. */
 final class BudgetsSection {
   private BudgetsSection() {}
+
+  static Optional<ContractTerms> contract(YamlSetting contract) {
+    Optional<BigDecimal> amount = contract.get("amount").require(ValueType.POSITIVE);
+    Optional<LocalDate> start = contract.get("start").require(ValueType.DAY);
+    Optional<LocalDate> end = contract.get("end").require(ValueType.DAY);
+    if (start.isPresent() && end.isPresent() && end.get().isBefore(start.get())) {
+      contract.get("end").reject("is before the start. Set it to the last day of the term.");
+    }
+    return amount.flatMap(
+        bought -> start.flatMap(first -> end.map(last -> new ContractTerms(bought, first, last))));
+  }
 
   static Optional<Budget> budget(YamlSetting budget) {
     List<String> where = new ArrayList<>();

@@ -7,6 +7,7 @@ import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.notifier.NotifierSettings;
 import dev.snowfence.core.budgets.Budget;
+import dev.snowfence.core.contracts.ContractTerms;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.core.sources.RowReader;
@@ -51,7 +52,8 @@ public record Configuration(
     List<PolicyRule> policy,
     NotifierSettings alerts,
     List<Exemption> exemptions,
-    List<Budget> budgets) {
+    List<Budget> budgets,
+    Optional<ContractTerms> contract) {
 
   public static final Path USUAL = Path.of("snowfence.yaml");
 
@@ -95,7 +97,8 @@ public record Configuration(
         root.get("policy").each(PolicySection::rule),
         AlertsSection.read(root.get("alerts"), labels.extra(), owners, web.publicUrl()),
         root.get("advice").get("exempt").each(AdviceSection::exemption),
-        root.get("budgets").each(BudgetsSection::budget));
+        root.get("budgets").each(BudgetsSection::budget),
+        root.optional("contract").flatMap(BudgetsSection::contract));
   }
 
   public List<AccountSection> polledAccounts() {
@@ -125,7 +128,7 @@ public record Configuration(
           account.name(), requireNonNullElse(account.reader().orElseThrow().role(), "<role>"));
     }
     return new FindingSettings(
-        budgets, detection.creepFloorNanocredits(), polling.viewInterval(), roles);
+        budgets, detection.creepFloorNanocredits(), polling.viewInterval(), roles, contract);
   }
 
   /** The folder may be another than the configured one. */

@@ -4,8 +4,10 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.core.owners.Owners;
+import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +23,10 @@ final class OwnersSection {
   }
 
   private static Optional<Owners.Rule> rule(YamlSetting rule, Set<String> labels) {
-    Map<String, List<String>> where = rule.get("where").lists(labels, ValueType.ANY_TEXT);
+    YamlSetting conditions = rule.get("where");
+    Set<String> keys = new LinkedHashSet<>(labels);
+    keys.addAll(conditions.writtenKeys().stream().filter(OwnersSection::isTag).toList());
+    Map<String, List<String>> where = conditions.lists(keys, ValueType.ANY_TEXT);
     // Read as no condition at all, a label left blank would give this owner everything.
     if (rule.get("where").isPresent() && where.isEmpty()) {
       rule.get("where").reject("has no pattern. Give one, as in model: fin_*, or remove it.");
@@ -31,11 +36,18 @@ final class OwnersSection {
     if (owner.isPresent() == label.isPresent()) {
       rule.reject("needs one owner. Set either owner or from_label.");
     }
-    Optional<String> name =
+    Optional<String> named =
         label.isPresent()
             ? label.as(
-                ValueType.TEXT.where("one of " + String.join(", ", labels), labels::contains))
+                ValueType.TEXT.where(
+                    "warehouse_tag.NAME, user_tag.NAME, database_tag.NAME or one of "
+                        + String.join(", ", labels),
+                    name -> labels.contains(name) || isTag(name)))
             : owner.as(ValueType.TEXT);
-    return name.map(given -> new Owners.Rule(where, given, label.isPresent()));
+    return named.map(given -> new Owners.Rule(where, given, label.isPresent()));
+  }
+
+  private static boolean isTag(String label) {
+    return TagLabel.parse(label).isPresent();
   }
 }

@@ -67,6 +67,15 @@ final class ReaderCheck {
       }
     }
     report(readings, role);
+    trial
+        .unseenTags()
+        .forEach(
+            tag ->
+                list.warn(
+                    "An owner rule names %s, but this role sees that tag on no %s. Check its name. A new tag takes two hours to show."
+                        .formatted(tag, tag.on()),
+                    List.of()));
+    account.billing().ifPresent(login -> BillingCheck.run(login, trial, list));
     LargeResultCheck.run(session, list);
     Set<String> metered = trial.meter().warehouses();
     if (settings.live()) {

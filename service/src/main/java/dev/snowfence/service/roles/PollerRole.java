@@ -6,6 +6,7 @@ import dev.snowfence.connectors.poller.PollerSettings;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
+import dev.snowfence.service.config.LoginSection;
 import dev.snowfence.service.health.RoleHealth;
 import dev.snowfence.service.metrics.Metrics;
 import java.time.Duration;
@@ -26,7 +27,10 @@ public final class PollerRole {
         account.reader().orElseThrow().signIn(),
         configuration.polling().backfillDays(),
         configuration.polling().live(),
-        configuration.settings());
+        PollerSettings.DEFAULT_PAGE_SIZE,
+        configuration.settings(),
+        account.billing().map(LoginSection::signIn),
+        configuration.owners().tagsUsed());
   }
 
   public static Poller poller(

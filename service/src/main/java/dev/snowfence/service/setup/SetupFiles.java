@@ -1,18 +1,22 @@
 package dev.snowfence.service.setup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
 import dev.snowfence.connectors.actions.GrantScript;
 import dev.snowfence.connectors.poller.ReaderGrant;
 import dev.snowfence.core.snowflake.Identifiers;
+import dev.snowfence.topics.RecordKeys;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 
@@ -21,12 +25,22 @@ import org.apache.commons.text.StringSubstitutor;
  *
  * @param data the data folder, absolute or relative to the configuration
  */
-public record SetupFiles(Path configuration, Path data, GrantScope scope) {
+public record SetupFiles(
+    Path configuration, Path data, GrantScope scope, Optional<BillingAccess> billing) {
   private static final String READER = "SNOWFENCE_READER";
   private static final String ACTUATOR = "SNOWFENCE_ACTUATOR";
 
   public Path script() {
     return beside("-setup.sql");
+  }
+
+  /** To be run in the billing account, if that is another. */
+  public Path billingScript() {
+    return beside("-billing-setup.sql");
+  }
+
+  public Path billingKey() {
+    return beside("-billing.p8");
   }
 
   public Path readerKey() {
@@ -65,11 +79,39 @@ public record SetupFiles(Path configuration, Path data, GrantScope scope) {
     String future = scope.watchesAll() ? fill("watch-future.sql", values) : "";
 
     NewFiles files = new NewFiles();
+    Optional<BillingAccess> elsewhere = billing.filter(access -> access.account() != null);
+    values.put(
+        "billingSection", elsewhere.isEmpty() ? "" : addBilling(elsewhere.get(), values, files));
+    String ownBilling =
+        billing
+            .filter(access -> access.account() == null)
+            .map(access -> "\n" + access.grant(READER))
+            .orElse("");
     files.add(configuration, fill("snowfence.yaml", values));
-    files.add(script(), fill("setup.sql", values) + existing + scheduledWorkGrants() + future);
+    files.add(
+        script(),
+        fill("setup.sql", values) + existing + scheduledWorkGrants() + ownBilling + future);
     files.addPrivate(readerKey(), reader.privatePem());
     files.addPrivate(actuatorKey(), actuator.privatePem());
     files.write();
+  }
+
+  /** Adds the billing user's script and key, and returns its part of the configuration. */
+  private String addBilling(BillingAccess access, Map<String, String> values, NewFiles files)
+      throws IOException {
+    RsaKeyPair keys = RsaKeyPair.generate();
+    // Each watched account has its own key, and so needs its own user.
+    String user =
+        "SNOWFENCE_BILLING_"
+            + Ascii.toUpperCase(RecordKeys.digest(keys.publicBase64()).substring(0, 6));
+    values.put("billing", user);
+    values.put("billingAccount", requireNonNull(access.account()));
+    values.put("billingKey", yaml(billingKey().getFileName().toString()));
+    values.put("billingPublicKey", keys.publicBase64());
+    values.put("billingGrant", access.grant(user));
+    files.add(billingScript(), fill("billing-setup.sql", values));
+    files.addPrivate(billingKey(), keys.privatePem());
+    return fill("billing.yaml", values);
   }
 
   /** Named after the configuration, so that one folder can hold the files of several accounts. */

@@ -70,6 +70,11 @@ public final class YamlSetting {
     return written != null ? written : new YamlSetting(document, under(key), line, null);
   }
 
+  /** Unlike {@link #entries}, it makes none of them known. */
+  public Set<String> writtenKeys() {
+    return keys().keySet();
+  }
+
   /** For keys that the user chooses, in the order written. */
   public Map<String, YamlSetting> entries() {
     known.addAll(keys().keySet());

@@ -50,6 +50,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,7 +102,7 @@ class FiguresAgreeTest {
         new Budget(
             List.of(), Budget.Period.MONTHLY, BigDecimal.TEN, Budget.Unit.CREDITS, List.of(100));
     FindingSettings settings =
-        new FindingSettings(List.of(budget), ONE, Duration.ofHours(1), Map.of());
+        new FindingSettings(List.of(budget), ONE, Duration.ofHours(1), Map.of(), Optional.empty());
     Reports reports = new Reports(database, fixture.terms(), settings, List.of(), () -> now);
 
     assertThat(new Findings(database, fixture.terms(), settings, () -> now).current())

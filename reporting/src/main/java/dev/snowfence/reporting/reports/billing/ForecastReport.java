@@ -1,6 +1,5 @@
 package dev.snowfence.reporting.reports.billing;
 
-import static java.time.temporal.ChronoUnit.DAYS;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNullElse;
 
@@ -45,8 +44,6 @@ import org.jspecify.annotations.Nullable;
 public final class ForecastReport {
   /** Holds a month, and a forecast's four weeks too. */
   private static final int HISTORY_DAYS = 35;
-
-  private static final int WEEK = 7;
 
   /** Spend that has one price a day. The key is that of its row. */
   private record Series(List<@Nullable Object> key, String account, String service) {}
@@ -154,8 +151,7 @@ public final class ForecastReport {
   private List<Row> rows(YearMonth month, LocalDate open, PriceList prices) {
     Map<List<@Nullable Object>, Row> rows = new HashMap<>();
     LocalDate end = month.plusMonths(1).atDay(1);
-    long recentDays =
-        Math.max(1, Math.min(WEEK, DAYS.between(whole(firstDay().orElse(open)), open)));
+    LocalDate dataStart = whole(firstDay().orElse(open));
     spend.forEach(
         (series, days) -> {
           Row row = rows.computeIfAbsent(series.key, Row::new);
@@ -166,8 +162,9 @@ public final class ForecastReport {
                   (day, n) ->
                       row.spent.add(
                           n, prices.on(series.account, series.service, day).orElse(null)));
-          PeriodForecast forecast = new PeriodForecast(days, whole(days.firstKey()), open);
-          row.atEnd.add(forecast.until(end, recentDays), price);
+          PeriodForecast forecast =
+              new PeriodForecast(days, dataStart, whole(days.firstKey()), open);
+          row.atEnd.add(Math.round(forecast.until(end)), price);
         });
     rows.values().forEach(row -> row.atEnd.add(row.spent));
     return rows.values().stream().filter(row -> row.atEnd.nanocredits() > 0).toList();

@@ -126,6 +126,7 @@ public final class Menu {
             .with("sort", "-day")
             .plotting("query_credits", SeriesStyle.SETTLED)
             .plotting("idle_credits", SeriesStyle.IDLE));
+    add("Pay", pageOf(ReportName.CONTRACT));
     add("Pay", pageOf(ReportName.OVERHEAD));
   }
 

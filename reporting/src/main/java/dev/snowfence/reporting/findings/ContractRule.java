@@ -1,0 +1,73 @@
+package dev.snowfence.reporting.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSetMultimap;
+import dev.snowfence.core.contracts.ContractOutlook;
+import dev.snowfence.core.contracts.ContractOutlook.Standing;
+import dev.snowfence.core.prices.Money;
+import dev.snowfence.reporting.filter.UtcDays;
+import dev.snowfence.reporting.print.ReportColumn.Content;
+import dev.snowfence.reporting.print.RoundedValues;
+import dev.snowfence.topics.RecordKeys;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Optional;
+
+/** Words a contract's finding, which is news again as its day comes nearer. */
+final class ContractRule {
+  private static final int URGENT_DAYS = 30;
+
+  private ContractRule() {}
+
+  static Optional<FindingDetails> judge(ContractOutlook contract, LocalDate today) {
+    return contract.notice(today).map(days -> details(contract, contract.standing(today), days));
+  }
+
+  private static FindingDetails details(ContractOutlook contract, Standing standing, int days) {
+    String name = contract.number().isEmpty() ? "The contract" : "Contract " + contract.number();
+    String left =
+        "%s had %s%s left on %s, and burns %s a day."
+            .formatted(
+                name,
+                contract.basis() == ContractOutlook.Basis.AT_MOST ? "at most " : "",
+                money(contract, contract.balance()),
+                contract.asOf(),
+                money(contract, contract.burn()));
+    String term =
+        contract.lastDay() == null ? "" : " Its term ends on %s.".formatted(contract.lastDay());
+    String status;
+    String detail;
+    if (standing == Standing.EXHAUSTED) {
+      status = "has run out";
+      detail =
+          "%s ran out on %s. Further use is billed on top of it.%s"
+              .formatted(name, contract.runsOut(), term);
+    } else if (standing == Standing.RUNNING_OUT) {
+      status = "runs out within %d days".formatted(days);
+      detail = "%s At this pace it runs out on %s.%s".formatted(left, contract.runsOut(), term);
+    } else {
+      status = "ends within %d days with money unused".formatted(days);
+      detail =
+          "%s At this pace %s will be unused when it ends on %s."
+              .formatted(
+                  left, money(contract, requireNonNull(contract.unused())), contract.lastDay());
+    }
+    return new FindingDetails(
+        RecordKeys.digest("contract", contract.number()),
+        standing == Standing.UNDERUSED
+            ? FindingKind.CONTRACT_UNUSED
+            : FindingKind.CONTRACT_RUNS_OUT,
+        name + " " + status,
+        ImmutableSetMultimap.of(),
+        Instant.ofEpochMilli(UtcDays.start(contract.asOf())),
+        detail,
+        standing != Standing.UNDERUSED && days <= URGENT_DAYS,
+        true);
+  }
+
+  private static String money(ContractOutlook contract, BigDecimal amount) {
+    return RoundedValues.of(Content.MONEY, new Money(amount, contract.currency()));
+  }
+}
