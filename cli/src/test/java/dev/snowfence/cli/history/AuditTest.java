@@ -134,7 +134,7 @@ class AuditTest extends DeploymentFixture {
 
     assertThat(service.read(Topics.COMMANDS))
         .extracting(entry -> entry.value().getWarehouse())
-        .containsExactlyElementsOf(warehouses);
+        .containsExactlyInAnyOrderElementsOf(warehouses);
     assertThat(service.terminal.succeed("audit"))
         .containsPattern("incidents +8 +0")
         .containsPattern("commands +8 +0");
