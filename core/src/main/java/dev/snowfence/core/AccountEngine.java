@@ -1,4 +1,5 @@
 package dev.snowfence.core;
+import dev.snowfence.core.history.BilledCloudServices;
 
 import dev.snowfence.core.evidence.EvidenceStore;
 import dev.snowfence.core.history.SourceCoverage;
@@ -32,6 +33,7 @@ public final class AccountEngine {
   private final SpendHistory history;
   private final EvidenceStore evidence;
   private final DirtyHours marks;
+  private final BilledCloudServices cloud;
   private final StateTable<Stretches> stretches;
   private final CommandOutcomes outcomes;
   private final IncidentTracker incidents;
@@ -40,6 +42,7 @@ public final class AccountEngine {
     history = new SpendHistory(tables);
     evidence = new EvidenceStore(tables);
     marks = new DirtyHours(tables, "judge");
+    cloud = new BilledCloudServices(tables, history, marks);
     stretches = tables.open("coverage", Stretches.class);
     outcomes = new CommandOutcomes(tables);
     incidents =
@@ -59,6 +62,9 @@ public final class AccountEngine {
   private void add(DaySummary day) {
     WarehouseKey warehouse = new WarehouseKey(day.getAccount(), day.getWarehouse());
     history.revise(warehouse, day.getHours());
+    if (!warehouse.isService()) {
+      cloud.mark(day.getWriter(), day.getAccount(), day.getHours().get(0).getHour());
+    }
     for (HourSummary hour : day.getHours()) {
       evidence.add(warehouse, hour);
       marks.mark(day.getWriter(), warehouse, hour.getHour(), 0);
@@ -91,8 +97,7 @@ public final class AccountEngine {
     String account = event.getAccount();
     SourceCoverage coverage = coverage(account).with(end.getReads());
     stretches.put(account, new Stretches(coverage.reads()));
-    return new PollJudgement(
-        marks,
+    return new PollJudgement(marks, cloud,
         incidents,
         account,
         new IncidentTracker.Poll(event.getOrigin(), end.getSettings(), coverage));

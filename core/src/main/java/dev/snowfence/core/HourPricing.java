@@ -40,8 +40,7 @@ record HourPricing(
       return false;
     }
     if (warehouse.isService()) {
-      day.forEach(mark -> services.settle(warehouse, mark.hour()));
-      marks.pricedThrough(writer, warehouse, day.get(day.size() - 1).hour());
+      services.settle(writer, warehouse, day, changes);
       return true;
     }
     TotalsDelta totals = new TotalsDelta();

@@ -1,4 +1,6 @@
 package dev.snowfence.core;
+import dev.snowfence.core.history.BilledCloudServices;
+import org.jspecify.annotations.Nullable;
 
 import dev.snowfence.core.incidents.IncidentTracker;
 import dev.snowfence.core.ledger.DirtyHours;
@@ -10,23 +12,29 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Judges the hours that a poll has changed, one warehouse after another and an hour a piece. */
+/** Judges the hours that a poll has changed, one scope after another and an hour a piece. */
 final class PollJudgement implements PollWork {
   private final DirtyHours marks;
+  private final BilledCloudServices cloud;
   private final IncidentTracker incidents;
+  private final String account;
   private final IncidentTracker.Poll poll;
   private final Writer writer;
-  private final Deque<WarehouseKey> unjudged;
+  private @Nullable Deque<WarehouseKey> unjudged;
   private final Map<WarehouseKey, IncidentTracker.HourScan> scans = new LinkedHashMap<>();
 
   PollJudgement(
-      DirtyHours marks, IncidentTracker incidents, String account, IncidentTracker.Poll poll) {
+      DirtyHours marks, BilledCloudServices cloud, IncidentTracker incidents, String account, IncidentTracker.Poll poll) {
     this.marks = marks;
     this.incidents = incidents;
     this.poll = poll;
     writer = poll.origin().getWriter();
-    unjudged =
-        new ArrayDeque<>(
+    this.cloud = cloud;
+    this.account = account;
+  }
+
+  private Deque<WarehouseKey> scopes() {
+    return new ArrayDeque<>(
             Stream.concat(
                     marks.warehouses(writer, account).stream(), incidents.watched(account).stream())
                 .distinct()
@@ -37,6 +45,13 @@ final class PollJudgement implements PollWork {
 
   @Override
   public boolean advance() {
+    if (unjudged == null) {
+      // First, since one warehouse's rows can change what another's cloud services cost.
+      if (cloud.billNextDay(writer, account, poll.coverage())) {
+        return true;
+      }
+      unjudged = scopes();
+    }
     WarehouseKey warehouse = unjudged.peekFirst();
     if (warehouse != null) {
       IncidentTracker.HourScan scan =

@@ -1,4 +1,5 @@
 package dev.snowfence.connectors.notifier;
+import dev.snowfence.core.owners.SpendScope;
 
 import dev.snowfence.connectors.receivers.AlertLabels;
 import dev.snowfence.connectors.silence.Silences;
@@ -94,7 +95,7 @@ record AlertSubject(Alert alert, Map<String, String> labels, String occasion) {
     Incident incident = alert.getIncident();
     if (incident != null) {
       return silences.covering(
-          incident.getAccount(), incident.getWarehouse(), incident.getLabels(), id(), at);
+          incident.getAccount(), SpendScope.of(incident).name(), incident.getLabels(), id(), at);
     }
     List<String> culprits = CULPRITS.stream().flatMap(label -> values(label).stream()).toList();
     return silences.covering(only("account"), only("warehouse"), culprits, id(), at);

@@ -1,4 +1,6 @@
 package dev.snowfence.connectors.receivers;
+import dev.snowfence.core.snowflake.ServiceNames;
+import dev.snowfence.core.owners.SpendScope;
 
 import static dev.snowfence.credits.Credits.rounded;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -75,10 +77,8 @@ public record AlertMessage(Delivery delivery, Instant now, Optional<URI> dashboa
       return MessageText.cut(
           finding == null ? alert().getSubjectId() : finding.getSubject(), LONGEST_NAME);
     }
-    String culprit = MessageText.cut(incident.getCulprit(), LONGEST_NAME);
-    return incident.getCulprit().equals(incident.getWarehouse())
-        ? culprit
-        : culprit + " on " + MessageText.cut(incident.getWarehouse(), LONGEST_NAME);
+    return MessageText.cut(
+        SpendScope.of(incident).describe(MessageText.cut(incident.getCulprit(), LONGEST_NAME)), 2 * LONGEST_NAME);
   }
 
   /** The subject's page, if the dashboard has a public URL. */
@@ -107,6 +107,9 @@ public record AlertMessage(Delivery delivery, Instant now, Optional<URI> dashboa
       put(facts, "Culprit", incident.getCulprit());
       put(facts, "Owner", alert().getOwner());
       put(facts, "Warehouse", incident.getWarehouse());
+      if (!incident.getService().equals(ServiceNames.WAREHOUSES)) {
+        put(facts, "Service", incident.getService());
+      }
       put(facts, "Account", incident.getAccount());
       put(facts, "DAG", incident.getLabels().getDag());
       put(facts, "DAG run", incident.getLabels().getDagRun());

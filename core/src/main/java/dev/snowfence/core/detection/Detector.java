@@ -136,6 +136,6 @@ public record Detector(
 
   private DetectionThreshold threshold(Share share) {
     return DetectionThreshold.of(
-        settings, spending.warehouse().name(), share.series(), share.labels());
+        settings, spending.warehouse().title(), share.series(), share.labels());
   }
 }

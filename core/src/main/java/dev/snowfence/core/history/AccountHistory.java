@@ -80,11 +80,18 @@ public final class AccountHistory {
 
   /** A warehouse's own series, such as its meter, on each of the account's other warehouses. */
   public List<SeriesTimeline> ofOtherWarehouses(Series series, long last) {
+    return here.warehouse().isService()
+        ? List.of()
+        : otherWarehouses().map(reader -> reader.timeline(series, last)).toList();
+  }
+
+  /** Leaves out the services. */
+  public Stream<SpendHistoryReader> otherWarehouses() {
     return history.warehouses(here.warehouse().account()).stream()
         .map(WarehouseName::getName)
         .filter(name -> !name.equals(here.warehouse().name()))
-        .map(name -> reader(name).timeline(series, last))
-        .toList();
+        .map(this::reader)
+        .filter(reader -> !reader.warehouse().isService());
   }
 
   public DailyHistory before(Series series, long day) {

@@ -56,7 +56,7 @@ public final class HourSummaries {
           SeriesKind kind = series.getKind();
           boolean pattern = kind == SeriesKind.PATTERN;
           if (!pattern
-              || own.stream().mapToLong(each -> each.amount().getNanocredits()).sum()
+              || own.stream().mapToLong(each -> each.amount().getNanocredits() + ExtraCredits.of(each.amount())).sum()
                   >= LEAST_PATTERN) {
             boolean labelled = pattern || kind == SeriesKind.WORKLOAD;
             Labels labels = labelled ? own.get(0).query().row().getLabels() : null;
@@ -83,8 +83,9 @@ public final class HourSummaries {
     for (QueryCharge charge : charges) {
       QueryRow row = charge.query().row();
       TimeSpan span = charge.query().executing().within(hour);
-      long cost = charge.amount().getNanocredits();
-      long estimate = charge.estimate() > 0 ? charge.estimate() : cost;
+      long extra = ExtraCredits.of(charge.amount());
+      long cost = charge.amount().getNanocredits() + extra;
+      long estimate = charge.estimate() > 0 ? charge.estimate() + extra : cost;
       credits += cost;
       estimated += charge.amount().getEstimatedNanocredits();
       asEstimated += estimate;
@@ -117,7 +118,7 @@ public final class HourSummaries {
         due,
         dearest(parts),
         running,
-        recent(new TimeSpan(to - RECENT_MILLIS, to).within(hour), charges, rates));
+        recent(new TimeSpan(to - RECENT_MILLIS, to).within(hour), charges, rates), ExtraCredits.usedBy(charges));
   }
 
   private static RecentActivity recent(
@@ -128,7 +129,7 @@ public final class HourSummaries {
       TimeSpan span = charge.query().executing().within(window.firstHour());
       if (span.to() > window.from() && span.millis() > 0) {
         spans.add(span.within(window));
-        credits += span.share(charge.estimate(), window);
+        credits += span.share(charge.estimate() + ExtraCredits.of(charge.amount()), window);
       }
     }
     spans.sort(Comparator.comparingLong(TimeSpan::from));
@@ -142,6 +143,16 @@ public final class HourSummaries {
     return new RecentActivity(first, longestPause, credits, rates.of(charges));
   }
 
+  /** An hour of a service or of its object, of which only the credits are known. */
+  public static SeriesHour ofService(long hour, long credits, long polledDue) {
+    return SeriesHour.newBuilder(SeriesTimeline.quiet(hour))
+        .setNanocredits(credits)
+        .setAsEstimated(credits)
+        .setToMs(TimeSpan.ofHour(hour).to())
+        .setPolledDueMs(polledDue)
+        .build();
+  }
+
   /** All that the warehouse burned. Null if nothing is known to have. */
   static @Nullable SeriesHour ofMeter(SeriesHour queries, MeterHour meter) {
     long burned = burned(meter);
@@ -151,8 +162,9 @@ public final class HourSummaries {
   /** What burned beyond the queries, and beyond the time in which SHOW WAREHOUSES saw any run. */
   static @Nullable SeriesHour ofIdle(SeriesHour queries, MeterHour meter) {
     long free = burned(meter) - meter.getBusyNanocredits();
-    long idle = Math.max(0, Math.min(free, burned(meter) - queries.getNanocredits()));
-    long asEstimated = Math.max(0, burned(meter) - queries.getAsEstimated());
+    long extra = ExtraCredits.allIn(queries);
+    long idle = Math.max(0, Math.min(free, burned(meter) - (queries.getNanocredits() - extra)));
+    long asEstimated = Math.max(0, burned(meter) - (queries.getAsEstimated() - extra));
     return burned(meter) == 0 ? null : metered(queries, meter, idle, asEstimated);
   }
 
@@ -180,7 +192,7 @@ public final class HourSummaries {
         meter.getPolledDueMs(),
         List.of(),
         List.of(),
-        null);
+        null, null);
   }
 
   private static @Nullable String runOf(SeriesKind kind, QueryRow row) {

@@ -53,7 +53,7 @@ public record SeriesTimeline(Series series, long last, List<SeriesHour> hours) {
   static SeriesHour quiet(long hour) {
     long start = hour * EpochHours.MILLIS;
     return new SeriesHour(
-        hour, 0L, 0L, 0L, 0L, 0, 0, 0L, start, start, 0L, List.of(), List.of(), null);
+        hour, 0L, 0L, 0L, 0L, 0, 0, 0L, start, start, 0L, List.of(), List.of(), null, null);
   }
 
   public long first() {

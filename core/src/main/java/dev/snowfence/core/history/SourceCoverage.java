@@ -1,4 +1,6 @@
 package dev.snowfence.core.history;
+import dev.snowfence.core.store.WarehouseKey;
+import com.google.common.primitives.Longs;
 
 import static dev.snowfence.events.Source.LIVE_QUERIES;
 import static dev.snowfence.events.Source.QUERY_ATTRIBUTION_HISTORY;
@@ -20,14 +22,27 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** When an account's sources were read. Outside of that, no row means nothing, rather than zero. */
-public record SourceCoverage(List<SourceRead> reads) {
+/**
+ * When an account's sources were read. Outside of that, no row means nothing, rather than zero.
+ *
+ * @param ofService whether the series that it is asked about are a service's
+ */
+public record SourceCoverage(List<SourceRead> reads, boolean ofService) {
   private static final List<Source> OF_QUERIES =
       List.of(QUERY_HISTORY, LIVE_QUERIES, QUERY_ATTRIBUTION_HISTORY);
   private static final List<Source> OF_METERS =
       List.of(WAREHOUSE_METERING_HISTORY, SHOW_WAREHOUSES);
+  private static final List<Source> OF_SERVICES = List.of(Source.METERING_HISTORY);
   private static final Duration BRIDGED = Duration.ofHours(1);
   private static final int MOST_STRETCHES = 2000;
+
+  public SourceCoverage(List<SourceRead> reads) {
+    this(reads, false);
+  }
+
+  public SourceCoverage of(WarehouseKey scope) {
+    return new SourceCoverage(reads, scope.isService());
+  }
 
   /** Joins stretches of a source that touch. Past a bound, the oldest are forgotten. */
   public SourceCoverage with(List<SourceRead> more) {
@@ -64,7 +79,7 @@ public record SourceCoverage(List<SourceRead> reads) {
   }
 
   public boolean hasQueries(long hour) {
-    return hoursRead(OF_QUERIES, hour, 1).get(0);
+    return !ofService && hoursRead(OF_QUERIES, hour, 1).get(0);
   }
 
   /** Whether the series' figure for the hour can be believed. */
@@ -83,8 +98,12 @@ public record SourceCoverage(List<SourceRead> reads) {
 
   /** The time up to which the series is known, in epoch milliseconds. */
   public long end(Series series) {
+    return end(sourcesOf(series));
+  }
+
+  private long end(List<Source> sources) {
     return reads.stream()
-        .filter(read -> sourcesOf(series).contains(read.getSource()))
+        .filter(read -> sources.contains(read.getSource()))
         .mapToLong(read -> read.getTo().toEpochMilli())
         .max()
         .orElse(Long.MIN_VALUE);
@@ -92,7 +111,7 @@ public record SourceCoverage(List<SourceRead> reads) {
 
   /** The time up to which anything is known. */
   public long end() {
-    return Math.max(end(SeriesCatalogue.QUERIES), end(SeriesCatalogue.METER));
+    return Longs.max(end(OF_QUERIES), end(OF_METERS), end(OF_SERVICES));
   }
 
   private BitSet hoursRead(List<Source> sources, long first, int hours) {
@@ -107,7 +126,10 @@ public record SourceCoverage(List<SourceRead> reads) {
     return covered;
   }
 
-  private static List<Source> sourcesOf(Series series) {
+  private List<Source> sourcesOf(Series series) {
+    if (ofService) {
+      return OF_SERVICES;
+    }
     return SeriesCatalogue.isMetered(series) ? OF_METERS : OF_QUERIES;
   }
 }

@@ -1,4 +1,5 @@
 package dev.snowfence.core.history;
+import com.google.common.collect.Multimap;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -50,6 +51,13 @@ public final class SpendHistory {
       }
       revision.meter(hour.getHour(), hour.getMeter());
     }
+    revision.save();
+  }
+
+  /** Replaces hours of one day, in series that have them already. */
+  void replace(WarehouseKey warehouse, long day, Multimap<Series, SeriesHour> hours) {
+    Revision revision = new Revision(warehouse, day);
+    hours.forEach((series, hour) -> revision.draft(series).set(hour.getHour(), hour));
     revision.save();
   }
 

@@ -1,4 +1,5 @@
 package dev.snowfence.core.incidents;
+import dev.snowfence.core.snowflake.ServiceNames;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,6 +33,11 @@ record BurnRate(SpendHistoryReader spending, WarehouseEvidence evidence, SourceC
   private static final long MINUTE = 60_000;
 
   long of(TrackedIncident open, long floor) {
+    if (spending.warehouse().isService() || open.incident.getService().equals(ServiceNames.CLOUD_SERVICES)) {
+      // Only hourly views show these, and a round of them may be two hours behind the live sources.
+      long known = EpochHours.of(coverage.end(SeriesCatalogue.QUERIES));
+      return open.lastHour() >= known - (coverage.ofService() ? 1 : 2) ? hourlyAverage(open) : 0;
+    }
     WarehouseSnapshot snapshot = evidence.snapshot();
     boolean ofWarehouse =
         open.incident.getKind() == IncidentKind.RESIZED

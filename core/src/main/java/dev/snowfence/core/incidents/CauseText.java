@@ -72,9 +72,13 @@ record CauseText(String sentence, List<String> clues) {
 
   /** Adds who changed the warehouse. */
   CauseText withChange(String change) {
+    return with("change", change);
+  }
+
+  CauseText with(String clue, String words) {
     List<String> kinds = new ArrayList<>(clues);
-    kinds.add("change");
-    return new CauseText(sentence + "; " + change, kinds);
+    kinds.add(clue);
+    return new CauseText(sentence + "; " + words, kinds);
   }
 
   private static String lead(IncidentKind kind, IncidentEvidence evidence, IncidentSpend burn) {

@@ -1,4 +1,5 @@
 package dev.snowfence.core.incidents;
+import dev.snowfence.core.owners.SpendScope;
 
 import static dev.snowfence.credits.Credits.rounded;
 import static java.util.stream.Collectors.joining;
@@ -96,10 +97,7 @@ final class IncidentAlerts {
   }
 
   private static String summary(Incident incident) {
-    String who =
-        incident.getCulprit().equals(incident.getWarehouse())
-            ? incident.getCulprit()
-            : incident.getCulprit() + " on " + incident.getWarehouse();
+    String who = SpendScope.of(incident).describe(incident.getCulprit());
     String money =
         incident.getExcessCost() == null
             ? ""

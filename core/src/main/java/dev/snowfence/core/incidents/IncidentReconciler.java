@@ -44,12 +44,12 @@ public final class IncidentReconciler {
   /** Publishes every incident of the partition as it then is. */
   public void run(List<AlertedIncident> alerted) {
     ListMultimap<WarehouseKey, AlertedIncident> records =
-        Multimaps.index(alerted, each -> warehouse(each.getIncident()));
+        Multimaps.index(alerted, each -> IncidentServices.scopeOf(each.getIncident()));
     Set<WarehouseKey> warehouses = new TreeSet<>(Comparator.comparing(each -> each.key()));
     warehouses.addAll(records.keySet());
     table
         .range("", Character.toString(Character.MAX_CODE_POINT))
-        .forEach(row -> warehouses.add(warehouse(row.value().getIncident())));
+        .forEach(row -> warehouses.add(IncidentServices.scopeOf(row.value().getIncident())));
 
     for (WarehouseKey warehouse : warehouses) {
       IncidentStore.WarehouseIncidentSet stored = store.open(warehouse, 0);
@@ -60,9 +60,6 @@ public final class IncidentReconciler {
     }
   }
 
-  private static WarehouseKey warehouse(Incident incident) {
-    return new WarehouseKey(incident.getAccount(), incident.getWarehouse());
-  }
 
   private static List<TrackedIncident> reconcile(
       List<TrackedIncident> derived, List<AlertedIncident> records) {

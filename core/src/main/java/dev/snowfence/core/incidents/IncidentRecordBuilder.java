@@ -1,4 +1,6 @@
 package dev.snowfence.core.incidents;
+import dev.snowfence.core.services.ServiceObject;
+import dev.snowfence.core.snowflake.ServiceNames;
 
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.DetectionThreshold;
@@ -61,12 +63,14 @@ record IncidentRecordBuilder(
         RecordKeys.digest(
             warehouse.account(), warehouse.name(), culprit.getKind(), culprit.getName(), start);
     Labels labels = labelsOf(culprit, anomaly.lastHour());
-    String name = culprit.getName().isEmpty() ? warehouse.name() : culprit.getName();
+    // Queries that have no warehouse can hardly spend on anything else.
+    String whole = warehouse.name().isEmpty() ? ServiceNames.CLOUD_SERVICES : warehouse.title();
+    String name = culprit.getName().isEmpty() ? whole : culprit.getName();
     Incident incident =
         Incident.newBuilder()
             .setId(id.substring(0, 12))
             .setAccount(warehouse.account())
-            .setWarehouse(warehouse.name())
+            .setWarehouse(warehouse.isService() ? "" : warehouse.name())
             .setCulprit(Objects.requireNonNullElse(labels.getWorkloadName(), name))
             .setLabels(labels)
             .setKind(anomaly.kind())
@@ -98,7 +102,7 @@ record IncidentRecordBuilder(
 
   DetectionThreshold threshold(TrackedIncident incident) {
     return DetectionThreshold.of(
-        settings, spending.warehouse().name(), incident.culprit, incident.incident.getLabels());
+        settings, spending.warehouse().title(), incident.culprit, incident.incident.getLabels());
   }
 
   void describe(TrackedIncident subject) {
@@ -134,7 +138,7 @@ record IncidentRecordBuilder(
             new CauseText.IncidentSpend(
                 observed,
                 expected,
-                !subject.isOfMeterAlone(),
+                !subject.isOfMeterAlone() || spending.warehouse().isService(),
                 dearest != null && subject.isRunning(dearest.row()),
                 snapshot == null ? null : snapshot.getRow()));
     cause =
@@ -146,6 +150,10 @@ record IncidentRecordBuilder(
     String pattern = pattern(labels, evidence);
     boolean namedLater = name != null && !name.equals(subject.incident.getCulprit());
     long excess = Math.max(0, observed - expected);
+    IncidentServices services = IncidentServices.of(subject, spending);
+    cause = services.explain(cause, excess);
+    String service = services.main(observed);
+    Optional<ServiceObject> object = ServiceObject.of(subject.culprit);
     Optional<Price> price =
         Prices.on(
             LocalDate.ofInstant(subject.incident.getStartedAt(), ZoneOffset.UTC),
@@ -153,6 +161,9 @@ record IncidentRecordBuilder(
     subject.incident =
         Incident.newBuilder(subject.incident)
             .setLabels(labels)
+            .setService(service)
+            .setObject(object.map(ServiceObject::name).orElse(null))
+            .setDatabase(object.map(ServiceObject::database).orElse(null))
             .setKind(kind)
             .setSeverity(
                 excess >= CRITICAL_FLOORS * floor(subject)
@@ -276,7 +287,8 @@ record IncidentRecordBuilder(
     Series culprit = subject.culprit;
     Labels query = dearest == null ? subject.incident.getLabels() : dearest.labels();
     return switch (culprit.getKind()) {
-      case PATTERN, WORKLOAD -> query;
+      // With no query to go by, as for a service's object, it may have been traced since it opened.
+      case PATTERN, WORKLOAD -> query.equals(NO_LABELS) ? labelsOf(culprit, subject.lastHour()) : query;
       case DAG ->
           Labels.newBuilder().setDag(culprit.getName()).setDagRun(query.getDagRun()).build();
       case TAG -> Labels.newBuilder().setTag(culprit.getName()).build();

@@ -1,4 +1,5 @@
 package dev.snowfence.core.incidents;
+import java.util.Optional;
 
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.Detector;
@@ -55,6 +56,10 @@ public final class IncidentTracker {
       return origin.getWriter() == Writer.POLLER;
     }
 
+    Poll in(WarehouseKey scope) {
+      return new Poll(origin, settings, coverage.of(scope));
+    }
+
     Instant now() {
       return origin.getObservedAt();
     }
@@ -83,7 +88,7 @@ public final class IncidentTracker {
 
   public HourScan follow(WarehouseKey warehouse, List<Long> changed, Poll poll) {
     return new HourScan(
-        warehouse, poll.isRoutine() ? changed : withLaterHours(changed, poll), poll);
+        warehouse, poll.isRoutine() ? changed : withLaterHours(changed, poll), poll.in(warehouse));
   }
 
   /** Alerts on an outcome at once: a command waits only minutes, and the poller may be down. */
@@ -183,6 +188,12 @@ public final class IncidentTracker {
     WarehouseKey warehouse = builder.spending().warehouse();
     long allowance = 2 * poll.settings.getViewIntervalMs();
     if (!subject.isOpen() || poll.now().toEpochMilli() > subject.polledDue + allowance) {
+      return;
+    }
+    Optional<String> advice = IncidentServices.advice(subject, warehouse);
+    if (advice.isPresent()) {
+      subject.incident = Incident.newBuilder(subject.incident).setNextAction(advice.get()).build();
+      alertIfDue(subject, true, poll);
       return;
     }
     ActionPolicy.Decision decision =

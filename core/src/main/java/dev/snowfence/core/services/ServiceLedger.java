@@ -1,4 +1,12 @@
 package dev.snowfence.core.services;
+import dev.snowfence.core.snowflake.ServiceNames;
+import java.util.ArrayList;
+import dev.snowfence.state.DaySummary;
+import dev.snowfence.state.HourSummary;
+import dev.snowfence.state.Change;
+import java.util.function.Consumer;
+import dev.snowfence.core.ledger.DirtyHour;
+import dev.snowfence.events.Writer;
 
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.ledger.RowVersions;
@@ -49,8 +57,21 @@ public final class ServiceLedger {
     }
   }
 
-  /** Publishes what has changed in a marked hour, and returns all of its shares. */
-  public List<ServiceHourRow> settle(WarehouseKey scope, long hour) {
+  /** Publishes the marked hours of one day, and hands them to the account stage. */
+  public void settle(Writer writer, WarehouseKey scope, List<DirtyHour> day, Consumer<Change> changes) {
+    List<HourSummary> summaries = new ArrayList<>();
+    for (DirtyHour mark : day) {
+      summaries.add(ServiceSummaries.of(writer, scope, mark.hour(), publish(scope, mark.hour())));
+      marks.pricedThrough(writer, scope, mark.hour());
+    }
+    // Warehouses are judged by their own meters.
+    if (!scope.title().equals(ServiceNames.WAREHOUSES)) {
+      changes.accept(new Change(List.of(new DaySummary(scope.account(), scope.name(), writer, summaries))));
+    }
+  }
+
+  /** Publishes the shares that have changed, and returns them all. */
+  private List<ServiceHourRow> publish(WarehouseKey scope, long hour) {
     List<BillingRow> rows =
         winners.under(scope.key(hour)).stream().map(StateTable.Row::value).toList();
     Origin latest =

@@ -1,4 +1,5 @@
 package dev.snowfence.streams.audit;
+import dev.snowfence.core.owners.SpendScope;
 
 import static dev.snowfence.credits.Credits.rounded;
 import static dev.snowfence.streams.audit.TimelineText.time;
@@ -100,7 +101,7 @@ public final class IncidentTimeline {
     if (incidentId.equals(incident.getId())) {
       noteSettings(at);
       if (judged.add(anomaly.measured())) {
-        entries.add(TimelineText.of(anomaly, at));
+        entries.add(TimelineText.of(anomaly, incident, at));
       }
     }
   }
@@ -140,11 +141,10 @@ public final class IncidentTimeline {
   public void tell(PrintWriter out) {
     List<String> lines = new ArrayList<>();
     lines.add(
-        "Incident %s: %s on %s, account %s (%s, %s)"
+        "Incident %s: %s, account %s (%s, %s)"
             .formatted(
                 incident.getId(),
-                incident.getCulprit(),
-                incident.getWarehouse(),
+                SpendScope.of(incident).describe(incident.getCulprit()),
                 incident.getAccount(),
                 word(incident.getKind()),
                 word(incident.getState())));

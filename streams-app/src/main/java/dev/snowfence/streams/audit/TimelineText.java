@@ -1,4 +1,7 @@
 package dev.snowfence.streams.audit;
+import dev.snowfence.core.history.SeriesCatalogue;
+import dev.snowfence.events.Incident;
+import dev.snowfence.core.services.ServiceObject;
 
 import static dev.snowfence.credits.Credits.exact;
 import static dev.snowfence.credits.Credits.rounded;
@@ -29,12 +32,12 @@ final class TimelineText {
 
   private TimelineText() {}
 
-  static TimelineEntry of(Anomaly anomaly, Instant at) {
+  static TimelineEntry of(Anomaly anomaly, Incident incident, Instant at) {
     AnomalyMeasure measure = anomaly.measure();
     String text =
         "%s spent %s credits in %s, past its limit of %s"
             .formatted(
-                name(anomaly.measured()),
+                name(anomaly.measured(), incident),
                 rounded(measure.observed()),
                 measure.hours() == AnomalyMeasure.ONE_RUN ? "one run" : measure.hours() + " h",
                 rounded(measure.limit()));
@@ -72,9 +75,12 @@ final class TimelineText {
     return lines;
   }
 
-  private static String name(Series series) {
+  private static String name(Series series, Incident incident) {
+    if (incident.getWarehouse().isEmpty() && SeriesCatalogue.isOfWarehouse(series)) {
+      return incident.getService();
+    }
     return switch (series.getKind()) {
-      case PATTERN, WORKLOAD -> series.getName();
+      case PATTERN, WORKLOAD -> ServiceObject.of(series).map(ServiceObject::fullName).orElse(series.getName());
       case DAG -> "DAG " + series.getName();
       case TAG -> "tag " + series.getName();
       case QUERIES -> "the warehouse's queries";

@@ -1,4 +1,6 @@
 package dev.snowfence.reporting.web.pages;
+import dev.snowfence.core.snowflake.ServiceNames;
+import dev.snowfence.core.owners.SpendScope;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
@@ -56,10 +58,9 @@ public final class IncidentPage {
     if (!incident.text("top_queries").isEmpty()) {
       blocks.add(queries());
     }
-    String culprit = incident.shown("culprit");
     String warehouse = incident.shown("warehouse");
     return new WebPage(
-        culprit.equals(warehouse) ? culprit : culprit + " on " + warehouse,
+        new SpendScope(warehouse, incident.shown("service"), null, null).describe(incident.shown("culprit")),
         "Incident %s · %s · began %s"
             .formatted(id, PageText.spaced(incident.text("kind")), incident.shown("started_at")),
         blocks);
@@ -94,7 +95,12 @@ public final class IncidentPage {
     if (incident.has("dag_run")) {
       links.add(link(spend.during(firstDay.minusDays(1), lastDay), "DAG run", "dag_run", "dag"));
     }
-    links.add(link(spend, "Warehouse", "warehouse"));
+    if (!incident.text("warehouse").isEmpty()) {
+      links.add(link(spend, "Warehouse", "warehouse"));
+    }
+    if (!incident.text("service").equals(ServiceNames.WAREHOUSES)) {
+      links.add(Link.to(narrowed(PageUrl.of("/bill").during(firstDay.minusDays(DAYS_LINKED_BEFORE), lastDay)), "The bill"));
+    }
     return links;
   }
 
@@ -143,8 +149,7 @@ public final class IncidentPage {
     String culprit =
         Stream.of("workload", "dag", "tag").filter(incident::has).findFirst().orElse("warehouse");
     LocalDate first = firstDay.minusDays(DAYS_PLOTTED_BEFORE);
-    List<ReportRow> usage =
-        data.rows(
+    List<ReportRow> usage = incident.text("warehouse").isEmpty() ? List.of() : data.rows(
             narrowed(PageUrl.api("usage"), "warehouse", culprit)
                 .with("by", "hour")
                 .during(first, lastDay));

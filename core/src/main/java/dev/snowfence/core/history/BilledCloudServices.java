@@ -1,0 +1,196 @@
+package dev.snowfence.core.history;
+import java.util.IdentityHashMap;
+
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
+import dev.snowfence.core.ledger.DirtyHour;
+import dev.snowfence.core.ledger.DirtyHours;
+import dev.snowfence.core.prices.BillLine;
+import dev.snowfence.core.snowflake.ServiceNames;
+import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.StateTables;
+import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.credits.Credits;
+import dev.snowfence.events.Writer;
+import dev.snowfence.state.ExtraUse;
+import dev.snowfence.state.Series;
+import dev.snowfence.state.SeriesDay;
+import dev.snowfence.state.SeriesHour;
+import dev.snowfence.state.SeriesKind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Adds billed cloud services to the history of the workloads that used them. Snowflake bills only
+ * what passes a tenth of the whole account's compute on a UTC day, so the first stage cannot.
+ */
+public final class BilledCloudServices {
+  private static final int WEEK = 7;
+
+  private record Workload(WarehouseKey warehouse, SeriesDay day, long used, long rise) {}
+
+  private final SpendHistory history;
+  private final DirtyHours days;
+  private final DirtyHours unjudged;
+
+  /** Hours that change are marked as unjudged. */
+  public BilledCloudServices(StateTables tables, SpendHistory history, DirtyHours unjudged) {
+    this.history = history;
+    this.unjudged = unjudged;
+    days = new DirtyHours(tables, "cloud");
+  }
+
+  /** Notes that a warehouse's history has changed on the day of this hour. */
+  public void mark(Writer writer, String account, long hour) {
+    days.mark(writer, key(account), EpochHours.day(hour) * EpochHours.A_DAY, 0);
+  }
+
+  /** Works out the next marked day. False if none was left. */
+  public boolean billNextDay(Writer writer, String account, SourceCoverage coverage) {
+    List<DirtyHour> next = days.nextToPrice(writer, key(account));
+    if (next.isEmpty()) {
+      days.clear(writer, key(account));
+      return false;
+    }
+    long day = EpochHours.day(next.get(0).hour());
+    List<WarehouseKey> warehouses =
+        history.warehouses(account).stream()
+            .map(each -> new WarehouseKey(account, each.getName()))
+            .filter(each -> !each.isService())
+            .toList();
+    long billed = billed(warehouses, day, coverage);
+    if (billed > 0 || sum(warehouses, day, ExtraCredits.CLOUD_SERVICES::in) > 0) {
+      charge(writer, warehouses, day, billed);
+    }
+    days.pricedThrough(writer, key(account), next.get(0).hour());
+    return true;
+  }
+
+  /** What is in doubt is taken to be free. */
+  private long billed(List<WarehouseKey> warehouses, long day, SourceCoverage coverage) {
+    long first = day * EpochHours.A_DAY;
+    long used = sum(warehouses, day, BilledCloudServices::used);
+    if (used == 0 || coverage.has(SeriesCatalogue.METER, first - EpochHours.A_DAY, 2 * EpochHours.A_DAY).isEmpty()) {
+      return 0; // Queries alone do not show the compute.
+    }
+    long billed = beyondAllowance(used, compute(warehouses, day));
+    if (billed > 0 && !coverage.has(SeriesCatalogue.METER, first + EpochHours.A_DAY - 1)) {
+      // The rest of the day will raise the allowance, as it did yesterday and a week ago.
+      long usual = Math.max(compute(warehouses, day - 1), compute(warehouses, day - WEEK));
+      return Math.min(billed, beyondAllowance(used, usual));
+    }
+    return billed;
+  }
+
+  private static long beyondAllowance(long used, long compute) {
+    return used - BillLine.forgivenCloud(ServiceNames.WAREHOUSES, compute, used);
+  }
+
+  private long compute(List<WarehouseKey> warehouses, long day) {
+    long compute = 0;
+    for (WarehouseKey each : warehouses) {
+      compute +=
+          Math.max(
+              sum(each, day, SeriesCatalogue.METER, SeriesHour::getNanocredits),
+              sum(each, day, SeriesCatalogue.QUERIES, hour -> hour.getNanocredits() - ExtraCredits.allIn(hour)));
+    }
+    return compute;
+  }
+
+  /**
+   * Those who use more than a week ago pay first, and then the largest users. Shared in proportion,
+   * one crawler would make everyone's cloud services look new.
+   */
+  private void charge(Writer writer, List<WarehouseKey> warehouses, long day, long billed) {
+    List<Workload> workloads = new ArrayList<>();
+    for (WarehouseKey warehouse : warehouses) {
+      for (SeriesDay spent : history.all(warehouse, day)) {
+        long used = spent.getHours().stream().mapToLong(BilledCloudServices::used).sum();
+        if (spent.getSeries().getKind() == SeriesKind.WORKLOAD && used > 0) {
+          long before = sum(warehouse, day - WEEK, spent.getSeries(), BilledCloudServices::used);
+          workloads.add(new Workload(warehouse, spent, used, Math.max(0, used - before)));
+        }
+      }
+    }
+    Map<Workload, Long> charges = new IdentityHashMap<>();
+    long left = billed;
+    workloads.sort(Comparator.comparingLong(Workload::rise).reversed());
+    for (Workload each : workloads) {
+      charges.put(each, Math.min(left, each.rise));
+      left -= Math.min(left, each.rise);
+    }
+    workloads.sort(Comparator.comparingLong(Workload::used).reversed());
+    for (Workload each : workloads) {
+      long more = Math.min(left, each.used - each.rise);
+      charges.merge(each, more, Long::sum);
+      left -= more;
+    }
+    for (WarehouseKey warehouse : warehouses) {
+      Multimap<Series, SeriesHour> changed = LinkedListMultimap.create();
+      Map<Long, Long> byHour = new HashMap<>();
+      for (Workload each : workloads) {
+        if (each.warehouse.equals(warehouse)) {
+          // A workload's first cloud services of the day are its free ones.
+          long unplaced = charges.getOrDefault(each, 0L);
+          for (SeriesHour hour : Lists.reverse(each.day.getHours())) {
+            long part = Math.min(unplaced, used(hour));
+            unplaced -= part;
+            byHour.merge(hour.getHour(), part, Long::sum);
+            revise(each.day.getSeries(), hour, part, changed);
+          }
+        }
+      }
+      for (SeriesHour hour : hours(warehouse, day, SeriesCatalogue.QUERIES)) {
+        revise(SeriesCatalogue.QUERIES, hour, byHour.getOrDefault(hour.getHour(), 0L), changed);
+      }
+      if (!changed.isEmpty()) {
+        history.replace(warehouse, day, changed);
+        changed.values().forEach(hour -> unjudged.mark(writer, warehouse, hour.getHour(), 0));
+      }
+    }
+  }
+
+  private static void revise(Series series, SeriesHour hour, long billed, Multimap<Series, SeriesHour> changed) {
+    ExtraUse use = hour.getExtra();
+    if (use != null && use.getBilledCloud() != billed) {
+      long more = billed - use.getBilledCloud();
+      changed.put(
+          series,
+          SeriesHour.newBuilder(hour)
+              .setNanocredits(hour.getNanocredits() + more)
+              .setAsEstimated(hour.getAsEstimated() + more)
+              .setExtra(ExtraUse.newBuilder(use).setBilledCloud(billed).build())
+              .build());
+    }
+  }
+
+  private static long used(SeriesHour hour) {
+    ExtraUse use = hour.getExtra();
+    return use == null ? 0 : use.getCloud();
+  }
+
+  private long sum(List<WarehouseKey> warehouses, long day, ToLongFunction<SeriesHour> figure) {
+    return warehouses.stream().mapToLong(each -> sum(each, day, SeriesCatalogue.QUERIES, figure)).sum();
+  }
+
+  private long sum(WarehouseKey warehouse, long day, Series series, ToLongFunction<SeriesHour> figure) {
+    return hours(warehouse, day, series).stream().mapToLong(figure).sum();
+  }
+
+  private List<SeriesHour> hours(WarehouseKey warehouse, long day, Series series) {
+    SeriesDay known = history.get(warehouse, day, series);
+    return known == null ? List.of() : known.getHours();
+  }
+
+  private static WarehouseKey key(String account) {
+    return WarehouseKey.ofService(account, ServiceNames.CLOUD_SERVICES);
+  }
+}
