@@ -1,7 +1,7 @@
 package dev.snowfence.core;
-import dev.snowfence.core.history.BilledCloudServices;
 
 import dev.snowfence.core.evidence.EvidenceStore;
+import dev.snowfence.core.history.BilledCloudServices;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistory;
 import dev.snowfence.core.incidents.AnomalyListener;
@@ -97,7 +97,9 @@ public final class AccountEngine {
     String account = event.getAccount();
     SourceCoverage coverage = coverage(account).with(end.getReads());
     stretches.put(account, new Stretches(coverage.reads()));
-    return new PollJudgement(marks, cloud,
+    return new PollJudgement(
+        marks,
+        cloud,
         incidents,
         account,
         new IncidentTracker.Poll(event.getOrigin(), end.getSettings(), coverage));

@@ -1,7 +1,6 @@
 package dev.snowfence.core;
-import dev.snowfence.core.history.BilledCloudServices;
-import org.jspecify.annotations.Nullable;
 
+import dev.snowfence.core.history.BilledCloudServices;
 import dev.snowfence.core.incidents.IncidentTracker;
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.store.WarehouseKey;
@@ -11,6 +10,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Judges the hours that a poll has changed, one scope after another and an hour a piece. */
 final class PollJudgement implements PollWork {
@@ -24,7 +24,11 @@ final class PollJudgement implements PollWork {
   private final Map<WarehouseKey, IncidentTracker.HourScan> scans = new LinkedHashMap<>();
 
   PollJudgement(
-      DirtyHours marks, BilledCloudServices cloud, IncidentTracker incidents, String account, IncidentTracker.Poll poll) {
+      DirtyHours marks,
+      BilledCloudServices cloud,
+      IncidentTracker incidents,
+      String account,
+      IncidentTracker.Poll poll) {
     this.marks = marks;
     this.incidents = incidents;
     this.poll = poll;
@@ -35,12 +39,12 @@ final class PollJudgement implements PollWork {
 
   private Deque<WarehouseKey> scopes() {
     return new ArrayDeque<>(
-            Stream.concat(
-                    marks.warehouses(writer, account).stream(), incidents.watched(account).stream())
-                .distinct()
-                .sorted()
-                .map(name -> new WarehouseKey(account, name))
-                .toList());
+        Stream.concat(
+                marks.warehouses(writer, account).stream(), incidents.watched(account).stream())
+            .distinct()
+            .sorted()
+            .map(name -> new WarehouseKey(account, name))
+            .toList());
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.snowfence.connectors.notifier;
-import dev.snowfence.core.owners.SpendScope;
 
 import dev.snowfence.connectors.receivers.AlertLabels;
 import dev.snowfence.connectors.silence.Silences;
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
 import dev.snowfence.events.Finding;

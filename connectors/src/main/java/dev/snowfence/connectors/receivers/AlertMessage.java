@@ -1,11 +1,11 @@
 package dev.snowfence.connectors.receivers;
-import dev.snowfence.core.snowflake.ServiceNames;
-import dev.snowfence.core.owners.SpendScope;
 
 import static dev.snowfence.credits.Credits.rounded;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
+import dev.snowfence.core.owners.SpendScope;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Delivery;
 import dev.snowfence.events.Finding;
@@ -78,7 +78,8 @@ public record AlertMessage(Delivery delivery, Instant now, Optional<URI> dashboa
           finding == null ? alert().getSubjectId() : finding.getSubject(), LONGEST_NAME);
     }
     return MessageText.cut(
-        SpendScope.of(incident).describe(MessageText.cut(incident.getCulprit(), LONGEST_NAME)), 2 * LONGEST_NAME);
+        SpendScope.of(incident).describe(MessageText.cut(incident.getCulprit(), LONGEST_NAME)),
+        2 * LONGEST_NAME);
   }
 
   /** The subject's page, if the dashboard has a public URL. */

@@ -60,7 +60,9 @@ public record PagerDuty(Secret url, Secret routingKey) implements Receiver {
     ObjectNode payload =
         JsonRequestBuilder.object()
             .put("summary", MessageText.cut(message.summary(), LONGEST_SUMMARY))
-            .put("source", name(page.getOrDefault("warehouse", page.getOrDefault("service", "snowfence"))))
+            .put(
+                "source",
+                name(page.getOrDefault("warehouse", page.getOrDefault("service", "snowfence"))))
             .put("severity", page.get("severity"))
             .put("timestamp", message.alert().getAt().toString());
     Map.of("component", "culprit", "group", "account", "class", "kind")

@@ -36,6 +36,7 @@ public record Allowances(SpendHistoryReader spending, SourceCoverage coverage) {
     int hours = (int) (timeline.last() - start + 1);
     return ownPast
         .less(Allowance.about(Math.max(0, expected - ordinary)))
-        .plus(new MovedWork(spending, coverage).allowance(series, hours, timeline.last())).plus(new CountedByQueries(spending, coverage).allowance(timeline, start));
+        .plus(new MovedWork(spending, coverage).allowance(series, hours, timeline.last()))
+        .plus(new CountedByQueries(spending, coverage).allowance(timeline, start));
   }
 }

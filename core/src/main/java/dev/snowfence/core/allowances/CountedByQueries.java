@@ -10,7 +10,9 @@ import dev.snowfence.core.store.EpochHours;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
-/** Allows a service the rise that workloads answer for, so that it opens one incident and not two. */
+/**
+ * Allows a service the rise that workloads answer for, so that it opens one incident and not two.
+ */
 record CountedByQueries(SpendHistoryReader spending, SourceCoverage coverage) {
   private static final int WEEK = 7 * EpochHours.A_DAY;
 
@@ -40,7 +42,10 @@ record CountedByQueries(SpendHistoryReader spending, SourceCoverage coverage) {
     return spending
         .account()
         .otherWarehouses()
-        .flatMapToLong(each -> LongStream.rangeClosed(first, last).map(hour -> kind.in(each.at(SeriesCatalogue.QUERIES, hour))))
+        .flatMapToLong(
+            each ->
+                LongStream.rangeClosed(first, last)
+                    .map(hour -> kind.in(each.at(SeriesCatalogue.QUERIES, hour))))
         .sum();
   }
 }

@@ -1,5 +1,4 @@
 package dev.snowfence.core.history;
-import java.util.IdentityHashMap;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.Lists;
@@ -11,7 +10,6 @@ import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
-import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.ExtraUse;
 import dev.snowfence.state.Series;
@@ -19,14 +17,12 @@ import dev.snowfence.state.SeriesDay;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 
 /**
  * Adds billed cloud services to the history of the workloads that used them. Snowflake bills only
@@ -78,7 +74,10 @@ public final class BilledCloudServices {
   private long billed(List<WarehouseKey> warehouses, long day, SourceCoverage coverage) {
     long first = day * EpochHours.A_DAY;
     long used = sum(warehouses, day, BilledCloudServices::used);
-    if (used == 0 || coverage.has(SeriesCatalogue.METER, first - EpochHours.A_DAY, 2 * EpochHours.A_DAY).isEmpty()) {
+    if (used == 0
+        || coverage
+            .has(SeriesCatalogue.METER, first - EpochHours.A_DAY, 2 * EpochHours.A_DAY)
+            .isEmpty()) {
       return 0; // Queries alone do not show the compute.
     }
     long billed = beyondAllowance(used, compute(warehouses, day));
@@ -100,7 +99,11 @@ public final class BilledCloudServices {
       compute +=
           Math.max(
               sum(each, day, SeriesCatalogue.METER, SeriesHour::getNanocredits),
-              sum(each, day, SeriesCatalogue.QUERIES, hour -> hour.getNanocredits() - ExtraCredits.allIn(hour)));
+              sum(
+                  each,
+                  day,
+                  SeriesCatalogue.QUERIES,
+                  hour -> hour.getNanocredits() - ExtraCredits.allIn(hour)));
     }
     return compute;
   }
@@ -120,7 +123,7 @@ public final class BilledCloudServices {
         }
       }
     }
-    Map<Workload, Long> charges = new IdentityHashMap<>();
+    IdentityHashMap<Workload, Long> charges = new IdentityHashMap<>();
     long left = billed;
     workloads.sort(Comparator.comparingLong(Workload::rise).reversed());
     for (Workload each : workloads) {
@@ -158,7 +161,8 @@ public final class BilledCloudServices {
     }
   }
 
-  private static void revise(Series series, SeriesHour hour, long billed, Multimap<Series, SeriesHour> changed) {
+  private static void revise(
+      Series series, SeriesHour hour, long billed, Multimap<Series, SeriesHour> changed) {
     ExtraUse use = hour.getExtra();
     if (use != null && use.getBilledCloud() != billed) {
       long more = billed - use.getBilledCloud();
@@ -178,10 +182,13 @@ public final class BilledCloudServices {
   }
 
   private long sum(List<WarehouseKey> warehouses, long day, ToLongFunction<SeriesHour> figure) {
-    return warehouses.stream().mapToLong(each -> sum(each, day, SeriesCatalogue.QUERIES, figure)).sum();
+    return warehouses.stream()
+        .mapToLong(each -> sum(each, day, SeriesCatalogue.QUERIES, figure))
+        .sum();
   }
 
-  private long sum(WarehouseKey warehouse, long day, Series series, ToLongFunction<SeriesHour> figure) {
+  private long sum(
+      WarehouseKey warehouse, long day, Series series, ToLongFunction<SeriesHour> figure) {
     return hours(warehouse, day, series).stream().mapToLong(figure).sum();
   }
 

@@ -70,7 +70,9 @@ final class DailySpendStore {
         DailySpend row = summary(warehouse, day, spent, credits);
         summaries.put(prefix(warehouse, spent.getSeries()) + suffix, row);
         Labels labels = spent.getLabels();
-        if (labels != null && !warehouse.isService() && spent.getSeries().getKind() == SeriesKind.WORKLOAD) {
+        if (labels != null
+            && !warehouse.isService()
+            && spent.getSeries().getKind() == SeriesKind.WORKLOAD) {
           summaries.merge(
               RecordKeys.of(warehouse.account(), labels.getWorkloadKind()) + suffix,
               row,

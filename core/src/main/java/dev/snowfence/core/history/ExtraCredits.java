@@ -15,8 +15,13 @@ import org.jspecify.annotations.Nullable;
  * and so not toward the service that bills them.
  */
 public enum ExtraCredits {
-  AI("AI functions", Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY, ServiceNames.AI_FUNCTIONS, ServiceNames.AI_SERVICES),
-  ACCELERATION("query acceleration", Source.QUERY_ATTRIBUTION_HISTORY, ServiceNames.QUERY_ACCELERATION),
+  AI(
+      "AI functions",
+      Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY,
+      ServiceNames.AI_FUNCTIONS,
+      ServiceNames.AI_SERVICES),
+  ACCELERATION(
+      "query acceleration", Source.QUERY_ATTRIBUTION_HISTORY, ServiceNames.QUERY_ACCELERATION),
   CLOUD_SERVICES("billed cloud services", Source.QUERY_HISTORY, ServiceNames.CLOUD_SERVICES);
 
   private final String words;

@@ -56,7 +56,10 @@ public final class HourSummaries {
           SeriesKind kind = series.getKind();
           boolean pattern = kind == SeriesKind.PATTERN;
           if (!pattern
-              || own.stream().mapToLong(each -> each.amount().getNanocredits() + ExtraCredits.of(each.amount())).sum()
+              || own.stream()
+                      .mapToLong(
+                          each -> each.amount().getNanocredits() + ExtraCredits.of(each.amount()))
+                      .sum()
                   >= LEAST_PATTERN) {
             boolean labelled = pattern || kind == SeriesKind.WORKLOAD;
             Labels labels = labelled ? own.get(0).query().row().getLabels() : null;
@@ -118,7 +121,8 @@ public final class HourSummaries {
         due,
         dearest(parts),
         running,
-        recent(new TimeSpan(to - RECENT_MILLIS, to).within(hour), charges, rates), ExtraCredits.usedBy(charges));
+        recent(new TimeSpan(to - RECENT_MILLIS, to).within(hour), charges, rates),
+        ExtraCredits.usedBy(charges));
   }
 
   private static RecentActivity recent(
@@ -192,7 +196,8 @@ public final class HourSummaries {
         meter.getPolledDueMs(),
         List.of(),
         List.of(),
-        null, null);
+        null,
+        null);
   }
 
   private static @Nullable String runOf(SeriesKind kind, QueryRow row) {

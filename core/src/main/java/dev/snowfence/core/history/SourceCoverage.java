@@ -1,6 +1,4 @@
 package dev.snowfence.core.history;
-import dev.snowfence.core.store.WarehouseKey;
-import com.google.common.primitives.Longs;
 
 import static dev.snowfence.events.Source.LIVE_QUERIES;
 import static dev.snowfence.events.Source.QUERY_ATTRIBUTION_HISTORY;
@@ -8,7 +6,9 @@ import static dev.snowfence.events.Source.QUERY_HISTORY;
 import static dev.snowfence.events.Source.SHOW_WAREHOUSES;
 import static dev.snowfence.events.Source.WAREHOUSE_METERING_HISTORY;
 
+import com.google.common.primitives.Longs;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.state.Series;

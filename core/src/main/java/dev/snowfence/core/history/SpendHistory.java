@@ -1,8 +1,8 @@
 package dev.snowfence.core.history;
-import com.google.common.collect.Multimap;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Multimap;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;

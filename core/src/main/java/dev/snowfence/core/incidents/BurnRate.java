@@ -1,5 +1,4 @@
 package dev.snowfence.core.incidents;
-import dev.snowfence.core.snowflake.ServiceNames;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.ledger.TimeSpan;
 import dev.snowfence.core.ledger.WarehouseMeters;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.QueryRow;
@@ -33,7 +33,8 @@ record BurnRate(SpendHistoryReader spending, WarehouseEvidence evidence, SourceC
   private static final long MINUTE = 60_000;
 
   long of(TrackedIncident open, long floor) {
-    if (spending.warehouse().isService() || open.incident.getService().equals(ServiceNames.CLOUD_SERVICES)) {
+    if (spending.warehouse().isService()
+        || open.incident.getService().equals(ServiceNames.CLOUD_SERVICES)) {
       // Only hourly views show these, and a round of them may be two hours behind the live sources.
       long known = EpochHours.of(coverage.end(SeriesCatalogue.QUERIES));
       return open.lastHour() >= known - (coverage.ofService() ? 1 : 2) ? hourlyAverage(open) : 0;

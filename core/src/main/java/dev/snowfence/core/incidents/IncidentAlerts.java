@@ -1,9 +1,9 @@
 package dev.snowfence.core.incidents;
-import dev.snowfence.core.owners.SpendScope;
 
 import static dev.snowfence.credits.Credits.rounded;
 import static java.util.stream.Collectors.joining;
 
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
 import dev.snowfence.events.Incident;

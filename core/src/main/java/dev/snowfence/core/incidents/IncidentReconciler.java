@@ -60,7 +60,6 @@ public final class IncidentReconciler {
     }
   }
 
-
   private static List<TrackedIncident> reconcile(
       List<TrackedIncident> derived, List<AlertedIncident> records) {
     Set<String> ids = new HashSet<>();

@@ -1,6 +1,4 @@
 package dev.snowfence.core.incidents;
-import dev.snowfence.core.services.ServiceObject;
-import dev.snowfence.core.snowflake.ServiceNames;
 
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.DetectionThreshold;
@@ -10,6 +8,8 @@ import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.incidents.IncidentEvidence.Sample;
 import dev.snowfence.core.prices.Prices;
+import dev.snowfence.core.services.ServiceObject;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Incident;
@@ -288,7 +288,8 @@ record IncidentRecordBuilder(
     Labels query = dearest == null ? subject.incident.getLabels() : dearest.labels();
     return switch (culprit.getKind()) {
       // With no query to go by, as for a service's object, it may have been traced since it opened.
-      case PATTERN, WORKLOAD -> query.equals(NO_LABELS) ? labelsOf(culprit, subject.lastHour()) : query;
+      case PATTERN, WORKLOAD ->
+          query.equals(NO_LABELS) ? labelsOf(culprit, subject.lastHour()) : query;
       case DAG ->
           Labels.newBuilder().setDag(culprit.getName()).setDagRun(query.getDagRun()).build();
       case TAG -> Labels.newBuilder().setTag(culprit.getName()).build();

@@ -8,12 +8,10 @@ import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Incident;
-import java.util.Arrays;
+import dev.snowfence.state.Episode;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import dev.snowfence.state.Episode;
-import dev.snowfence.state.SeriesKind;
 
 /** Which services bill an incident's credits. */
 record IncidentServices(WarehouseKey scope, Map<ExtraCredits, Long> extra) {
@@ -51,7 +49,9 @@ record IncidentServices(WarehouseKey scope, Map<ExtraCredits, Long> extra) {
     for (Map.Entry<ExtraCredits, Long> each : extra.entrySet()) {
       if (each.getValue() * TELLING_DIVISOR > excess) {
         String words = each.getKey().words();
-        cause = cause.with(words, words + " cost " + Credits.rounded(each.getValue()) + " of its credits");
+        cause =
+            cause.with(
+                words, words + " cost " + Credits.rounded(each.getValue()) + " of its credits");
       }
     }
     return cause;

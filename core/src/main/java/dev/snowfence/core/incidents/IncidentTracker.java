@@ -1,5 +1,4 @@
 package dev.snowfence.core.incidents;
-import java.util.Optional;
 
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.Detector;
@@ -32,6 +31,7 @@ import dev.snowfence.topics.Topics;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** At a poll's end, walks a warehouse's changed hours in time order and follows its incidents. */

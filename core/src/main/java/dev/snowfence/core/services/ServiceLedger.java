@@ -1,15 +1,9 @@
 package dev.snowfence.core.services;
-import dev.snowfence.core.snowflake.ServiceNames;
-import java.util.ArrayList;
-import dev.snowfence.state.DaySummary;
-import dev.snowfence.state.HourSummary;
-import dev.snowfence.state.Change;
-import java.util.function.Consumer;
-import dev.snowfence.core.ledger.DirtyHour;
-import dev.snowfence.events.Writer;
 
+import dev.snowfence.core.ledger.DirtyHour;
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.ledger.RowVersions;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTable;
@@ -18,14 +12,20 @@ import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.BillingRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.ServiceHourRow;
+import dev.snowfence.events.Writer;
+import dev.snowfence.state.Change;
+import dev.snowfence.state.DaySummary;
+import dev.snowfence.state.HourSummary;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * Keeps the winning version of each row about a service's hour, and publishes the hour's shares.
@@ -58,7 +58,8 @@ public final class ServiceLedger {
   }
 
   /** Publishes the marked hours of one day, and hands them to the account stage. */
-  public void settle(Writer writer, WarehouseKey scope, List<DirtyHour> day, Consumer<Change> changes) {
+  public void settle(
+      Writer writer, WarehouseKey scope, List<DirtyHour> day, Consumer<Change> changes) {
     List<HourSummary> summaries = new ArrayList<>();
     for (DirtyHour mark : day) {
       summaries.add(ServiceSummaries.of(writer, scope, mark.hour(), publish(scope, mark.hour())));
@@ -66,7 +67,8 @@ public final class ServiceLedger {
     }
     // Warehouses are judged by their own meters.
     if (!scope.title().equals(ServiceNames.WAREHOUSES)) {
-      changes.accept(new Change(List.of(new DaySummary(scope.account(), scope.name(), writer, summaries))));
+      changes.accept(
+          new Change(List.of(new DaySummary(scope.account(), scope.name(), writer, summaries))));
     }
   }
 

@@ -1,11 +1,12 @@
 package dev.snowfence.core.services;
-import dev.snowfence.core.sources.ViewDefinition;
 
 import dev.snowfence.core.history.HourSummaries;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.sources.UsageView;
+import dev.snowfence.core.sources.ViewDefinition;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.ServiceHourRow;
@@ -18,7 +19,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import dev.snowfence.core.store.WarehouseKey;
 
 /**
  * Summarises a service's hour as a warehouse's is, so that the same rules judge it. Its total
@@ -30,12 +30,18 @@ final class ServiceSummaries {
 
   private ServiceSummaries() {}
 
-  static HourSummary of(Writer writer, WarehouseKey service, long hour, List<ServiceHourRow> shares) {
-    long due = writer == Writer.POLLER ? EpochHours.start(hour + 1).plus(delay(service.title())).toEpochMilli() : 0;
+  static HourSummary of(
+      Writer writer, WarehouseKey service, long hour, List<ServiceHourRow> shares) {
+    long due =
+        writer == Writer.POLLER
+            ? EpochHours.start(hour + 1).plus(delay(service.title())).toEpochMilli()
+            : 0;
     long total = ServiceShares.credits(shares);
     List<SeriesSummary> series = new ArrayList<>();
     if (total > 0) {
-      series.add(new SeriesSummary(SeriesCatalogue.QUERIES, null, HourSummaries.ofService(hour, total, due)));
+      series.add(
+          new SeriesSummary(
+              SeriesCatalogue.QUERIES, null, HourSummaries.ofService(hour, total, due)));
     }
     shares.stream()
         .filter(share -> share.getObject() != null && ServiceShares.credits(share) > 0)
@@ -51,7 +57,8 @@ final class ServiceSummaries {
                       HourSummaries.ofService(hour, ServiceShares.credits(share), due)));
             });
     MeterRow meter = new MeterRow(EpochHours.start(hour), total, 0L, null);
-    return new HourSummary(hour, new QuerySummary(series, List.of()), new MeterHour(null, meter, 0L, 0L, due));
+    return new HourSummary(
+        hour, new QuerySummary(series, List.of()), new MeterHour(null, meter, 0L, 0L, due));
   }
 
   private static Duration delay(String service) {

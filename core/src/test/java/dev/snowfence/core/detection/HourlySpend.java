@@ -117,7 +117,8 @@ final class HourlySpend {
         0L,
         List.of(),
         List.of(),
-        null, null);
+        null,
+        null);
   }
 
   private SourceCoverage coverage() {

@@ -1,18 +1,19 @@
 package dev.snowfence.core.services;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.snowfence.core.TestRows.at;
 import static dev.snowfence.core.TestRows.credits;
-import dev.snowfence.core.TestRows;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.snowfence.core.CoreFixture;
+import dev.snowfence.core.TestRows;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.Itemisation;
 import dev.snowfence.events.MeterRow;
+import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Source;
-import dev.snowfence.events.Origin;
 import dev.snowfence.events.Writer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,26 +24,43 @@ import org.junit.jupiter.api.Test;
 
 class ServiceIncidentsTest {
   private static final int TODAY = 15 * 24;
-  private static final Source[] VIEWS = {Source.QUERY_HISTORY, Source.QUERY_ATTRIBUTION_HISTORY, Source.WAREHOUSE_METERING_HISTORY, Source.METERING_HISTORY};
+  private static final Source[] VIEWS = {
+    Source.QUERY_HISTORY,
+    Source.QUERY_ATTRIBUTION_HISTORY,
+    Source.WAREHOUSE_METERING_HISTORY,
+    Source.METERING_HISTORY
+  };
 
   private final CoreFixture pipeline = new CoreFixture();
 
   @Test
   void aTablesClusteringIsNamedWithTheStatementThatStopsItAndIsResolved() {
-    history(hour -> List.of(use("AUTO_CLUSTERING", "my\"events", hour, 0.1), use("AUTO_CLUSTERING", "ORDERS", hour, 0.2)));
+    history(
+        hour ->
+            List.of(
+                use("AUTO_CLUSTERING", "my\"events", hour, 0.1),
+                use("AUTO_CLUSTERING", "ORDERS", hour, 0.2)));
 
     poll(TODAY + 4, use("AUTO_CLUSTERING", "my\"events", TODAY, 20));
 
-    assertThat(pipeline.incidents()).singleElement().satisfies(incident -> {
-      assertThat(incident.getWarehouse()).isEmpty();
-      assertThat(incident.getService()).isEqualTo("AUTO_CLUSTERING");
-      assertThat(incident.getObject()).isEqualTo("my\"events");
-      assertThat(incident.getDatabase()).isEqualTo("SALES");
-      assertThat(incident.getBurnNanocreditsPerHour()).isEqualTo(credits(20));
-    });
-    assertThat(pipeline.alerts).singleElement().extracting(Alert::getSummary).asString()
-        .startsWith("SALES.RAW.\"my\"\"events\" in AUTO_CLUSTERING is 19.9 credits over; spent 20 credits")
-        .contains("run ALTER TABLE \"SALES\".\"RAW\".\"my\"\"events\" SUSPEND RECLUSTER. It needs OWNERSHIP");
+    assertThat(pipeline.incidents())
+        .singleElement()
+        .satisfies(
+            incident -> {
+              assertThat(incident.getWarehouse()).isEmpty();
+              assertThat(incident.getService()).isEqualTo("AUTO_CLUSTERING");
+              assertThat(incident.getObject()).isEqualTo("my\"events");
+              assertThat(incident.getDatabase()).isEqualTo("SALES");
+              assertThat(incident.getBurnNanocreditsPerHour()).isEqualTo(credits(20));
+            });
+    assertThat(pipeline.alerts)
+        .singleElement()
+        .extracting(Alert::getSummary)
+        .asString()
+        .startsWith(
+            "SALES.RAW.\"my\"\"events\" in AUTO_CLUSTERING is 19.9 credits over; spent 20 credits")
+        .contains(
+            "run ALTER TABLE \"SALES\".\"RAW\".\"my\"\"events\" SUSPEND RECLUSTER. It needs OWNERSHIP");
     assertThat(pipeline.commands).isEmpty();
 
     poll(TODAY + 8);
@@ -56,21 +74,33 @@ class ServiceIncidentsTest {
 
     poll(TODAY + 4, use("TELEPATHY", null, TODAY, 30));
 
-    assertThat(pipeline.alerts).singleElement().extracting(Alert::getSummary).asString().startsWith("TELEPATHY is 30 credits over; is new here");
+    assertThat(pipeline.alerts)
+        .singleElement()
+        .extracting(Alert::getSummary)
+        .asString()
+        .startsWith("TELEPATHY is 30 credits over; is new here");
 
-    poll(TODAY + 5, ServiceHourRow.newBuilder(use("TELEPATHY", "MIND", TODAY, 30)).setSource(Source.PIPE_USAGE_HISTORY).build());
+    poll(
+        TODAY + 5,
+        ServiceHourRow.newBuilder(use("TELEPATHY", "MIND", TODAY, 30))
+            .setSource(Source.PIPE_USAGE_HISTORY)
+            .build());
 
-    assertThat(pipeline.incidents()).singleElement().satisfies(incident -> {
-      assertThat(incident.getObject()).isEqualTo("MIND");
-      assertThat(incident.getCause()).startsWith("traced to SALES.RAW.MIND");
-    });
+    assertThat(pipeline.incidents())
+        .singleElement()
+        .satisfies(
+            incident -> {
+              assertThat(incident.getObject()).isEqualTo("MIND");
+              assertThat(incident.getCause()).startsWith("traced to SALES.RAW.MIND");
+            });
   }
 
   @Test
   void objectsThatGainTheirNamesAreNoNewSpend() {
     history(hour -> List.of(use("PIPE", null, hour, 10)));
 
-    IntStream.range(TODAY, TODAY + 6).forEach(hour -> poll(hour + 4, use("PIPE", "LANDING", hour, 10)));
+    IntStream.range(TODAY, TODAY + 6)
+        .forEach(hour -> poll(hour + 4, use("PIPE", "LANDING", hour, 10)));
 
     assertThat(pipeline.incidents()).isEmpty();
   }
@@ -83,21 +113,29 @@ class ServiceIncidentsTest {
     poll(TODAY + 6, night.get(0), night.get(1));
     poll(TODAY + 11, night.get(2));
 
-    assertThat(pipeline.incidents()).singleElement().satisfies(incident -> {
-      assertThat(incident.getCulprit()).isEqualTo("clicks");
-      assertThat(incident.getService()).isEqualTo("QUERY_ACCELERATION");
-      assertThat(incident.getCause()).contains("query acceleration cost 90 of its credits");
-    });
+    assertThat(pipeline.incidents())
+        .singleElement()
+        .satisfies(
+            incident -> {
+              assertThat(incident.getCulprit()).isEqualTo("clicks");
+              assertThat(incident.getService()).isEqualTo("QUERY_ACCELERATION");
+              assertThat(incident.getCause()).contains("query acceleration cost 90 of its credits");
+            });
   }
 
   @Test
   void accelerationIsJudgedAsAServiceWhereAttributionIsNotRead() {
     Origin origin = CoreFixture.origin(Writer.POLLER, at(0, TODAY + 4), false);
 
-    pipeline.send(CoreFixture.origin(Writer.BACKFILL, at(0, TODAY), false), Source.METERING_HISTORY, use("PIPE", null, 0, 1));
+    pipeline.send(
+        CoreFixture.origin(Writer.BACKFILL, at(0, TODAY), false),
+        Source.METERING_HISTORY,
+        use("PIPE", null, 0, 1));
     pipeline.send(origin, Source.METERING_HISTORY, use("QUERY_ACCELERATION", null, TODAY, 90));
 
-    assertThat(pipeline.incidents()).extracting(Incident::getCulprit).containsExactly("QUERY_ACCELERATION");
+    assertThat(pipeline.incidents())
+        .extracting(Incident::getCulprit)
+        .containsExactly("QUERY_ACCELERATION");
   }
 
   @Test
@@ -111,19 +149,25 @@ class ServiceIncidentsTest {
 
   @Test
   void billedCloudServicesAreChargedToWhoeverRoseAndBringNoCommand() {
-    history(hour -> List.of(new MeterRow(at(0, hour), credits(20), 0L, null), metadata("STEADY", hour, 1.5)));
+    history(
+        hour ->
+            List.of(
+                new MeterRow(at(0, hour), credits(20), 0L, null), metadata("STEADY", hour, 1.5)));
 
     for (int hour = TODAY; hour < TODAY + 20; hour++) {
       poll(hour + 1, metadata("STEADY", hour, 1.5), metadata("CRAWLER", hour, 8));
     }
 
-    assertThat(pipeline.incidents()).singleElement().satisfies(incident -> {
-      assertThat(incident.getCulprit()).isEqualTo("CRAWLER");
-      assertThat(incident.getService()).isEqualTo("CLOUD_SERVICES");
-      assertThat(incident.getExcessNanocredits()).isEqualTo(credits(20 * 9.5 - 48));
-      assertThat(incident.getCause()).contains("billed cloud services");
-      assertThat(incident.getNextAction()).contains("stop or slow the client");
-    });
+    assertThat(pipeline.incidents())
+        .singleElement()
+        .satisfies(
+            incident -> {
+              assertThat(incident.getCulprit()).isEqualTo("CRAWLER");
+              assertThat(incident.getService()).isEqualTo("CLOUD_SERVICES");
+              assertThat(incident.getExcessNanocredits()).isEqualTo(credits(20 * 9.5 - 48));
+              assertThat(incident.getCause()).contains("billed cloud services");
+              assertThat(incident.getNextAction()).contains("stop or slow the client");
+            });
     assertThat(pipeline.commands).isEmpty();
   }
 
@@ -145,15 +189,31 @@ class ServiceIncidentsTest {
 
   private static List<Object> accelerated(int hour, double credits) {
     QueryRow query = TestRows.query("q" + hour, TestRows.model("clicks"), at(0, hour), 4).build();
-    return List.of(query, use("QUERY_ACCELERATION", "ETL", hour, credits), TestRows.attribution(query, 4).setAccelerationNanocredits(credits(credits)).build());
+    return List.of(
+        query,
+        use("QUERY_ACCELERATION", "ETL", hour, credits),
+        TestRows.attribution(query, 4).setAccelerationNanocredits(credits(credits)).build());
   }
 
   private static QueryRow metadata(String user, int hour, double cloud) {
-    return TestRows.query(user + hour, TestRows.user(user), at(0, hour + 0.2), 0).setCloudNanocredits(credits(cloud)).build();
+    return TestRows.query(user + hour, TestRows.user(user), at(0, hour + 0.2), 0)
+        .setCloudNanocredits(credits(cloud))
+        .build();
   }
 
   private static ServiceHourRow use(String service, String object, int hour, double credits) {
-    ServiceHourRow.Builder row = ServiceHourRow.newBuilder().setService(service).setHour(at(0, hour)).setComputeNanocredits(credits(credits));
-    return object == null ? row.build() : row.setObject(object).setDatabase("SALES").setSchemaName("RAW").setItemisedBy(Itemisation.NAME).setEntity(object).build();
+    ServiceHourRow.Builder row =
+        ServiceHourRow.newBuilder()
+            .setService(service)
+            .setHour(at(0, hour))
+            .setComputeNanocredits(credits(credits));
+    return object == null
+        ? row.build()
+        : row.setObject(object)
+            .setDatabase("SALES")
+            .setSchemaName("RAW")
+            .setItemisedBy(Itemisation.NAME)
+            .setEntity(object)
+            .build();
   }
 }

@@ -1,5 +1,4 @@
 package dev.snowfence.streams.audit;
-import dev.snowfence.core.owners.SpendScope;
 
 import static dev.snowfence.credits.Credits.rounded;
 import static dev.snowfence.streams.audit.TimelineText.time;
@@ -8,6 +7,7 @@ import static dev.snowfence.text.Text.word;
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.encoding.ByteStore;
 import dev.snowfence.core.encoding.EncodedTables;
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.PollEnd;

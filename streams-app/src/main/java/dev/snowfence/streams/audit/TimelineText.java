@@ -1,7 +1,4 @@
 package dev.snowfence.streams.audit;
-import dev.snowfence.core.history.SeriesCatalogue;
-import dev.snowfence.events.Incident;
-import dev.snowfence.core.services.ServiceObject;
 
 import static dev.snowfence.credits.Credits.exact;
 import static dev.snowfence.credits.Credits.rounded;
@@ -12,11 +9,14 @@ import com.google.common.collect.Lists;
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.AnomalyMeasure;
 import dev.snowfence.core.detection.Baseline;
+import dev.snowfence.core.history.SeriesCatalogue;
+import dev.snowfence.core.services.ServiceObject;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.Delivery;
+import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.Settings;
 import dev.snowfence.state.Series;
@@ -80,7 +80,8 @@ final class TimelineText {
       return incident.getService();
     }
     return switch (series.getKind()) {
-      case PATTERN, WORKLOAD -> ServiceObject.of(series).map(ServiceObject::fullName).orElse(series.getName());
+      case PATTERN, WORKLOAD ->
+          ServiceObject.of(series).map(ServiceObject::fullName).orElse(series.getName());
       case DAG -> "DAG " + series.getName();
       case TAG -> "tag " + series.getName();
       case QUERIES -> "the warehouse's queries";

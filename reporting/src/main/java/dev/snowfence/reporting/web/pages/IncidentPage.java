@@ -1,9 +1,9 @@
 package dev.snowfence.reporting.web.pages;
-import dev.snowfence.core.snowflake.ServiceNames;
-import dev.snowfence.core.owners.SpendScope;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
+import dev.snowfence.core.owners.SpendScope;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.web.data.ApiData;
 import dev.snowfence.reporting.web.data.LatestDataTime;
@@ -60,7 +60,8 @@ public final class IncidentPage {
     }
     String warehouse = incident.shown("warehouse");
     return new WebPage(
-        new SpendScope(warehouse, incident.shown("service"), null, null).describe(incident.shown("culprit")),
+        new SpendScope(warehouse, incident.shown("service"), null, null)
+            .describe(incident.shown("culprit")),
         "Incident %s · %s · began %s"
             .formatted(id, PageText.spaced(incident.text("kind")), incident.shown("started_at")),
         blocks);
@@ -99,7 +100,10 @@ public final class IncidentPage {
       links.add(link(spend, "Warehouse", "warehouse"));
     }
     if (!incident.text("service").equals(ServiceNames.WAREHOUSES)) {
-      links.add(Link.to(narrowed(PageUrl.of("/bill").during(firstDay.minusDays(DAYS_LINKED_BEFORE), lastDay)), "The bill"));
+      links.add(
+          Link.to(
+              narrowed(PageUrl.of("/bill").during(firstDay.minusDays(DAYS_LINKED_BEFORE), lastDay)),
+              "The bill"));
     }
     return links;
   }
@@ -149,10 +153,13 @@ public final class IncidentPage {
     String culprit =
         Stream.of("workload", "dag", "tag").filter(incident::has).findFirst().orElse("warehouse");
     LocalDate first = firstDay.minusDays(DAYS_PLOTTED_BEFORE);
-    List<ReportRow> usage = incident.text("warehouse").isEmpty() ? List.of() : data.rows(
-            narrowed(PageUrl.api("usage"), "warehouse", culprit)
-                .with("by", "hour")
-                .during(first, lastDay));
+    List<ReportRow> usage =
+        incident.text("warehouse").isEmpty()
+            ? List.of()
+            : data.rows(
+                narrowed(PageUrl.api("usage"), "warehouse", culprit)
+                    .with("by", "hour")
+                    .during(first, lastDay));
     Map<Long, Long> other = Chart.sums(usage, "start", "settled_credits");
     for (String part : List.of("estimated_credits", "idle_credits")) {
       Chart.sums(usage, "start", part).forEach((hour, more) -> other.merge(hour, more, Long::sum));
