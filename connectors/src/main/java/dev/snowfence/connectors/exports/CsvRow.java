@@ -71,7 +71,8 @@ final class CsvRow implements ViewRow {
     boolean numericId =
         column == ViewColumn.SESSION_ID
             || column == ViewColumn.WAREHOUSE_ID
-            || column == ViewColumn.ENTITY_ID;
+            || column == ViewColumn.ENTITY_ID
+            || column == ViewColumn.CONTRACT_NUMBER;
     return text != null && numericId ? NumberParser.id(text) : text;
   }
 

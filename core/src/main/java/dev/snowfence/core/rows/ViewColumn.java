@@ -51,6 +51,7 @@ public final class ViewColumn {
   public static final ViewColumn DATE = day("DATE");
   public static final ViewColumn ACCOUNT_NAME = text("ACCOUNT_NAME");
   public static final ViewColumn ACCOUNT_LOCATOR = text("ACCOUNT_LOCATOR");
+  public static final ViewColumn CONTRACT_NUMBER = text("CONTRACT_NUMBER");
   public static final ViewColumn EVENT_NAME = text("EVENT_NAME");
   public static final ViewColumn TIMESTAMP = time("TIMESTAMP");
 

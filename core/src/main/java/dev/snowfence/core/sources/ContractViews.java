@@ -2,6 +2,7 @@ package dev.snowfence.core.sources;
 
 import static com.google.common.base.Strings.nullToEmpty;
 import static dev.snowfence.core.rows.RowValues.needed;
+import static dev.snowfence.core.rows.ViewColumn.CONTRACT_NUMBER;
 import static dev.snowfence.core.rows.ViewColumn.DATE;
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the organization has bought, and what is left of it on each day. */
 final class ContractViews {
-  private static final ViewColumn CONTRACT_NUMBER = ViewColumn.text("CONTRACT_NUMBER");
+
   private static final ViewColumn CURRENCY = ViewColumn.text("CURRENCY");
   private static final ViewColumn CAPACITY = ViewColumn.credits("CAPACITY_BALANCE");
   private static final ViewColumn FREE_USAGE = ViewColumn.credits("FREE_USAGE_BALANCE");

@@ -2,6 +2,7 @@ package dev.snowfence.core.sources;
 
 import static dev.snowfence.core.rows.ViewColumn.ACCOUNT_LOCATOR;
 import static dev.snowfence.core.rows.ViewColumn.ACCOUNT_NAME;
+import static dev.snowfence.core.rows.ViewColumn.CONTRACT_NUMBER;
 import static dev.snowfence.core.rows.ViewColumn.SERVICE_TYPE;
 import static dev.snowfence.core.rows.ViewColumn.USAGE_DATE;
 import static dev.snowfence.core.sources.RateSheetView.BILLING_TYPE;
@@ -29,8 +30,6 @@ final class UsageInCurrencyView {
 
   /** Tells apart two rows of a file that have equal amounts. */
   private static final ViewColumn BALANCE_SOURCE = ViewColumn.text("BALANCE_SOURCE");
-
-  private static final ViewColumn CONTRACT_NUMBER = ViewColumn.text("CONTRACT_NUMBER");
 
   private static final String OWN_CHARGES =
       """

@@ -66,7 +66,9 @@ public final class NumberParser {
     if (NOT_DIGIT.matchesNoneOf(text)) {
       return text;
     }
-    BigDecimal number = read(text, true).under(DecimalMark.POINT);
+    AmbiguousValue<DecimalMark, BigDecimal> meanings = read(text, true);
+    BigDecimal number =
+        meanings.isAmbiguous() ? meanings.under(DecimalMark.POINT) : meanings.first();
     if (number == null || !isWhole(number)) {
       return text;
     }
