@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(600)
 class DemoTest {
   @Test
-  void theDemoEndsInASuspendAndItsDataNeverMixesWithRealData(@TempDir Path folder)
+  void theDemoCancelsOnlyTheRegressionAndItsDataNeverMixesWithRealData(@TempDir Path folder)
       throws Exception {
     Terminal terminal = Terminal.in(folder);
 
@@ -25,13 +25,19 @@ class DemoTest {
             "DAG run: scheduled__",
             "COMMAND",
             "DONE",
+"month_end_close got no alert and no command",
             "Next:");
     assertThat(terminal.report("incidents"))
-        .extracting(row -> row.get("culprit"))
-        .containsExactly("orders_enriched");
+        .singleElement()
+        .satisfies(row -> {
+          assertThat(row.get("culprit")).isEqualTo("orders_enriched");
+          assertThat(Double.parseDouble(row.get("excess_credits"))).isBetween(10.0, 20.0);
+        });
+    assertThat(story).containsPattern("Saved: (3[5-9]|4\\d)[. ]").doesNotContain("incomplete");
+    assertThat(terminal.report("movers").get(0)).containsEntry("workload_name", "orders_enriched");
     assertThat(terminal.report("actions"))
         .extracting(row -> row.get("action") + " " + row.get("target") + " " + row.get("outcome"))
-        .startsWith("suspend_warehouse TRANSFORM_L done");
+        .containsExactly("cancel_queries TRANSFORM_L done");
 
     terminal.succeed("import", EXPORTS.resolve("spike"));
     Terminal.Result overRealData = terminal.run("demo", "--exit");

@@ -76,11 +76,11 @@ class ScenarioTest {
   }
 
   @Test
-  void aCancelledModelEndsItsDagRunAndTheNextNightStillRuns() throws Exception {
+  void afterACancelTheLastModelIsBuiltAndTheNextNightStillRuns() throws Exception {
     setUp("regression");
     intoTheTrouble("4h");
     cancelLongestRunning();
-    assertThat(burnedInTheNext("19h")).isLessThan(0.25);
+    assertThat(burnedInTheNext("19h")).isCloseTo(18, within(1.0));
     assertThat(burnedInTheNext("2h")).isCloseTo(8, within(0.01));
   }
 

@@ -91,14 +91,17 @@ public final class Demo {
       supervisor.start("topology", () -> StreamsRole.open(installation));
       supervisor.start("sink", () -> SinkRole.open(installation));
       RunningScenario story = scenario.setUp(sandbox);
-      Configuration configuration = files.write(scenario, sandbox, story);
+      Configuration configuration = files.write(sandbox, story);
       AccountSection account = configuration.account(null);
       try (SinkProgress sink =
               new SinkProgress(installation.cluster(), installation.folder().database());
           Poller poller = PollerRole.poller(configuration, account, installation.cluster(), clock);
           Actuator actuator = ActuatorRole.actuator(account, installation.cluster(), clock);
           DemoNarrator narrator = new DemoNarrator(installation, story.plot(), clock, out, width)) {
-        new Demo(clock, supervisor, sink, poller, actuator, narrator).tell(scenario, story);
+        new Demo(clock, supervisor, sink, poller, actuator, narrator).tell(story);
+        if (story.plot().trouble().isPresent()) {
+          narrator.showSaving(DemoSaving.measure(scenario, story, sandbox, clock.instant()));
+        }
       }
     }
   }
@@ -111,14 +114,14 @@ public final class Demo {
     return Instant.now()
         .truncatedTo(ChronoUnit.DAYS)
         .minus(2, ChronoUnit.DAYS)
-        .plus(scenario == Scenario.REGRESSION ? 1 : 22, ChronoUnit.HOURS);
+        .plus(scenario == Scenario.MONTH_END || scenario == Scenario.REGRESSION ? 1 : 22, ChronoUnit.HOURS);
   }
 
-  private void tell(Scenario scenario, RunningScenario story) throws InterruptedException {
+  private void tell(RunningScenario story) throws InterruptedException {
     narrator.introduce();
     settleAt(story.start());
     narrator.showNormalDays();
-    narrator.startWatching(DemoConfiguration.onlySuspends(scenario));
+    narrator.startWatching();
 
     Instant midnight = story.start().truncatedTo(ChronoUnit.DAYS).plus(1, ChronoUnit.DAYS);
     Instant end =
@@ -133,9 +136,10 @@ public final class Demo {
     }
 
     narrator.skipAhead();
-    Instant metered = end.plus(SourceTimings.delay(Source.WAREHOUSE_METERING_HISTORY));
+    // Reports compare whole days, so this one must be over and metered.
+    Instant metered = midnight.plus(SourceTimings.delay(Source.WAREHOUSE_METERING_HISTORY));
     while (clock.instant().isBefore(metered)) {
-      settleAt(clock.instant().plus(SKIP));
+      settleAt(Comparators.max(midnight, clock.instant().plus(SKIP)));
     }
     narrator.showTheDay(LocalDate.ofInstant(story.start(), ZoneOffset.UTC));
   }

@@ -30,7 +30,7 @@ public final class DemoCommand implements Callable<Integer> {
       names = "--scenario",
       paramLabel = "NAME",
       description = "One of: ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
-  Scenario scenario = Scenario.REGRESSION;
+  Scenario scenario = Scenario.MONTH_END;
 
   @Option(
       names = "--exit",

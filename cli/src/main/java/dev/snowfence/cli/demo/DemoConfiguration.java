@@ -1,5 +1,9 @@
 package dev.snowfence.cli.demo;
 
+import java.util.List;
+import java.util.stream.Stream;
+import dev.snowfence.sandbox.scenario.ScenarioDescription;
+import static java.util.stream.Collectors.joining;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.snowfence.sandbox.Sandbox;
@@ -25,20 +29,22 @@ record DemoConfiguration(Path folder) implements AutoCloseable {
           actuator:
             user: %s
             token: {file: actuator.token}
-            warehouses:
-              %s: {mode: automatic, hold: until_undone}
+            warehouses: {%s}
       """;
 
   DemoConfiguration() throws IOException {
     this(Files.createTempDirectory("snowfence-demo"));
   }
 
-  /** The first story shows the whole cost of a bad night, so its query is left to finish. */
-  static boolean onlySuspends(Scenario scenario) {
-    return scenario == Scenario.REGRESSION;
+  /** Ordinary work is armed too, so that only the policy keeps it from a command. */
+  static List<String> armed(ScenarioDescription plot) {
+    return Stream.concat(
+            Stream.of(plot.warehouse()),
+            plot.ordinary().map(ScenarioDescription.OrdinaryWork::warehouse).stream())
+        .toList();
   }
 
-  Configuration write(Scenario scenario, Sandbox sandbox, RunningScenario story)
+  Configuration write(Sandbox sandbox, RunningScenario story)
       throws IOException {
     Files.writeString(folder.resolve("reader.token"), story.reader().accessToken());
     Files.writeString(folder.resolve("actuator.token"), story.actuator().accessToken());
@@ -49,10 +55,8 @@ record DemoConfiguration(Path folder) implements AutoCloseable {
             story.reader().user(),
             story.reader().warehouse(),
             story.actuator().user(),
-            story.plot().warehouse());
-    String policy = onlySuspends(scenario) ? "policy: [{actions: [suspend_warehouse]}]\n" : "";
-    return Configuration.read(
-        Files.writeString(folder.resolve("snowfence.yaml"), account + policy));
+            armed(story.plot()).stream().map(name -> name + ": {mode: automatic, hold: until_undone}").collect(joining(", ")));
+    return Configuration.read(Files.writeString(folder.resolve("snowfence.yaml"), account));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.snowfence.cli.demo;
 
+import java.util.Set;
+import java.util.HashSet;
 import com.google.common.base.Strings;
 import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.credits.Credits;
@@ -43,7 +45,7 @@ final class DemoNarrator implements AutoCloseable {
   private final DemoTotals figures;
   private final TopicReader<Alert> alerts;
   private final TopicReader<Command> commands;
-  private boolean alerted;
+  private final Set<String> alerted = new HashSet<>();
   private boolean burning;
 
   DemoNarrator(
@@ -76,15 +78,9 @@ final class DemoNarrator implements AutoCloseable {
     out.println();
   }
 
-  void startWatching(boolean onlySuspends) {
-    String policy =
-        onlySuspends
-            ? " Its policy here is a plain suspend, which lets a running query finish."
-            : "";
-    event(
-        clock.instant(),
-        "WATCHING",
-        "The actuator is armed for " + plot.warehouse() + "." + policy);
+  void startWatching() {
+    String armed = String.join(" and ", DemoConfiguration.armed(plot));
+    event(clock.instant(), "WATCHING", "Snowfence is armed: it may stop work on " + armed + ".");
   }
 
   void tellNews(List<ActionRecord> outcomes) {
@@ -101,19 +97,41 @@ final class DemoNarrator implements AutoCloseable {
 
   void showTheDay(LocalDate day) {
     out.println();
-    if (!alerted) {
+    if (alerted.isEmpty()) {
       say("No alert was raised.");
     }
     say("The meter of %s, up to the day that was watched:".formatted(plot.warehouse()));
     figures.showMeter(day);
     out.println();
-    say("Who spent it on " + day + ":");
-    figures.showWorkloads(day);
+    say("What moved most, against the day before:");
+    figures.showMovers(day);
+    plot.ordinary().ifPresent(this::showOrdinaryWork);
+  }
+
+  private void showOrdinaryWork(ScenarioDescription.OrdinaryWork work) {
+    out.println();
+    say(
+        alerted.contains(work.warehouse())
+            ? work.tag() + " raised an alert, though it is ordinary work:"
+            : work.tag() + " got no alert and no command. Snowfence knows it from its earlier runs, in credits:");
+    figures.showDaysOf(work.tag());
+  }
+
+  void showSaving(DemoSaving saving) {
+    out.println();
+    say(
+        "Saved: %s credits by %s, while watching cost %s. This is known only because the account is simulated: the same story was played again without Snowfence. On a real account it could only be estimated. Stopped work may have to run again, which is not counted."
+            .formatted(
+                Credits.rounded(saving.avoided()),
+                TIME.format(clock.instant()),
+                Credits.rounded(saving.watching())));
   }
 
   private void tell(Alert alert) {
-    alerted = true;
     Incident incident = alert.getIncident();
+    if (incident != null) {
+      alerted.add(incident.getWarehouse());
+    }
     boolean burns = incident != null && incident.getBurnNanocreditsPerHour() > 0;
     if (alert.getEvent() == AlertEvent.OPENED && incident != null) {
       boolean ownFault = incident.getCulprit().equals(incident.getWarehouse());
@@ -131,6 +149,7 @@ final class DemoNarrator implements AutoCloseable {
                   Credits.rounded(incident.getExpectedNanocredits()),
                   Credits.rounded(incident.getBurnNanocreditsPerHour())));
       detail("Cause", incident.getCause());
+      detail("Next", incident.getNextAction());
     } else if (alert.getEvent() != AlertEvent.UPDATED) {
       event(alert.getAt(), alert.getEvent().name(), alert.getSummary());
     } else if (burning && !burns) {

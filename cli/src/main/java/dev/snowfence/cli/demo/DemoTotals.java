@@ -19,9 +19,10 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 
-/** One warehouse's figures, from the same reports that a user would run. */
+/** The story's figures, from the same reports that a user would run. */
 final class DemoTotals {
   private static final int DAYS = 5;
+  private static final int MOVERS = 2;
   private static final int BAR = 40;
 
   private final Reports reports;
@@ -44,12 +45,21 @@ final class DemoTotals {
 
   void showMeter(LocalDate last) {
     ReportRequest days = new ReportRequest(List.of(), last.minusDays(DAYS - 1), last, where, null);
-    Report report = reports.run(ReportName.RECONCILE, days);
+    showBars(reports.run(ReportName.RECONCILE, days), "metered_credits");
+  }
+
+  /** Every day on which a tag's queries ran. */
+  void showDaysOf(String tag) {
+    ReportRequest days = new ReportRequest(List.of("day"), null, null, List.of("tag=" + tag), null);
+    showBars(reports.run(ReportName.COSTS, days), "credits");
+  }
+
+  private void showBars(Report report, String column) {
     List<String> columns = report.columns().stream().map(ReportColumn::name).toList();
     int day = columns.indexOf("day");
-    int metered = columns.indexOf("metered_credits");
+    int figure = columns.indexOf(column);
     long[] credits =
-        report.rows().stream().mapToLong(row -> (Long) requireNonNull(row.get(metered))).toArray();
+        report.rows().stream().mapToLong(row -> (Long) requireNonNull(row.get(figure))).toArray();
     long most = Arrays.stream(credits).reduce(1, Math::max);
     for (int i = 0; i < credits.length; i++) {
       out.printf(
@@ -60,8 +70,8 @@ final class DemoTotals {
     }
   }
 
-  void showWorkloads(LocalDate day) {
-    ReportRequest request = new ReportRequest(List.of("workload"), day, day, where, null);
-    OutputFormat.TABLE.print(reports.run(ReportName.COSTS, request), out, out, width);
+  void showMovers(LocalDate day) {
+    ReportRequest request = new ReportRequest(List.of(), day, day, List.of(), MOVERS);
+    OutputFormat.TABLE.print(reports.run(ReportName.MOVERS, request), out, out, width);
   }
 }

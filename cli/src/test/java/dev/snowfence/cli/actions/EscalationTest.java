@@ -123,15 +123,23 @@ class EscalationTest {
   }
 
   @Test
-  void aRunawayOutlastsAPlainSuspendAndEndsWithACancel() {
+  void aRunawayIsCancelledThoughThePolicyListsASuspendFirst() {
     begin(
         "runaway",
         PolicyRule.newBuilder()
             .setActions(List.of(Action.SUSPEND_WAREHOUSE, Action.CANCEL_QUERIES))
             .build());
 
-    assertThat(watchUntil(2)).containsExactly("SUSPEND_WAREHOUSE DONE", "CANCEL_QUERIES DONE");
+    assertThat(watchUntil(1)).containsExactly("CANCEL_QUERIES DONE");
     assertThat(burnedInTheNextHour()).as("of 128 an hour").isLessThan(20);
+  }
+
+  @Test
+  void anIdleWarehouseIsSuspended() {
+    begin("idle");
+
+    assertThat(watchUntil(1)).containsExactly("SUSPEND_WAREHOUSE DONE");
+    assertThat(burnedInTheNextHour()).isZero();
   }
 
   @Test

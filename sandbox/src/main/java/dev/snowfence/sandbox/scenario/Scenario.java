@@ -1,5 +1,6 @@
 package dev.snowfence.sandbox.scenario;
 
+import java.time.Duration;
 import dev.snowfence.sandbox.Sandbox;
 import java.util.List;
 import java.util.Locale;
@@ -7,6 +8,7 @@ import java.util.stream.Stream;
 
 /** The stories that a sandbox can play. */
 public enum Scenario {
+  MONTH_END,
   REGRESSION,
   RUNAWAY,
   DYNAMIC_TABLE,
@@ -26,9 +28,9 @@ public enum Scenario {
                         .formatted(name, List.of(values()))));
   }
 
-  /** Fills an empty sandbox with five weeks of history, and plans the trouble for after now. */
+  /** Fills an empty sandbox with its history, and plans the trouble for after now. */
   public RunningScenario setUp(Sandbox sandbox) {
-    ScenarioBuilder stage = sandbox.read(account -> new ScenarioBuilder(account, false));
+    ScenarioBuilder stage = sandbox.read(account -> new ScenarioBuilder(account, history(), false));
     ScenarioDescription plot = sandbox.read(account -> write(stage));
     return new RunningScenario(
         plot, stage.historyStart(), stage.now(), sandbox.createReader(), sandbox.createActuator());
@@ -36,12 +38,17 @@ public enum Scenario {
 
   /** For the real clock: the trouble starts within three minutes. It makes no users. */
   public ScenarioDescription setUpInAHurry(Sandbox sandbox) {
-    return sandbox.read(account -> write(new ScenarioBuilder(account, true)));
+    return sandbox.read(account -> write(new ScenarioBuilder(account, history(), true)));
+  }
+
+  private Duration history() {
+    return this == MONTH_END ? MonthEndScenario.HISTORY : Duration.ofDays(35);
   }
 
   private ScenarioDescription write(ScenarioBuilder stage) {
     stage.addBackgroundWork();
     return switch (this) {
+      case MONTH_END -> MonthEndScenario.write(stage);
       case REGRESSION -> CostRegressionScenario.write(stage);
       case RUNAWAY -> RunawayQueryScenario.write(stage);
       case DYNAMIC_TABLE -> ShortTargetLag.write(stage);

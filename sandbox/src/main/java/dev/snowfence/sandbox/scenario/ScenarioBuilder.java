@@ -13,23 +13,22 @@ import java.util.Random;
 import java.util.function.Supplier;
 
 /**
- * What scenarios are built from: warehouses, and work that has recurred for five weeks.
+ * What scenarios are built from: warehouses, and work that has recurred for weeks.
  *
  * @param hurried someone is watching on the real clock, so schedules are moved to bring the trouble
  *     forward
  */
-record ScenarioBuilder(SimulatedAccount account, Instant now, boolean hurried) {
+record ScenarioBuilder(SimulatedAccount account, Instant now, Duration history, boolean hurried) {
   static final Duration HOUR = Duration.ofHours(1);
   static final Duration DAY = Duration.ofDays(1);
-  private static final Duration HISTORY = Duration.ofDays(35);
   private static final double NOISE = 0.04;
 
-  ScenarioBuilder(SimulatedAccount account, boolean hurried) {
-    this(account, account.timeline().now(), hurried);
+  ScenarioBuilder(SimulatedAccount account, Duration history, boolean hurried) {
+    this(account, account.timeline().now(), history, hurried);
   }
 
   Instant historyStart() {
-    return now.minus(HISTORY).truncatedTo(ChronoUnit.DAYS);
+    return now.minus(history).truncatedTo(ChronoUnit.DAYS);
   }
 
   /** Leaves a watcher time to start before anything goes wrong. */

@@ -10,9 +10,10 @@ import java.util.Optional;
  * @param introduction a sentence to open with, which does not give the trouble away
  * @param warehouse the warehouse that the story concerns
  * @param trouble absent from a story in which nothing goes wrong, and which has no end
+ * @param ordinary work of the same day that looks like trouble and is none
  */
 public record ScenarioDescription(
-    String introduction, String warehouse, Optional<InjectedProblem> trouble) {
+    String introduction, String warehouse, Optional<InjectedProblem> trouble, Optional<OrdinaryWork> ordinary) {
   /**
    * The incident.
    *
@@ -21,6 +22,13 @@ public record ScenarioDescription(
    * @param end by then the waste is over, or has run long enough to make its point
    */
   public record InjectedProblem(String culprit, Instant start, Instant end) {}
+
+  /** A job, known by its query tag. */
+  public record OrdinaryWork(String tag, String warehouse) {}
+
+  public ScenarioDescription(String introduction, String warehouse, Optional<InjectedProblem> trouble) {
+    this(introduction, warehouse, trouble, Optional.empty());
+  }
 
   ScenarioDescription(
       String introduction, String warehouse, String culprit, Instant start, Duration length) {

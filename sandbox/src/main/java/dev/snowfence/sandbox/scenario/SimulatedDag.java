@@ -31,7 +31,7 @@ final class SimulatedDag {
     this.noise = stage.account().noise(id);
   }
 
-  /** Otherwise a failed or cancelled model ends its run. */
+  /** Otherwise the run goes on to its next model, as dbt does where none depends on another. */
   @CanIgnoreReturnValue
   SimulatedDag retryingForever() {
     retries = true;
@@ -61,12 +61,10 @@ final class SimulatedDag {
         .submit(labelled(ScenarioBuilder.vary(model.build().apply(run), noise), model.name(), run))
         .whenEnded(
             query -> {
-              if (query.error().isEmpty()) {
-                build(run, step + 1);
-              } else if (retries) {
+              if (retries && query.error().isPresent()) {
                 stage.account().timeline().after(RETRY_DELAY, () -> build(run, step));
               } else {
-                active = false;
+                build(run, step + 1);
               }
             });
   }
