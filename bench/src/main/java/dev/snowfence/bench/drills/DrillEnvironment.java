@@ -47,7 +47,7 @@ record DrillEnvironment(
             cooldown: 0s
             most_per_hour: 1000
             warehouses: {%s}
-      policy: [{actions: [suspend_warehouse]}]
+      policy: [{actions: [cancel_queries]}]
       polling: {view_interval: 1m, backfill_days: %d}
       kafka:
         bootstrap_servers: %s

@@ -72,7 +72,7 @@ record DrillVerification(
     List<String> problems = new ArrayList<>();
     int cutShort = 0;
     for (String warehouse : load.runaways()) {
-      int sent = load.received("ALTER WAREHOUSE \"" + warehouse + "\"").size();
+      int sent = load.cancels(warehouse);
       List<String> outcomes =
           actions.stream()
               .filter(action -> action.getField("target").equals(warehouse))
@@ -90,7 +90,7 @@ record DrillVerification(
     }
     drill.check(
         "No action is repeated or dropped: %d runaways, %d statements, %d recorded as cut short"
-            .formatted(load.runaways().size(), load.received("ALTER WAREHOUSE").size(), cutShort),
+            .formatted(load.runaways().size(), load.cancels(), cutShort),
         problems);
   }
 

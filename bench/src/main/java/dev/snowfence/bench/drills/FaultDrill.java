@@ -75,7 +75,7 @@ public final class FaultDrill {
     TopicWatcher topicWatcher = deployment.topicWatcher();
     long rows = topicWatcher.written(USAGE);
     long costs = topicWatcher.written(QUERY_COSTS);
-    int actions = load.received("ALTER WAREHOUSE").size();
+    int actions = load.cancels();
     WebhookServer webhook = deployment.webhook();
     webhook.ignoreNextPage();
     load.launchWave();
@@ -89,7 +89,7 @@ public final class FaultDrill {
         kill("notifier", webhook::hasIgnoredIt, drill.upTo(ofSeconds(1))),
         kill(
             "actuator",
-            () -> load.received("ALTER WAREHOUSE").size() > actions,
+            () -> load.cancels() > actions,
             drill.upTo(ofMillis(100))));
   }
 

@@ -1,5 +1,6 @@
 package dev.snowfence.bench.drills;
 
+import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -38,7 +39,7 @@ final class SandboxLoad {
   private static final int MODELS = 30;
   private static final int RUNAWAYS_A_WAVE = 4;
 
-  /** A runaway is past its limit when it is first seen. */
+  /** A runaway has proof for a command when it is first seen. */
   private static final Duration HEAD_START = Duration.ofMinutes(10);
 
   /** It ends before its command expires, after which a second command would be right. */
@@ -48,6 +49,7 @@ final class SandboxLoad {
   private final Sandbox sandbox = Sandbox.start(() -> Instant.now().plus(ahead));
   private final Random random;
   private final List<String> armed;
+  private final Map<String, String> queryIds = new ConcurrentHashMap<>();
   private int launched;
   private volatile Instant stoppedAt = Instant.MAX;
 
@@ -56,6 +58,8 @@ final class SandboxLoad {
     armed = IntStream.rangeClosed(1, waves * RUNAWAYS_A_WAVE).mapToObj(n -> "ADHOC_" + n).toList();
     STEADY.forEach(name -> sandbox.createWarehouse(name, WarehouseSize.XSMALL));
     armed.forEach(name -> sandbox.createWarehouse(name, WarehouseSize.X4LARGE));
+    // The actuator leaves a finished query alone, which would hide a repeated action.
+    sandbox.arrange(SimulatedAccount::ignoreCancels);
     sandbox.createReader();
     sandbox.createActuator();
     Instant now = Instant.now();
@@ -82,21 +86,22 @@ final class SandboxLoad {
     Instant now = Instant.now();
     for (String name : armed.subList(launched, launched + RUNAWAYS_A_WAVE)) {
       Instant start = now.minus(HEAD_START);
-      sandbox.submit(start, SubmittedStatement.on(name, RUNAWAY).by("ANALYST_" + name));
+      SubmittedStatement runaway = SubmittedStatement.on(name, RUNAWAY).by("ANALYST_" + name);
       sandbox.arrange(
-          account -> account.timeline().at(now, () -> keepAwake(account, account.warehouse(name))));
+          account ->
+              account.timeline().at(start, () -> queryIds.put(name, account.submit(runaway).id())));
     }
     launched += RUNAWAYS_A_WAVE;
   }
 
-  /** The actuator leaves a suspended warehouse alone, which would hide a repeated action. */
-  private static void keepAwake(SimulatedAccount account, SimulatedWarehouse warehouse) {
-    if (warehouse.status().running() > 0) {
-      if (!warehouse.status().started()) {
-        warehouse.resume();
-      }
-      account.timeline().after(Duration.ofSeconds(1), () -> keepAwake(account, warehouse));
-    }
+  /** How many cancels the account has received. */
+  int cancels() {
+    return received("SYSTEM$CANCEL_QUERY").size();
+  }
+
+  /** How many of them named this warehouse's runaway. */
+  int cancels(String warehouse) {
+    return received("SYSTEM$CANCEL_QUERY('" + queryIds.get(warehouse) + "'").size();
   }
 
   /** Starts no more queries, and moves the account's clock on until the views show them all. */

@@ -49,6 +49,7 @@ final class ActuatorSimulation implements AutoCloseable {
   private final List<Command> delivered = new ArrayList<>();
   private final List<ActionRequest> requests = new ArrayList<>();
   private Actuator actuator;
+  private int taken;
 
   /** How many statements the sandbox will have had once the last planned timeout has come. */
   private int timeoutsUntil;
@@ -100,10 +101,23 @@ final class ActuatorSimulation implements AutoCloseable {
   }
 
   private void deliver(List<Command> commands) {
-    for (Command command : commands.subList(delivered.size(), commands.size())) {
-      delivered.add(command);
-      log.add(Topics.COMMANDS, command);
+    for (Command command : commands.subList(taken, commands.size())) {
+      // No warehouse here is left idle, so the policy sends no suspend of its own.
+      if (oneIn(4)) {
+        deliver(
+            Command.newBuilder(command)
+                .setId(command.getId() + "-suspend")
+                .setAction(Action.SUSPEND_WAREHOUSE)
+                .build());
+      }
+      deliver(command);
     }
+    taken = commands.size();
+  }
+
+  private void deliver(Command command) {
+    delivered.add(command);
+    log.add(Topics.COMMANDS, command);
   }
 
   /**

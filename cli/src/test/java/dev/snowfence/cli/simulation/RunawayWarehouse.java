@@ -37,7 +37,7 @@ final class RunawayWarehouse {
     sandbox.createWarehouse(warehouse, WarehouseSize.X4LARGE);
   }
 
-  /** After a history on a Large, the warehouse itself is blamed, and is suspended first. */
+  /** After a history on a Large, the warehouse also looks resized. */
   List<UsageEvent> history(int days, Origin origin, boolean onALarge) {
     List<UsageEvent> events = new ArrayList<>();
     for (int day = 0; day < days; day++) {

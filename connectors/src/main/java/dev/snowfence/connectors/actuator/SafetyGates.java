@@ -24,14 +24,9 @@ record SafetyGates(
 
   private static final Duration LONGEST_LIFE = Duration.ofMinutes(30);
 
-  /** A plain suspend may rest on the views, whose evidence is older. */
-  private static final Duration LONGEST_LIFE_OF_SUSPEND = Duration.ofHours(2);
-
   /** What the command says, unless its evidence cannot bear that. */
   static Instant expiry(Command command) {
-    Duration life =
-        command.getAction() == Action.SUSPEND_WAREHOUSE ? LONGEST_LIFE_OF_SUSPEND : LONGEST_LIFE;
-    return Comparators.min(command.getExpiresAt(), command.getEvidenceAt().plus(life));
+    return Comparators.min(command.getExpiresAt(), command.getEvidenceAt().plus(LONGEST_LIFE));
   }
 
   /**

@@ -42,6 +42,7 @@ public final class SimulatedAccount {
   private boolean standardEdition;
   private String organization = NAME;
   private String name = NAME;
+  private boolean ignoresCancels;
 
   public SimulatedAccount(InstantSource clock, long seed) {
     this.timeline = new EventQueue(clock);
@@ -169,6 +170,17 @@ public final class SimulatedAccount {
     }
     AiMetering.follow(this, query);
     return query;
+  }
+
+  /** A fault: from now on, a cancel is acknowledged and its query runs on. */
+  public void ignoreCancels() {
+    ignoresCancels = true;
+  }
+
+  public void cancel(SimulatedQuery query) {
+    if (!ignoresCancels) {
+      stop(query, SqlError.canceled());
+    }
   }
 
   /** Ends a running or queued query now. */

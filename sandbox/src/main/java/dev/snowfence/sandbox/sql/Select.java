@@ -182,7 +182,7 @@ final class Select {
     if (!job.user().equals(session.user()) && !session.rights().has("OPERATE", control)) {
       throw SqlError.forbidden(control);
     }
-    account.stop(query.get(), SqlError.canceled());
+    account.cancel(query.get());
     return "query [%s] terminated.".formatted(id);
   }
 }
