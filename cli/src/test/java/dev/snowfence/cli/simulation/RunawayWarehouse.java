@@ -21,7 +21,6 @@ import java.util.Random;
 
 /** A quiet 4X-Large in the sandbox, until someone keeps starting a query of two hours on it. */
 final class RunawayWarehouse {
-  private static final Labels ANA = TestRows.user("ANA");
 
   private final String warehouse;
   private final Sandbox sandbox;
@@ -59,7 +58,7 @@ final class RunawayWarehouse {
     if (!isRunning()) {
       SimulatedQuery query =
           sandbox.read(
-              now -> now.submit(SubmittedStatement.on(warehouse, Duration.ofHours(2)).by("ANA")));
+              now -> now.submit(SubmittedStatement.on(warehouse, Duration.ofHours(2)).by(analyst())));
       attempts.add(query);
       unreported.add(query);
     }
@@ -87,10 +86,15 @@ final class RunawayWarehouse {
     return events;
   }
 
+  /** Work is followed across warehouses, so one person's runaways would excuse each other. */
+  private String analyst() {
+    return "ANA_" + warehouse;
+  }
+
   private QueryRow row(SimulatedQuery query, Origin origin) {
     Instant end = sandbox.read(now -> query.end()).orElse(origin.getObservedAt());
     QueryStatus ending = query.error().isPresent() ? QueryStatus.FAILED : QueryStatus.SUCCEEDED;
-    return on4xLarge(TestRows.query(query.id(), ANA, query.start(), 0))
+    return on4xLarge(TestRows.query(query.id(), TestRows.user(analyst()), query.start(), 0))
         .setStatus(query.end().isPresent() ? ending : QueryStatus.RUNNING)
         .setEndedAt(end)
         .setExecutionMs(Duration.between(query.start(), end).toMillis())

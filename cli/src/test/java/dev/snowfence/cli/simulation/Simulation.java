@@ -36,7 +36,9 @@ import java.util.function.Consumer;
 final class Simulation implements AutoCloseable {
   private static final int DAYS_OF_HISTORY = 9;
   private static final int STORMY_POLLS = 15;
-  private static final int POLLS = STORMY_POLLS + 3;
+
+  /** The calm ones leave the last runaway time to cost twice a night of its warehouse. */
+  private static final int POLLS = STORMY_POLLS + 5;
 
   private volatile Instant now = TestRows.at(DAYS_OF_HISTORY, 10);
 

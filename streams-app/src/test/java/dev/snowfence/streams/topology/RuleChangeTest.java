@@ -55,6 +55,9 @@ class RuleChangeTest {
   private static final Labels ANA = TestRows.user("ANA");
   private static final UnaryOperator<UsageEvent> TODAYS = UnaryOperator.identity();
 
+  /** The runaway's first alert brings a command, which a takeover could lose or repeat. */
+  private static final Settings PROMPT = Settings.newBuilder().setProofMultiple(1).build();
+
   /** Ways in which the earlier rules may have differed from today's. */
   enum Earlier {
     THE_SAME(TODAYS),
@@ -298,7 +301,7 @@ class RuleChangeTest {
     SourceRead read = new SourceRead(Source.LIVE_QUERIES, TestRows.START, at(21, hour));
     usage.add(
         CoreFixture.event(
-            origin, new PollEnd(List.of(read), List.of(), Settings.newBuilder().build())));
+            origin, new PollEnd(List.of(read), List.of(), PROMPT)));
   }
 
   private void done(Command command, double hour) {
