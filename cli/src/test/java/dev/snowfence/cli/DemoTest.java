@@ -25,14 +25,15 @@ class DemoTest {
             "DAG run: scheduled__",
             "COMMAND",
             "DONE",
-"month_end_close got no alert and no command",
+            "month_end_close got no alert and no command",
             "Next:");
     assertThat(terminal.report("incidents"))
         .singleElement()
-        .satisfies(row -> {
-          assertThat(row.get("culprit")).isEqualTo("orders_enriched");
-          assertThat(Double.parseDouble(row.get("excess_credits"))).isBetween(10.0, 20.0);
-        });
+        .satisfies(
+            row -> {
+              assertThat(row.get("culprit")).isEqualTo("orders_enriched");
+              assertThat(Double.parseDouble(row.get("excess_credits"))).isBetween(10.0, 20.0);
+            });
     assertThat(story).containsPattern("Saved: (3[5-9]|4\\d)[. ]").doesNotContain("incomplete");
     assertThat(terminal.report("movers").get(0)).containsEntry("workload_name", "orders_enriched");
     assertThat(terminal.report("actions"))

@@ -87,10 +87,7 @@ public final class FaultDrill {
         kill("sink", costsAreOut, drill.upTo(ofMillis(500))),
         kill("web", costsAreOut, drill.upTo(ofSeconds(5))),
         kill("notifier", webhook::hasIgnoredIt, drill.upTo(ofSeconds(1))),
-        kill(
-            "actuator",
-            () -> load.cancels() > actions,
-            drill.upTo(ofMillis(100))));
+        kill("actuator", () -> load.cancels() > actions, drill.upTo(ofMillis(100))));
   }
 
   /** A poller that has just started polls at once, which the second kill interrupts. */

@@ -1,13 +1,11 @@
 package dev.snowfence.bench.drills;
 
-import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.account.SimulatedAccount;
-import dev.snowfence.sandbox.account.SimulatedWarehouse;
 import dev.snowfence.sandbox.account.SubmittedStatement;
 import dev.snowfence.sandbox.account.WarehouseSize;
 import dev.snowfence.sandbox.protocol.StatementRequests.Received;
@@ -23,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /**

@@ -114,7 +114,9 @@ public final class Demo {
     return Instant.now()
         .truncatedTo(ChronoUnit.DAYS)
         .minus(2, ChronoUnit.DAYS)
-        .plus(scenario == Scenario.MONTH_END || scenario == Scenario.REGRESSION ? 1 : 22, ChronoUnit.HOURS);
+        .plus(
+            scenario == Scenario.MONTH_END || scenario == Scenario.REGRESSION ? 1 : 22,
+            ChronoUnit.HOURS);
   }
 
   private void tell(RunningScenario story) throws InterruptedException {

@@ -1,19 +1,19 @@
 package dev.snowfence.cli.demo;
 
-import java.util.List;
-import java.util.stream.Stream;
-import dev.snowfence.sandbox.scenario.ScenarioDescription;
 import static java.util.stream.Collectors.joining;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.account.SimulatedAccount;
 import dev.snowfence.sandbox.scenario.RunningScenario;
-import dev.snowfence.sandbox.scenario.Scenario;
+import dev.snowfence.sandbox.scenario.ScenarioDescription;
 import dev.snowfence.service.config.Configuration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The demo's own configuration and tokens, as a user would write them, in a temporary folder. */
 record DemoConfiguration(Path folder) implements AutoCloseable {
@@ -44,8 +44,7 @@ record DemoConfiguration(Path folder) implements AutoCloseable {
         .toList();
   }
 
-  Configuration write(Sandbox sandbox, RunningScenario story)
-      throws IOException {
+  Configuration write(Sandbox sandbox, RunningScenario story) throws IOException {
     Files.writeString(folder.resolve("reader.token"), story.reader().accessToken());
     Files.writeString(folder.resolve("actuator.token"), story.actuator().accessToken());
     String account =
@@ -55,7 +54,9 @@ record DemoConfiguration(Path folder) implements AutoCloseable {
             story.reader().user(),
             story.reader().warehouse(),
             story.actuator().user(),
-            armed(story.plot()).stream().map(name -> name + ": {mode: automatic, hold: until_undone}").collect(joining(", ")));
+            armed(story.plot()).stream()
+                .map(name -> name + ": {mode: automatic, hold: until_undone}")
+                .collect(joining(", ")));
     return Configuration.read(Files.writeString(folder.resolve("snowfence.yaml"), account));
   }
 

@@ -1,7 +1,5 @@
 package dev.snowfence.cli.demo;
 
-import java.util.Set;
-import java.util.HashSet;
 import com.google.common.base.Strings;
 import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.credits.Credits;
@@ -23,8 +21,10 @@ import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.commons.text.WordUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +113,8 @@ final class DemoNarrator implements AutoCloseable {
     say(
         alerted.contains(work.warehouse())
             ? work.tag() + " raised an alert, though it is ordinary work:"
-            : work.tag() + " got no alert and no command. Snowfence knows it from its earlier runs, in credits:");
+            : work.tag()
+                + " got no alert and no command. Snowfence knows it from its earlier runs, in credits:");
     figures.showDaysOf(work.tag());
   }
 

@@ -12,7 +12,8 @@ import java.time.Instant;
  * @param watching what the poller's own warehouse burned
  */
 record DemoSaving(long avoided, long watching) {
-  static DemoSaving measure(Scenario scenario, RunningScenario story, Sandbox watched, Instant end) {
+  static DemoSaving measure(
+      Scenario scenario, RunningScenario story, Sandbox watched, Instant end) {
     SimulatedClock clock = new SimulatedClock(story.start());
     try (Sandbox unwatched = Sandbox.start(clock)) {
       scenario.setUp(unwatched);

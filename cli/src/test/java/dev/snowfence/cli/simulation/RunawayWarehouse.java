@@ -4,7 +4,6 @@ import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.TestRows;
 import dev.snowfence.core.ledger.RandomRows;
 import dev.snowfence.core.ledger.RandomRows.Truth;
-import dev.snowfence.events.Labels;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
@@ -58,7 +57,8 @@ final class RunawayWarehouse {
     if (!isRunning()) {
       SimulatedQuery query =
           sandbox.read(
-              now -> now.submit(SubmittedStatement.on(warehouse, Duration.ofHours(2)).by(analyst())));
+              now ->
+                  now.submit(SubmittedStatement.on(warehouse, Duration.ofHours(2)).by(analyst())));
       attempts.add(query);
       unreported.add(query);
     }

@@ -25,7 +25,8 @@ final class MonthEndScenario {
                 .by("FINANCE_APP")
                 .as("REPORTER")
                 .tagged(JOB)
-                .text("create or replace table analytics.finance.balances as select * from analytics.finance.ledger")
+                .text(
+                    "create or replace table analytics.finance.balances as select * from analytics.finance.ledger")
                 .scanning(900, 900));
     for (int monthsAgo = 2; monthsAgo >= 0; monthsAgo--) {
       Instant start = stage.soon().atOffset(ZoneOffset.UTC).minusMonths(monthsAgo).toInstant();

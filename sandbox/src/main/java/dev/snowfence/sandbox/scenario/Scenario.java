@@ -1,7 +1,7 @@
 package dev.snowfence.sandbox.scenario;
 
-import java.time.Duration;
 import dev.snowfence.sandbox.Sandbox;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

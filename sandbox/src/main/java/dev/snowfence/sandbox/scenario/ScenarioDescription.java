@@ -13,7 +13,10 @@ import java.util.Optional;
  * @param ordinary work of the same day that looks like trouble and is none
  */
 public record ScenarioDescription(
-    String introduction, String warehouse, Optional<InjectedProblem> trouble, Optional<OrdinaryWork> ordinary) {
+    String introduction,
+    String warehouse,
+    Optional<InjectedProblem> trouble,
+    Optional<OrdinaryWork> ordinary) {
   /**
    * The incident.
    *
@@ -26,7 +29,8 @@ public record ScenarioDescription(
   /** A job, known by its query tag. */
   public record OrdinaryWork(String tag, String warehouse) {}
 
-  public ScenarioDescription(String introduction, String warehouse, Optional<InjectedProblem> trouble) {
+  public ScenarioDescription(
+      String introduction, String warehouse, Optional<InjectedProblem> trouble) {
     this(introduction, warehouse, trouble, Optional.empty());
   }
 

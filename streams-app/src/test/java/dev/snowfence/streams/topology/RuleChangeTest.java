@@ -299,9 +299,7 @@ class RuleChangeTest {
     Origin origin = CoreFixture.origin(Writer.POLLER, at(21, hour), true);
     Stream.of(rows).forEach(row -> usage.add(CoreFixture.event(origin, row)));
     SourceRead read = new SourceRead(Source.LIVE_QUERIES, TestRows.START, at(21, hour));
-    usage.add(
-        CoreFixture.event(
-            origin, new PollEnd(List.of(read), List.of(), PROMPT)));
+    usage.add(CoreFixture.event(origin, new PollEnd(List.of(read), List.of(), PROMPT)));
   }
 
   private void done(Command command, double hour) {
