@@ -158,7 +158,7 @@ class AuditTest extends DeploymentFixture {
         .containsSubsequence(
             "row       query endless: running (live)",
             "settings  sensitivity 1.0, floor 5 credits",
-            "judged    dbt:model.shop.orders spent 12 credits in one run, past its limit of 7",
+            "judged    dbt:model.etl.orders spent 12 credits in one run, past its limit of 7",
             "Expected 2; usual up to 2.",
             "8 to 14 days before:       2       2",
             "alert     opened",

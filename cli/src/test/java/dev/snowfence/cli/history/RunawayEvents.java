@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** What a poller sends of a nightly model that costs 2 credits, until one night it does not end. */
 public final class RunawayEvents {
@@ -36,15 +37,6 @@ public final class RunawayEvents {
   private static final int DAYS = 14;
   private static final long RATE = 16 * ONE;
   private static final RunNotes NOTES = RunNotes.newBuilder().build();
-  private static final Labels ORDERS =
-      Labels.newBuilder()
-          .setWorkloadKind(WorkloadKind.DBT_NODE)
-          .setWorkload("dbt:model.shop.orders")
-          .setWorkloadName("orders")
-          .setModel("orders")
-          .setTag("nightly")
-          .setUser("DBT")
-          .build();
 
   private RunawayEvents() {}
 
@@ -53,14 +45,22 @@ public final class RunawayEvents {
     List<UsageEvent> events = new ArrayList<>();
     for (int day = DAYS; day > 0; day--) {
       Instant start = START.minus(Duration.ofDays(day));
-      QueryRow row = query("night-" + day, QueryStatus.SUCCEEDED, start, start.plusSeconds(450));
+      QueryRow row =
+          query(warehouse, "night-" + day, QueryStatus.SUCCEEDED, start, start.plusSeconds(450));
       events.add(event(warehouse, origin, row));
       events.add(
           event(
               warehouse,
               origin,
               new AttributionRow(
-                  row.getQueryId(), null, ORDERS, NOTES, start, row.getEndedAt(), 2 * ONE, 0L)));
+                  row.getQueryId(),
+                  null,
+                  orders(warehouse),
+                  NOTES,
+                  start,
+                  row.getEndedAt(),
+                  2 * ONE,
+                  0L)));
       events.add(event(warehouse, origin, new MeterRow(start, 3 * ONE, 0L, null)));
     }
     events.add(
@@ -91,14 +91,27 @@ public final class RunawayEvents {
             .build();
     return List.of(
         event(warehouse, origin, busy),
-        event(warehouse, origin, query("endless", QueryStatus.RUNNING, START, now)),
+        event(warehouse, origin, query(warehouse, "endless", QueryStatus.RUNNING, START, now)),
         end(origin, settings, START, Source.LIVE_QUERIES, Source.SHOW_WAREHOUSES));
   }
 
-  private static QueryRow query(String id, QueryStatus status, Instant start, Instant end) {
+  /** Work is followed across warehouses, so each has a model of its own. */
+  private static Labels orders(String warehouse) {
+    return Labels.newBuilder()
+        .setWorkloadKind(WorkloadKind.DBT_NODE)
+        .setWorkload("dbt:model." + warehouse.toLowerCase(Locale.ROOT) + ".orders")
+        .setWorkloadName("orders")
+        .setModel("orders")
+        .setTag("nightly")
+        .setUser("DBT")
+        .build();
+  }
+
+  private static QueryRow query(
+      String warehouse, String id, QueryStatus status, Instant start, Instant end) {
     return QueryRow.newBuilder()
         .setQueryId(id)
-        .setLabels(ORDERS)
+        .setLabels(orders(warehouse))
         .setNotes(NOTES)
         .setStatus(status)
         .setStartedAt(start)

@@ -47,8 +47,8 @@ class GuidesTest {
 
   @TempDir Path folder;
 
-  /** Long enough for the runaway to have burned an incident's worth before the service starts. */
-  private volatile Duration sandboxIsBehind = Duration.ofMinutes(7);
+  /** Long enough for the runaway to have proof for a command before the service starts. */
+  private volatile Duration sandboxIsBehind = Duration.ofMinutes(9);
 
   @Test
   @Tag("slow")
