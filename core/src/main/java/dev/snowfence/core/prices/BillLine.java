@@ -5,13 +5,16 @@ import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Source;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.LocalDate;
 
 /**
- * What one service cost an account on one UTC day, in nanocredits.
+ * What an account used of one service on one UTC day. Credits are in nanocredits.
  *
+ * @param bytes stored on average, or sent
  * @param source the view that the figures rest on
  * @param settled whether that view is known to have been read after the day's last revision was due
  */
@@ -22,6 +25,7 @@ public record BillLine(
     long compute,
     long used,
     long billed,
+    long bytes,
     Source source,
     boolean settled) {
   public static final String WAREHOUSES = ServiceNames.WAREHOUSES;
@@ -30,7 +34,46 @@ public record BillLine(
   private static final Duration SETTLING = Duration.ofHours(12);
 
   private static final int CLOUD_ALLOWANCE_DIVISOR = 10;
-  private static final long TRACE = Credits.ONE / 1_000_000;
+
+  /** Two sums of the same credits may differ by this much, through rounding. */
+  public static final long TRACE = Credits.ONE / 1_000_000;
+
+  private static final BigDecimal TERABYTE = BigDecimal.valueOf(1L << 40);
+
+  public static BillLine ofBytes(
+      String account, LocalDate day, String service, long bytes, Source source, boolean settled) {
+    return new BillLine(account, day, service, 0, 0, 0, bytes, source, settled);
+  }
+
+  /** With more compute, or less. */
+  public BillLine plus(long nanocredits) {
+    return new BillLine(
+        account,
+        day,
+        service,
+        compute + nanocredits,
+        used + nanocredits,
+        billed + nanocredits,
+        bytes,
+        source,
+        settled);
+  }
+
+  /** In the unit that it is priced by: credits, terabyte-months stored or terabytes sent. */
+  BigDecimal quantity() {
+    if (bytes == 0) {
+      return Credits.toDecimal(billed);
+    }
+    int days = service.equals(ServiceNames.STORAGE) ? day.lengthOfMonth() : 1;
+    return BigDecimal.valueOf(bytes)
+        .divide(TERABYTE.multiply(BigDecimal.valueOf(days)), MathContext.DECIMAL128);
+  }
+
+  /** Whether it is Snowflake's own settled figure for the day. */
+  public boolean isFinal() {
+    return settled
+        && (source == Source.METERING_DAILY_HISTORY || source == Source.USAGE_IN_CURRENCY_DAILY);
+  }
 
   /** Snowflake forgives the warehouses' cloud services up to a tenth of their day's compute. */
   public static long forgivenCloud(String service, long compute, long cloud) {
@@ -48,8 +91,7 @@ public record BillLine(
    * Snowflake's own has, the largest is the latest.
    */
   public static BillLine latest(BillLine known, BillLine rival) {
-    boolean isFinal = known.settled && known.source == Source.METERING_DAILY_HISTORY;
-    return isFinal || !rival.exceeds(known) ? known : rival;
+    return known.isFinal() || !rival.exceeds(known) ? known : rival;
   }
 
   /** Hours are rounded one by one, so their sum may pass the day's own figure by a trace. */

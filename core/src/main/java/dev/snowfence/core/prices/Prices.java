@@ -1,6 +1,7 @@
 package dev.snowfence.core.prices;
 
 import com.google.common.collect.ImmutableSet;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Price;
 import dev.snowfence.events.PriceUnit;
@@ -16,7 +17,7 @@ public final class Prices {
   private static final Pattern AI =
       Pattern.compile("AI_|CORTEX_|SNOWFLAKE_(INTELLIGENCE|COWORK|COCO)");
   private static final ImmutableSet<String> AI_IN_ORDINARY_CREDITS =
-      ImmutableSet.of("AI_SERVICES", "CORTEX_ANALYST", "CORTEX_FINE_TUNING");
+      ImmutableSet.of(ServiceNames.AI_SERVICES, "CORTEX_ANALYST", "CORTEX_FINE_TUNING");
 
   private Prices() {}
 
@@ -27,11 +28,13 @@ public final class Prices {
 
   /** The same, of the unit that a service is billed in. Data transfer has no one price. */
   public static Optional<Price> on(String service, LocalDate day, List<Price> prices) {
-    return service.equals("DATA_TRANSFER") ? Optional.empty() : on(unitOf(service), day, prices);
+    return service.equals(ServiceNames.DATA_TRANSFER)
+        ? Optional.empty()
+        : on(unitOf(service), day, prices);
   }
 
   public static PriceUnit unitOf(String service) {
-    if (service.equals("STORAGE")) {
+    if (service.equals(ServiceNames.STORAGE)) {
       return PriceUnit.TERABYTE_MONTH;
     }
     return AI.matcher(service).lookingAt() && !AI_IN_ORDINARY_CREDITS.contains(service)

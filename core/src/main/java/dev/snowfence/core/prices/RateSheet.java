@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableMap;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.events.Price;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -27,15 +27,6 @@ import java.util.stream.Collectors;
 public final class RateSheet {
   private static final String OVERAGE = "overage-";
 
-  /** Where the sheet and the metering views spell a service differently. */
-  private static final ImmutableMap<String, String> METERED_AS =
-      ImmutableMap.of(
-          "COMPUTE", BillLine.WAREHOUSES,
-          "AUTOMATIC_CLUSTERING", "AUTO_CLUSTERING",
-          "MATERIALIZED_VIEWS", "MATERIALIZED_VIEW",
-          "SERVERLESS_TASKS", "SERVERLESS_TASK",
-          "SNOWPIPE", "PIPE");
-
   /** The sheet does not say how a day's credits fell between two rates, so the dearer is taken. */
   private static final Comparator<Rate> PRECEDENCE =
       comparing(Rate::overage).thenComparing(rate -> new BigDecimal(rate.price.getPerCredit()));
@@ -54,11 +45,10 @@ public final class RateSheet {
       Price price) {
     /** Older rows call every service COMPUTE, and tell them apart by the usage type alone. */
     String service() {
-      String service =
+      return ServiceNames.of(
           serviceType.isEmpty() || serviceType.equals("COMPUTE")
-              ? Ascii.toUpperCase(usageType.replace(OVERAGE, "").replace(' ', '_'))
-              : serviceType;
-      return METERED_AS.getOrDefault(service, service);
+              ? usageType.replace(OVERAGE, "")
+              : serviceType);
     }
 
     Rate rate() {

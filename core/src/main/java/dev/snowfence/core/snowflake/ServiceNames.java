@@ -25,7 +25,17 @@ public final class ServiceNames {
   public static final String DATA_TRANSFER = "DATA_TRANSFER";
 
   private static final ImmutableMap<String, String> OF_BILLING_VIEWS =
-      ImmutableMap.of("AUTOMATIC_CLUSTERING", AUTO_CLUSTERING, "SNOWPIPE", PIPE);
+      ImmutableMap.of(
+          "AUTOMATIC_CLUSTERING",
+          AUTO_CLUSTERING,
+          "SNOWPIPE",
+          PIPE,
+          "COMPUTE",
+          WAREHOUSES,
+          "MATERIALIZED_VIEWS",
+          MATERIALIZED_VIEW,
+          "SERVERLESS_TASKS",
+          SERVERLESS_TASK);
 
   private ServiceNames() {}
 

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.snowfence.text.Text;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 
 /** What spend can be grouped and filtered by. */
 public enum Dimension {
@@ -42,14 +44,19 @@ public enum Dimension {
 
   public static final ImmutableSet<Dimension> TIMES = Sets.immutableEnumSet(HOUR, DAY, MONTH);
 
+  public static Optional<Dimension> find(String word) {
+    return Arrays.stream(values())
+        .filter(dimension -> dimension.word().equalsIgnoreCase(word.strip()))
+        .findFirst();
+  }
+
   public static Dimension parse(String word) {
-    for (Dimension dimension : values()) {
-      if (dimension.word().equalsIgnoreCase(word.strip())) {
-        return dimension;
-      }
-    }
-    throw new BadRequestException(
-        "'%s' is not a dimension. Use one of: %s.".formatted(word, words(List.of(values()))));
+    return find(word)
+        .orElseThrow(
+            () ->
+                new BadRequestException(
+                    "'%s' is not a dimension. Use one of: %s."
+                        .formatted(word, words(List.of(values())))));
   }
 
   public static String words(Collection<Dimension> dimensions) {

@@ -4,6 +4,7 @@ import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.database.ResultCursor;
 import dev.snowfence.reporting.tables.DagRuns;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A warehouse and the labels that some of its spend is charged to: those that were asked for. */
@@ -38,6 +39,7 @@ public final class LabelSet {
   private final @Nullable String[] labels;
   private final @Nullable String workloadName;
   private final WorkloadKind kind;
+  private List<@Nullable String> others = List.of();
 
   public LabelSet(long id, Warehouse warehouse, @Nullable String workloadName, WorkloadKind kind) {
     this.id = id;
@@ -58,6 +60,7 @@ public final class LabelSet {
     workloadName = set.workloadName;
     kind = set.kind;
     labels = set.labels.clone();
+    others = set.others;
   }
 
   /** For metered credits that no query can be charged with. */
@@ -65,6 +68,17 @@ public final class LabelSet {
     LabelSet set = new LabelSet(NOT_STORED, warehouse, null, WorkloadKind.NONE);
     set.set(Dimension.SERVICE, ServiceNames.WAREHOUSES);
     return set;
+  }
+
+  public void setOthers(List<@Nullable String> values) {
+    others = values;
+  }
+
+  /**
+   * Of the labels that were asked for and are no dimension, such as team, the one at this place.
+   */
+  public @Nullable String other(int index) {
+    return index < others.size() ? others.get(index) : null;
   }
 
   public void set(Dimension dimension, @Nullable String value) {

@@ -3,8 +3,10 @@ package dev.snowfence.reporting.filter;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.snowfence.core.owners.Owners;
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.Labels;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
@@ -12,6 +14,7 @@ import dev.snowfence.reporting.tables.MetadataTables;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,7 +52,8 @@ public final class Ownership {
             .toList();
   }
 
-  private static String column(String label) {
+  /** The column of label_sets that holds a label. */
+  public static String column(String label) {
     if (!Owners.LABELS.contains(label)) {
       return "extra";
     }
@@ -73,13 +77,26 @@ public final class Ownership {
   }
 
   /** The owner of credits that no query can be charged with. */
-  public String of(LabelSet.Warehouse warehouse) {
-    return owners.of(warehouse.account(), warehouse.name(), Labels.newBuilder().build());
+  public String of(String account, SpendScope scope) {
+    return owners.of(account, scope, Labels.newBuilder().build());
   }
 
   private @Nullable String value(String label, List<@Nullable String> cells) {
-    String cell = cells.get(columns.indexOf(column(label)));
+    return valueIn(cells.get(columns.indexOf(column(label))), label);
+  }
+
+  /** A label's value, given what its {@link #column} holds. */
+  public static @Nullable String valueIn(@Nullable String cell, String label) {
     return cell == null || Owners.LABELS.contains(label) ? cell : Extras.get(cell, label);
+  }
+
+  /** The name of every label that a rule could use, with the extra ones that some query has. */
+  public static Set<String> labelsIn(DatabaseSession session) {
+    Set<String> labels = new HashSet<>(Owners.LABELS);
+    session.scan(
+        Sql.of("SELECT DISTINCT extra FROM label_sets WHERE extra IS NOT NULL"),
+        row -> Extras.parse(row.textOrEmpty(1)).fieldNames().forEachRemaining(labels::add));
+    return labels;
   }
 
   /** A condition on a table with the ids of labels, written out as they may be too many to bind. */
@@ -110,8 +127,12 @@ public final class Ownership {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     static @Nullable String get(String extras, String label) {
+      return parse(extras).path(label).textValue();
+    }
+
+    static JsonNode parse(String extras) {
       try {
-        return JSON.readTree(extras).path(label).textValue();
+        return JSON.readTree(extras);
       } catch (JsonProcessingException e) {
         throw new UncheckedIOException(e);
       }

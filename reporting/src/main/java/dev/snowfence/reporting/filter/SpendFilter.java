@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.Sets;
@@ -87,6 +88,14 @@ public final class SpendFilter {
   /** Needed before anything is read by owner. */
   public SpendFilter under(@Nullable Ownership rules) {
     return new SpendFilter(values, times, rules);
+  }
+
+  /** The same times, with no condition on any label. */
+  public SpendFilter timesOnly() {
+    return new SpendFilter(
+        ImmutableSetMultimap.copyOf(Multimaps.filterKeys(values, Dimension.TIMES::contains)),
+        times,
+        ownership);
   }
 
   public Ownership ownership() {

@@ -6,14 +6,14 @@ import com.google.common.collect.Comparators;
 import dev.snowfence.core.contracts.ContractOutlook;
 import dev.snowfence.core.contracts.ContractOutlook.Balance;
 import dev.snowfence.core.contracts.ContractTerms;
-import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.prices.Money;
 import dev.snowfence.core.prices.PriceList;
+import dev.snowfence.core.prices.PricedLine;
+import dev.snowfence.reporting.bill.Bill;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.SpendFilter;
 import dev.snowfence.reporting.filter.UtcDays;
-import dev.snowfence.reporting.spend.Bill;
 import dev.snowfence.reporting.spend.HistoryStart;
 import dev.snowfence.reporting.spend.StoredHourRange;
 import java.math.BigDecimal;
@@ -122,13 +122,15 @@ final class Contracts {
     NavigableMap<LocalDate, BigDecimal> spend = new TreeMap<>();
     String currency = currencies.get(number);
     boolean priced = true;
-    for (BillLine line : Bill.read(session, SpendFilter.of(from, null, List.of()))) {
-      Money cost = prices.cost(line.billed(), line.account(), line.service(), line.day());
+    for (PricedLine line :
+        new Bill(session, prices, SpendFilter.of(from, null, List.of())).lines()) {
+      Money cost = line.cost();
+      LocalDate day = line.usage().day();
       currency = currency == null && cost != null ? cost.currency() : currency;
       if (cost != null && cost.currency().equals(currency)) {
-        spend.merge(line.day(), cost.amount(), BigDecimal::add);
+        spend.merge(day, cost.amount(), BigDecimal::add);
       } else {
-        priced &= line.day().isBefore(bought.firstDay());
+        priced &= day.isBefore(bought.firstDay());
       }
     }
     if (currency == null || spend.isEmpty()) {

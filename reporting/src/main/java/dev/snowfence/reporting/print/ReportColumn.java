@@ -1,12 +1,25 @@
 package dev.snowfence.reporting.print;
 
 import dev.snowfence.core.prices.Money;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a report. Its place and total concern only the table for people. */
-public record ReportColumn(String name, Content content, Place place, boolean totalled) {
+public record ReportColumn(String name, Content content, Place place, Total total) {
+  /** What stands under a column. */
+  public enum Total {
+    NONE,
+    /** Money has no total if any part is not known. */
+    OF_ALL,
+    /** The report must then say what is left out. */
+    OF_KNOWN
+  }
+
+  public boolean totalled() {
+    return total != Total.NONE;
+  }
 
   /** What a column holds. Any value may be null. */
   public enum Content {
@@ -62,7 +75,9 @@ public record ReportColumn(String name, Content content, Place place, boolean to
   /** Of one value or more. */
   public @Nullable Object sum(List<@Nullable Object> values) {
     if (content == Content.MONEY) {
-      return Money.sum(values);
+      List<@Nullable Object> parts = new ArrayList<>(values);
+      parts.removeIf(part -> part == null && total == Total.OF_KNOWN);
+      return parts.isEmpty() ? null : Money.sum(parts);
     }
     return values.stream().mapToLong(value -> value == null ? 0 : (Long) value).sum();
   }

@@ -26,7 +26,7 @@ public final class ReportLayout<T> {
   }
 
   public ReportLayout<T> add(String name, Content content, Place place, Cell<T> cell) {
-    return add(new ReportColumn(name, content, place, false), cell);
+    return add(new ReportColumn(name, content, place, ReportColumn.Total.NONE), cell);
   }
 
   /** Adds a column whose sum means something. */
@@ -35,7 +35,13 @@ public final class ReportLayout<T> {
   }
 
   public ReportLayout<T> total(String name, Content content, Place place, Cell<T> cell) {
-    return add(new ReportColumn(name, content, place, true), cell);
+    return add(new ReportColumn(name, content, place, ReportColumn.Total.OF_ALL), cell);
+  }
+
+  /** Adds a column of money whose total leaves out the rows that have none. */
+  public ReportLayout<T> totalOfKnown(String name, Cell<T> cell) {
+    return add(
+        new ReportColumn(name, Content.MONEY, Place.IF_ANY, ReportColumn.Total.OF_KNOWN), cell);
   }
 
   /** Adds the currency of a column of money, which a table shows beside each amount. */

@@ -14,6 +14,7 @@ import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.reports.billing.BillReport;
 import dev.snowfence.reporting.reports.billing.BudgetsReport;
+import dev.snowfence.reporting.reports.billing.ChargebackReport;
 import dev.snowfence.reporting.reports.billing.ContractReport;
 import dev.snowfence.reporting.reports.billing.ForecastReport;
 import dev.snowfence.reporting.reports.billing.ReconcileReport;
@@ -60,8 +61,13 @@ public enum ReportName {
       Hints.NO_QUERIES),
   BILL(
       "What Snowflake bills, by day and service.",
-      Set.of(ACCOUNT, DAY, MONTH),
+      Set.of(ACCOUNT, Dimension.SERVICE, DAY, MONTH),
       BillReport::read,
+      Hints.NO_METERING),
+  CHARGEBACK(
+      "The whole bill, by owner or any other label. It adds up to the bill exactly.",
+      ChargebackReport.DIMENSIONS,
+      ChargebackReport::read,
       Hints.NO_METERING),
   MOVERS(
       "What changed from one period to the next, in credits, and why.",
@@ -151,7 +157,7 @@ public enum ReportName {
 
   /** Refuses an option that this report would have to ignore. */
   void check(ReportRequest request) {
-    if (this != COSTS && this != FORECAST && !request.by().isEmpty()) {
+    if (this != COSTS && this != CHARGEBACK && this != FORECAST && !request.by().isEmpty()) {
       throw new BadRequestException(
           "The %s report takes no --by. To group spend, use: report costs --by %s"
               .formatted(this, String.join(",", request.by())));

@@ -61,7 +61,10 @@ public final class Reports {
 
   /** Throws BadRequestException for an option that the report cannot apply. */
   public Report run(ReportName name, ReportRequest options) {
-    name.check(options);
+    // Only chargeback knows further labels, and it checks them itself.
+    ReportRequest ofDimensions =
+        name == ReportName.CHARGEBACK ? options.withoutOtherLabels() : options;
+    name.check(ofDimensions);
     return database.read(
         session -> {
           Report report = name.read(input(session, options)).withNotes(ReportNotices.read(session));
@@ -70,7 +73,7 @@ public final class Reports {
           }
           return HAVE_OWN_PERIOD.contains(name)
               ? report
-              : noteLateStarts(session, report, options.filter());
+              : noteLateStarts(session, report, ofDimensions.filter());
         });
   }
 

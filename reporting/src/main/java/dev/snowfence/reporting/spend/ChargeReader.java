@@ -4,7 +4,9 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import dev.snowfence.core.prices.BillLine;
+import dev.snowfence.core.prices.PricedLine;
 import dev.snowfence.credits.Credits;
+import dev.snowfence.reporting.bill.Bill;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
@@ -109,18 +111,24 @@ public final class ChargeReader {
 
   /** As {@link #metered}, with shares that add up exactly to the bill's cloud services. */
   public static Chargeback chargeback(
-      DatabaseSession session, Set<Dimension> wanted, SpendFilter filter) {
+      DatabaseSession session, Bill bill, Set<Dimension> wanted, SpendFilter filter) {
+    return chargeback(
+        session, bill, new LabelIndex(session, wanted, List.of(), filter, Sql.ALWAYS), true);
+  }
+
+  static Chargeback chargeback(
+      DatabaseSession session, Bill bill, LabelIndex labels, boolean withCausedIdle) {
     ListMultimap<LocalDate, BillLine> billed = ArrayListMultimap.create();
-    Bill.read(session, filter).stream()
+    bill.lines().stream()
+        .map(PricedLine::usage)
         .filter(line -> line.billedCloud() > 0)
         .forEach(line -> billed.put(line.day(), line));
-    LabelIndex labels = new LabelIndex(session, wanted, filter, Sql.ALWAYS);
     WarehouseDays days = new WarehouseDays(session, labels, true);
     ChargeReader compute = new ChargeReader(labels, days);
     ChargeReader cloud = new ChargeReader(labels, days);
     days.forEach(
         (day, warehouses) -> {
-          compute.load(warehouses, true);
+          compute.load(warehouses, withCausedIdle);
           billed.removeAll(day).forEach(line -> cloud.shareCloud(line, warehouses));
         });
     billed.values().forEach(line -> cloud.shareCloud(line, Map.of()));

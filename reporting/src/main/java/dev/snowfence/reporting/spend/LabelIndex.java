@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
@@ -33,6 +34,7 @@ public final class LabelIndex {
     final LabelSet labels;
     final List<@Nullable String> ownedBy;
     final Map<Long, LabelSet> inRuns = new HashMap<>();
+    final Map<String, Entry> inServices = new HashMap<>(0);
 
     Entry(LabelSet labels, List<@Nullable String> ownedBy) {
       this.labels = labels;
@@ -43,18 +45,26 @@ public final class LabelIndex {
   private final SpendFilter filter;
   private final Supplier<List<Sql>> hours;
   private final Set<Dimension> dimensions;
+  private final List<String> otherLabels;
   private final @Nullable Ownership ownership;
   private final boolean separatesDagRuns;
   private final Map<Long, Entry> entries = new HashMap<>();
   private final Map<Long, String> dagRuns = new HashMap<>();
   private final Map<Warehouse, LabelSet> unlabelled = new HashMap<>();
+  private final Map<Map.Entry<String, SpendScope>, LabelSet> ofScopes = new HashMap<>();
 
   /** Has the filter's own dimensions too. Text is slow to read, so ask for little. */
   public LabelIndex(DatabaseSession session, Set<Dimension> wanted, SpendFilter filter) {
-    this(session, wanted, filter, filter.onWarehouse());
+    this(session, wanted, List.of(), filter, filter.onWarehouse());
   }
 
-  LabelIndex(DatabaseSession session, Set<Dimension> wanted, SpendFilter filter, Sql warehouses) {
+  LabelIndex(
+      DatabaseSession session,
+      Set<Dimension> wanted,
+      List<String> otherLabels,
+      SpendFilter filter,
+      Sql warehouses) {
+    this.otherLabels = otherLabels;
     this.filter = filter;
     hours = Suppliers.memoize(() -> new MeterCoverage(session).hoursToLoad(filter));
     dimensions = Sets.immutableEnumSet(Sets.union(wanted, filter.dimensions()));
@@ -90,6 +100,7 @@ public final class LabelIndex {
     if (has(Dimension.WORKLOAD)) {
       columns.addAll(List.of("workload_name", "workload_kind"));
     }
+    otherLabels.forEach(label -> columns.add(Ownership.column(label)));
     if (ownership != null) {
       columns.addAll(ownership.columns());
     }
@@ -122,6 +133,13 @@ public final class LabelIndex {
     for (int i = 0; i < labels.size(); i++) {
       set.set(labels.get(i), cells.get(2 + i));
     }
+    if (!otherLabels.isEmpty()) {
+      List<@Nullable String> others = new ArrayList<>();
+      int first = has(Dimension.WORKLOAD) ? next + 2 : next;
+      otherLabels.forEach(
+          label -> others.add(Ownership.valueIn(cells.get(first + others.size()), label)));
+      set.setOthers(others);
+    }
     if (ownership == null) {
       return new Entry(set, List.of());
     }
@@ -150,9 +168,31 @@ public final class LabelIndex {
    */
   @Nullable LabelSet get(long labelSet, long dagRunId) {
     Entry entry = entries.get(labelSet);
-    if (entry == null) {
-      return null;
+    return entry == null ? null : labels(entry, dagRunId);
+  }
+
+  /** The labels of what the same queries used of another service, which may have another owner. */
+  @Nullable LabelSet get(long labelSet, long dagRunId, String service) {
+    Entry entry = entries.get(labelSet);
+    return entry == null
+        ? null
+        : labels(
+            entry.inServices.computeIfAbsent(service, unused -> inService(entry, service)),
+            dagRunId);
+  }
+
+  private Entry inService(Entry entry, String service) {
+    LabelSet set = new LabelSet(entry.labels, DagRuns.NONE);
+    set.set(Dimension.SERVICE, service);
+    List<@Nullable String> ownedBy = new ArrayList<>(entry.ownedBy);
+    if (ownership != null && ownership.columns().contains(Dimension.SERVICE.column())) {
+      ownedBy.set(ownership.columns().indexOf(Dimension.SERVICE.column()), service);
+      set.set(Dimension.OWNER, ownership.of(ownedBy, null));
     }
+    return new Entry(set, ownedBy);
+  }
+
+  private LabelSet labels(Entry entry, long dagRunId) {
     return separatesDagRuns && dagRunId != DagRuns.NONE
         ? entry.inRuns.computeIfAbsent(dagRunId, id -> inRun(entry, id))
         : entry.labels;
@@ -177,11 +217,20 @@ public final class LabelIndex {
   /** For metered credits that no query can be charged with. */
   LabelSet unlabelled(Warehouse warehouse) {
     return unlabelled.computeIfAbsent(
-        warehouse,
-        key -> {
-          LabelSet set = LabelSet.unlabelled(key);
-          set.set(Dimension.OWNER, ownership == null ? null : ownership.of(key));
-          return set;
-        });
+        warehouse, key -> create(key.account(), SpendScope.ofWarehouse(key.name())));
+  }
+
+  /** The same for any service. */
+  LabelSet unlabelled(String account, SpendScope scope) {
+    return ofScopes.computeIfAbsent(Map.entry(account, scope), unused -> create(account, scope));
+  }
+
+  private LabelSet create(String account, SpendScope scope) {
+    LabelSet set = LabelSet.unlabelled(new Warehouse(account, scope.warehouse()));
+    set.set(Dimension.SERVICE, scope.service());
+    set.set(Dimension.OBJECT, scope.object());
+    set.set(Dimension.DATABASE, scope.database());
+    set.set(Dimension.OWNER, ownership == null ? null : ownership.of(account, scope));
+    return set;
   }
 }

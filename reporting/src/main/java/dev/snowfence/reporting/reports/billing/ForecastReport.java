@@ -4,11 +4,14 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.prices.PriceList;
+import dev.snowfence.core.prices.PricedLine;
 import dev.snowfence.core.prices.PricedSum;
 import dev.snowfence.core.trends.PeriodForecast;
 import dev.snowfence.events.Price;
+import dev.snowfence.reporting.bill.Bill;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.BadRequestException;
@@ -22,7 +25,6 @@ import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.reporting.reports.costs.CostsReport;
 import dev.snowfence.reporting.reports.request.ReportInput;
 import dev.snowfence.reporting.reports.request.ReportRequest;
-import dev.snowfence.reporting.spend.Bill;
 import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.HistoryStart;
 import dev.snowfence.reporting.spend.LabelledCharge;
@@ -114,7 +116,9 @@ public final class ForecastReport {
   }
 
   private ReportLayout<Row> readBill(DatabaseSession session, SpendFilter filter) {
-    for (BillLine line : Bill.read(session, filter)) {
+    for (BillLine line :
+        Lists.transform(
+            new Bill(session, PriceList.of(List.of()), filter).lines(), PricedLine::usage)) {
       add(
           new Series(Arrays.asList(line.account(), line.service()), line.account(), line.service()),
           line.day(),

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
+import dev.snowfence.reporting.bill.Bill;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
@@ -39,7 +40,8 @@ public final class CostsReport {
     boolean chargeback = asked.contains(Dimension.OWNER) && !asked.contains(Dimension.QUERY);
     ChargeReader.Chargeback read =
         chargeback
-            ? ChargeReader.chargeback(session, asked, filter)
+            ? ChargeReader.chargeback(
+                session, new Bill(session, input.prices(), filter), asked, filter)
             : new ChargeReader.Chargeback(
                 compute(session, input.request(), by, new LabelIndex(session, asked, filter)),
                 List.of());

@@ -28,7 +28,7 @@ public final class Menu {
 
   private final List<Entry> entries = new ArrayList<>();
 
-  /** Spend and Chargeback show the costs, and the overview shows the budgets. */
+  /** Spend shows the costs, and the overview shows the budgets. */
   private final Set<ReportName> unplaced =
       EnumSet.complementOf(EnumSet.of(ReportName.COSTS, ReportName.BUDGETS));
 
@@ -107,19 +107,16 @@ public final class Menu {
             .splitBy("", "warehouse", "owner", "project", "workload"));
     add(
         "Pay",
-        new ReportPage(
-                "Chargeback",
-                "costs",
-                "Each month's meter, shared out. Loaded credits include idle time, and add up to it exactly.")
+        pageOf(ReportName.CHARGEBACK)
             .splitBy(
                 "month,owner",
+                "month,service",
                 "month,warehouse",
                 "month,project",
                 "month,role",
                 "month,user",
                 "month,tag")
-            .with("sort", "-month,-loaded_credits")
-            .hiding("credits", "estimated_credits", "caused_idle_credits", "cost"));
+            .with("sort", "-month,-cost"));
     add(
         "Pay",
         pageOf(ReportName.RECONCILE)

@@ -1,8 +1,13 @@
-package dev.snowfence.reporting.spend;
+package dev.snowfence.reporting.bill;
+
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import dev.snowfence.core.prices.BillLine;
+import dev.snowfence.core.prices.Prices;
+import dev.snowfence.core.snowflake.ServiceNames;
+import dev.snowfence.events.PriceUnit;
 import dev.snowfence.events.Source;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
@@ -12,22 +17,28 @@ import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.tables.SourceState;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * Three views overlap in what they say of the bill. Each day and service is taken from one alone.
+ * Several views overlap in what they say of credits. Each day and service is taken from one alone.
  */
-public final class Bill {
-  private record Key(String account, LocalDate day, String service) {}
+final class MeteredLines {
+  private record Key(String account, LocalDate day, String service) {
+    static Key of(BillLine line) {
+      return new Key(line.account(), line.day(), line.service());
+    }
+  }
 
   private final DatabaseSession session;
   private final SpendFilter filter;
   private final Table<String, Source, Long> polledAt = HashBasedTable.create();
   private final Map<Key, BillLine> lines = new HashMap<>();
 
-  private Bill(DatabaseSession session, SpendFilter filter) {
+  MeteredLines(DatabaseSession session, SpendFilter filter) {
     this.session = session;
     this.filter = filter;
     for (SourceState state : SourceState.readAll(session)) {
@@ -39,23 +50,74 @@ public final class Bill {
   }
 
   /** The whole days that the filter touches, for the accounts that it accepts. */
-  public static List<BillLine> read(DatabaseSession session, SpendFilter filter) {
-    Bill bill = new Bill(session, filter);
-    bill.readDaily();
-    bill.readHourly(
+  List<BillLine> read() {
+    readDaily();
+    readHourly(
         Source.WAREHOUSE_METERING_HISTORY,
         "(SELECT account, hour_ms, '"
             + BillLine.WAREHOUSES
             + "' AS service,"
             + " metered_nanocredits AS compute_nanocredits, metered_cloud_nanocredits AS cloud_nanocredits"
             + " FROM warehouse_hours WHERE metered_nanocredits IS NOT NULL) AS meters");
-    bill.readHourly(Source.METERING_HISTORY, "service_hours");
-    return List.copyOf(bill.lines.values());
+    readHourly(Source.METERING_HISTORY, "service_hours");
+    readOfQueries(
+        ServiceNames.QUERY_ACCELERATION,
+        "acceleration_nanocredits",
+        Source.QUERY_ATTRIBUTION_HISTORY);
+    readOfQueries(
+        ServiceNames.AI_FUNCTIONS, "ai_nanocredits", Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY);
+    return List.copyOf(lines.values());
+  }
+
+  /** The queries' own figures stand in from the last day that the services' views have reached. */
+  private void readOfQueries(String service, String column, Source source) {
+    Map<String, Long> reached = new HashMap<>();
+    session.forEach(
+        Sql.of("SELECT account, MAX(day_ms) FROM service_days GROUP BY 1")
+            .then("UNION ALL SELECT account, MAX(hour_ms) FROM service_hours GROUP BY 1"),
+        row -> reached.merge(row.getString(1), row.getLong(2) / UtcDays.DAY_MS, Math::max));
+    session.forEach(
+        Sql.of("SELECT account, hour_ms / " + UtcDays.DAY_MS + ", SUM(" + column + ")")
+            .then("FROM warehouse_hours WHERE " + column + " > 0 AND")
+            .then(filter.onWholeDays())
+            .then("GROUP BY 1, 2"),
+        row -> {
+          String account = row.getString(1);
+          LocalDate day = LocalDate.ofEpochDay(row.getLong(2));
+          long used = row.getLong(3);
+          boolean mayBeCounted =
+              service.equals(ServiceNames.AI_FUNCTIONS)
+                  && !lines.containsKey(new Key(account, day, service))
+                  && lines.containsKey(new Key(account, day, ServiceNames.AI_SERVICES));
+          if (day.toEpochDay() >= reached.getOrDefault(account, 0L) && !mayBeCounted) {
+            offer(new BillLine(account, day, service, used, used, used, 0, source, false));
+          }
+        });
+  }
+
+  /**
+   * The hourly view may count under AI_SERVICES what the daily one lists under names of its own. So
+   * those credits are taken off it.
+   */
+  private List<BillLine> withoutRenamedAi(List<BillLine> hourly) {
+    Set<Key> named = hourly.stream().map(Key::of).collect(toSet());
+    Map<Key, Long> renamed = new HashMap<>();
+    lines.forEach(
+        (key, line) -> {
+          if (!named.contains(key) && Prices.unitOf(key.service) == PriceUnit.AI_CREDIT) {
+            renamed.merge(
+                new Key(key.account, key.day, ServiceNames.AI_SERVICES), line.compute(), Long::sum);
+          }
+        });
+    return hourly.stream()
+        .map(line -> line.plus(-Math.min(line.compute(), renamed.getOrDefault(Key.of(line), 0L))))
+        .filter(line -> line.used() > BillLine.TRACE || !renamed.containsKey(Key.of(line)))
+        .toList();
   }
 
   private void offer(BillLine line) {
     if (filter.accepts(Dimension.ACCOUNT, line.account())) {
-      lines.merge(new Key(line.account(), line.day(), line.service()), line, BillLine::latest);
+      lines.merge(Key.of(line), line, BillLine::latest);
     }
   }
 
@@ -76,16 +138,18 @@ public final class Bill {
               new BillLine(
                   account,
                   day,
-                  row.getString(3),
+                  ServiceNames.of(row.getString(3)),
                   row.getLong(4),
                   row.getLong(5),
                   row.getLong(6),
+                  0,
                   source,
                   BillLine.hasSettled(day, seenAt)));
         });
   }
 
   private void readHourly(Source source, String table) {
+    List<BillLine> hourly = new ArrayList<>();
     Map<String, Long> lastHours = new HashMap<>();
     session.forEach(
         Sql.of("SELECT account, MAX(hour_ms) FROM " + table + " GROUP BY 1"),
@@ -104,7 +168,7 @@ public final class Bill {
           long used = compute + cloud;
           long forgiven = BillLine.forgivenCloud(service, compute, cloud);
           long seenAt = Math.max(lastHours.getOrDefault(account, 0L), polledAt(account, source));
-          offer(
+          hourly.add(
               new BillLine(
                   account,
                   day,
@@ -112,12 +176,14 @@ public final class Bill {
                   compute,
                   used,
                   used - forgiven,
+                  0,
                   source,
                   BillLine.hasSettled(day, seenAt)));
         });
+    withoutRenamedAi(hourly).forEach(this::offer);
   }
 
-  private long polledAt(String account, Source source) {
+  long polledAt(String account, Source source) {
     return polledAt.row(account).getOrDefault(source, 0L);
   }
 }

@@ -1,0 +1,232 @@
+package dev.snowfence.reporting.reports.billing;
+
+import static com.google.common.base.Strings.emptyToNull;
+import static com.google.common.base.Strings.nullToEmpty;
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import dev.snowfence.core.prices.Money;
+import dev.snowfence.core.prices.PricedLine;
+import dev.snowfence.reporting.bill.Bill;
+import dev.snowfence.reporting.filter.BadRequestException;
+import dev.snowfence.reporting.filter.Dimension;
+import dev.snowfence.reporting.filter.LabelSet;
+import dev.snowfence.reporting.filter.Ownership;
+import dev.snowfence.reporting.filter.SpendFilter;
+import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.print.ReportColumn.Content;
+import dev.snowfence.reporting.print.ReportColumn.Place;
+import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.costs.CostsReport;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.reports.request.ReportRequest;
+import dev.snowfence.reporting.spend.AllSpend;
+import dev.snowfence.reporting.spend.SpendShare;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The whole bill, divided by any dimensions and labels. Its costs add up to the bill's. */
+public final class ChargebackReport {
+  /** The bill has no hours, and single queries are in the costs report. */
+  public static final ImmutableSet<Dimension> DIMENSIONS =
+      Sets.immutableEnumSet(Sets.union(Dimension.LABELS, Set.of(Dimension.DAY, Dimension.MONTH)));
+
+  /** Shares that agree in every column. Each currency has a row of its own. */
+  private static final class Row {
+    final List<@Nullable Object> key;
+    final Set<String> unpriced = new TreeSet<>();
+    long nanocredits;
+    @Nullable Money cost;
+    boolean estimated;
+
+    Row(List<@Nullable Object> key) {
+      this.key = key;
+    }
+
+    boolean takes(SpendShare share) {
+      Money more = share.cost();
+      return cost == null || more == null || cost.currency().equals(more.currency());
+    }
+
+    void add(SpendShare share) {
+      nanocredits += share.nanocredits();
+      if (share.cost() == null) {
+        unpriced.add(share.service());
+      } else {
+        cost = cost == null ? share.cost() : Money.sum(cost, share.cost());
+        estimated |= share.estimated();
+      }
+    }
+  }
+
+  private final ReportInput input;
+  private final SpendFilter filter;
+  private final List<String> by = new ArrayList<>();
+  private final Set<Dimension> dimensions = EnumSet.noneOf(Dimension.class);
+  private final SetMultimap<String, String> otherConditions;
+
+  /** The labels that are no dimension, such as team. */
+  private final List<String> others;
+
+  private ChargebackReport(ReportInput input) {
+    this.input = input;
+    ReportRequest request = input.request();
+    filter = request.withoutOtherLabels().filter().under(input.ownership());
+    otherConditions = request.otherLabels();
+    Set<String> named = new LinkedHashSet<>(otherConditions.keySet());
+    for (String word : request.by().isEmpty() ? List.of(Dimension.OWNER.word()) : request.by()) {
+      if (Dimension.find(word).isPresent()) {
+        List<Dimension> brought = CostsReport.dimensions(input.session(), List.of(word));
+        dimensions.addAll(brought);
+        brought.stream().map(Dimension::word).filter(name -> !by.contains(name)).forEach(by::add);
+      } else if (!by.contains(word.strip())) {
+        named.add(word.strip());
+        by.add(word.strip());
+      }
+    }
+    others = List.copyOf(named);
+    checkNames();
+  }
+
+  public static Report read(ReportInput input) {
+    return new ChargebackReport(input).report();
+  }
+
+  private void checkNames() {
+    if (!DIMENSIONS.containsAll(dimensions)) {
+      throw new BadRequestException(
+          "The bill has no hours or single queries. For those, use: report costs --by "
+              + String.join(",", by));
+    }
+    Set<String> known = others.isEmpty() ? Set.of() : Ownership.labelsIn(input.session());
+    for (String label : others) {
+      if (!known.contains(label)) {
+        throw new BadRequestException(
+            "'%s' is not a dimension, and no query has such a label. Use one of: %s. To keep a further label, add it to labels.extra before the data is read."
+                .formatted(
+                    label,
+                    String.join(
+                        ", ", new TreeSet<>(Sets.union(known, Set.of("owner", "day", "month"))))));
+      }
+    }
+  }
+
+  private Report report() {
+    Bill bill = new Bill(input.session(), input.prices(), filter);
+    List<SpendShare> shares =
+        inCents(AllSpend.divide(input.session(), bill, dimensions, others, filter)).stream()
+            .filter(this::accepts)
+            .toList();
+    ListMultimap<List<@Nullable Object>, Row> rows = ArrayListMultimap.create();
+    for (SpendShare share : shares) {
+      List<@Nullable Object> key = new ArrayList<>();
+      by.forEach(word -> key.add(value(word, share)));
+      Row row = rows.get(key).stream().filter(known -> known.takes(share)).findFirst().orElse(null);
+      if (row == null) {
+        row = new Row(key);
+        rows.put(key, row);
+      }
+      row.add(share);
+    }
+    Comparator<Row> rank =
+        comparing((Row row) -> BillReport.amount(row.cost).negate())
+            .thenComparingLong(row -> -row.nanocredits)
+            .thenComparing(row -> row.key.toString());
+    int time = by.contains("day") ? by.indexOf("day") : by.indexOf("month");
+    Comparator<Row> inOrder =
+        comparing((Row row) -> time < 0 ? "" : String.valueOf(row.key.get(time)))
+            .thenComparing(rank);
+    Set<String> services = shares.stream().map(SpendShare::service).collect(toSet());
+    List<PricedLine> lines =
+        bill.lines().stream().filter(line -> services.contains(line.usage().service())).toList();
+    return input
+        .report(columns(), List.copyOf(rows.values()), rank, inOrder)
+        .withNotes(BillNotes.of(bill, lines, input.prices()));
+  }
+
+  /**
+   * Sums the shares over each month, or day if that is asked for, and rounds them so that each
+   * service keeps its total. That comes before the filter, so that it changes no one's amount.
+   */
+  private List<SpendShare> inCents(List<SpendShare> shares) {
+    Map<List<?>, Map<LabelSet, SpendShare>> groups = new LinkedHashMap<>();
+    for (SpendShare share : shares) {
+      Money cost = share.cost();
+      LocalDate period =
+          dimensions.contains(Dimension.DAY) ? share.day() : share.day().withDayOfMonth(1);
+      groups
+          .computeIfAbsent(
+              List.of(
+                  share.account(), share.service(), period, cost == null ? "" : cost.currency()),
+              unused -> new LinkedHashMap<>())
+          .merge(share.labels(), share, SpendShare::plus);
+    }
+    List<SpendShare> rounded = new ArrayList<>();
+    for (Map<LabelSet, SpendShare> group : groups.values()) {
+      List<Money> cents =
+          Money.inCents(
+              group.values().stream().flatMap(share -> Stream.ofNullable(share.cost())).toList());
+      int next = 0;
+      for (SpendShare share : group.values()) {
+        rounded.add(cents.isEmpty() ? share : share.withCost(cents.get(next++)));
+      }
+    }
+    return rounded;
+  }
+
+  private boolean accepts(SpendShare share) {
+    return filter.accepts(share.labels())
+        && otherConditions.keySet().stream()
+            .allMatch(
+                label ->
+                    otherConditions.containsEntry(
+                        label, nullToEmpty(share.labels().other(others.indexOf(label)))));
+  }
+
+  private @Nullable Object value(String word, SpendShare share) {
+    if (others.contains(word)) {
+      return emptyToNull(share.labels().other(others.indexOf(word)));
+    }
+    Dimension dimension = Dimension.parse(word);
+    return switch (dimension) {
+      case DAY -> share.day();
+      case MONTH -> YearMonth.from(share.day());
+      default -> emptyToNull(share.labels().get(dimension));
+    };
+  }
+
+  private ReportLayout<Row> columns() {
+    ReportLayout<Row> columns = new ReportLayout<>();
+    for (String word : by) {
+      int index = by.indexOf(word);
+      boolean isTime = Dimension.find(word).filter(Dimension.TIMES::contains).isPresent();
+      columns.add(word, isTime ? Content.WORD : Content.LABEL, row -> row.key.get(index));
+    }
+    return columns
+        .total("billed_credits", Content.CREDITS, row -> row.nanocredits)
+        .totalOfKnown("cost", row -> row.cost)
+        .currency(row -> row.cost)
+        .add("basis", Content.WORD, Place.IF_ANY, row -> BillReport.basis(row.cost, row.estimated))
+        .add(
+            "unpriced",
+            Content.LABEL,
+            Place.IF_ANY,
+            row -> emptyToNull(String.join(" ", row.unpriced)));
+  }
+}

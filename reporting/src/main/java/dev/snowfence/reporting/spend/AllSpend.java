@@ -1,0 +1,318 @@
+package dev.snowfence.reporting.spend;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Table;
+import com.google.common.primitives.Longs;
+import dev.snowfence.core.owners.SpendScope;
+import dev.snowfence.core.prices.BillLine;
+import dev.snowfence.core.prices.Money;
+import dev.snowfence.core.prices.PriceList;
+import dev.snowfence.core.prices.PricedLine;
+import dev.snowfence.core.snowflake.ServiceNames;
+import dev.snowfence.credits.Credits;
+import dev.snowfence.events.Source;
+import dev.snowfence.reporting.bill.Bill;
+import dev.snowfence.reporting.bill.ByteUsage;
+import dev.snowfence.reporting.database.DatabaseSession;
+import dev.snowfence.reporting.database.Sql;
+import dev.snowfence.reporting.filter.Dimension;
+import dev.snowfence.reporting.filter.LabelSet;
+import dev.snowfence.reporting.filter.SpendFilter;
+import dev.snowfence.reporting.filter.UtcDays;
+import dev.snowfence.topics.RecordKeys;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Divides every line of the bill by day and labels. A line's shares add up to it exactly, and are
+ * the same whatever the filter, which applies last. Hours and single queries are not told apart.
+ */
+public final class AllSpend {
+  /** The bill's lines have these already. */
+  private static final ImmutableSet<Dimension> OF_LINES =
+      Sets.immutableEnumSet(Dimension.ACCOUNT, Dimension.SERVICE);
+
+  private record LineKey(String account, LocalDate day, String service) {
+    static LineKey of(BillLine line) {
+      return new LineKey(line.account(), line.day(), line.service());
+    }
+  }
+
+  /** Who used a line. Each kind in turn takes what it can of the credits that are left. */
+  private enum Claim {
+    METERED,
+    CLOUD_SERVICES,
+    NOT_YET_METERED,
+    QUERIES,
+    OBJECTS,
+    BYTES
+  }
+
+  private final DatabaseSession session;
+  private final Bill bill;
+  private final SpendFilter days;
+  private final List<Dimension> dimensions;
+  private final int otherLabels;
+  private final LabelIndex labels;
+  private final Map<LineKey, PricedLine> lines = new LinkedHashMap<>();
+
+  /** Labels go by their values as text, which also gives the shares a fixed order. */
+  private final Table<LineKey, Claim, Map<String, Long>> claims = HashBasedTable.create();
+
+  private final Map<LabelSet, String> keys = new HashMap<>();
+  private final Map<String, LabelSet> labelsByKey = new HashMap<>();
+  private final Map<LineKey, Long> spentSoFar = new HashMap<>();
+  private final SetMultimap<LineKey, String> awaitingMeter = HashMultimap.create();
+
+  private AllSpend(
+      DatabaseSession session,
+      Bill bill,
+      Set<Dimension> wanted,
+      List<String> otherLabels,
+      SpendFilter filter) {
+    this.session = session;
+    this.bill = bill;
+    this.otherLabels = otherLabels.size();
+    days = filter.timesOnly();
+    dimensions =
+        Dimension.LABELS.stream()
+            .filter(
+                label ->
+                    OF_LINES.contains(label)
+                        || wanted.contains(label)
+                        || filter.dimensions().contains(label))
+            .toList();
+    labels = new LabelIndex(session, Set.copyOf(dimensions), otherLabels, days, Sql.ALWAYS);
+    bill.lines().forEach(line -> lines.put(LineKey.of(line.usage()), line));
+  }
+
+  /** The shares of the bill that the filter accepts. */
+  public static List<SpendShare> billed(
+      DatabaseSession session, PriceList prices, Set<Dimension> wanted, SpendFilter filter) {
+    return accepted(
+        divide(session, new Bill(session, prices, filter), wanted, List.of(), filter), filter);
+  }
+
+  /** As {@link #billed}, with what warehouses have spent that Snowflake has not metered yet. */
+  public static List<SpendShare> soFar(
+      DatabaseSession session, PriceList prices, Set<Dimension> wanted, SpendFilter filter) {
+    AllSpend spend =
+        new AllSpend(session, new Bill(session, prices, filter), wanted, List.of(), filter);
+    spend.readClaims();
+    spend.spentSoFar.forEach(spend::addUnmetered);
+    return accepted(spend.shares(), filter);
+  }
+
+  /**
+   * All of a bill's shares, with the labels that the filter tests but whether or not they pass.
+   *
+   * @param otherLabels names of labels that are no dimension, for {@link LabelSet#other}
+   */
+  public static List<SpendShare> divide(
+      DatabaseSession session,
+      Bill bill,
+      Set<Dimension> wanted,
+      List<String> otherLabels,
+      SpendFilter filter) {
+    AllSpend spend = new AllSpend(session, bill, wanted, otherLabels, filter);
+    if (spend.dimensions.size() > OF_LINES.size() || !otherLabels.isEmpty()) {
+      spend.readClaims();
+    }
+    return spend.shares();
+  }
+
+  private static List<SpendShare> accepted(List<SpendShare> shares, SpendFilter filter) {
+    return shares.stream().filter(share -> filter.accepts(share.labels())).toList();
+  }
+
+  private void readClaims() {
+    readWarehouses();
+    readQueries(ServiceNames.QUERY_ACCELERATION, "acceleration_nanocredits");
+    readQueries(ServiceNames.AI_FUNCTIONS, "ai_nanocredits");
+    readObjects();
+    for (ByteUsage part : bill.bytes()) {
+      claim(Claim.BYTES, labels.unlabelled(part.account(), part.scope()), part.day(), part.bytes());
+    }
+  }
+
+  private void readWarehouses() {
+    ChargeReader.Chargeback charges = ChargeReader.chargeback(session, bill, labels, false);
+    for (LabelledCharge charge : charges.compute()) {
+      claim(Claim.METERED, charge.labels(), charge.day(), charge.loaded());
+      claim(
+          Claim.NOT_YET_METERED,
+          charge.labels(),
+          charge.day(),
+          charge.estimatedLoaded() - charge.loaded());
+      spentSoFar.merge(lineOf(charge.labels(), charge.day()), charge.estimatedLoaded(), Long::sum);
+      if (charge.awaitsMeter()) {
+        awaitingMeter.put(lineOf(charge.labels(), charge.day()), key(charge.labels()));
+      }
+    }
+    charges
+        .cloud()
+        .forEach(
+            charge -> claim(Claim.CLOUD_SERVICES, charge.labels(), charge.day(), charge.loaded()));
+  }
+
+  private void readQueries(String service, String column) {
+    if (!session.exists(
+        Sql.of("SELECT 1 FROM warehouse_hours WHERE " + column + " > 0 AND")
+            .then(days.onWholeDays()))) {
+      return;
+    }
+    session.scan(
+        Sql.of(
+                "SELECT label_set, dag_run_id, hour_ms / "
+                    + UtcDays.DAY_MS
+                    + ", SUM("
+                    + column
+                    + ")")
+            .then("FROM hourly_costs WHERE " + column + " > 0 AND")
+            .then(days.onWholeDays())
+            .then("GROUP BY 1, 2, 3"),
+        row -> {
+          LocalDate day = LocalDate.ofEpochDay(row.number(3));
+          LabelSet set = labels.get(row.number(1), row.number(2), service);
+          // Where Snowflake has no line for AI functions, it counts them among AI services.
+          if (set != null
+              && service.equals(ServiceNames.AI_FUNCTIONS)
+              && !lines.containsKey(lineOf(set, day))) {
+            set = labels.get(row.number(1), row.number(2), ServiceNames.AI_SERVICES);
+          }
+          if (set != null) {
+            claim(Claim.QUERIES, set, day, row.number(4));
+          }
+        });
+  }
+
+  private void readObjects() {
+    session.scan(
+        Sql.of("SELECT account, service, object, database_name, hour_ms / " + UtcDays.DAY_MS + ",")
+            .then("SUM(compute_nanocredits + cloud_nanocredits) FROM service_hours")
+            .then("WHERE service <> ? AND", ServiceNames.WAREHOUSES)
+            .then(days.onWholeDays())
+            .then("GROUP BY 1, 2, 3, 4, 5"),
+        row -> {
+          SpendScope scope = new SpendScope("", row.textOrEmpty(2), row.text(3), row.text(4));
+          claim(
+              Claim.OBJECTS,
+              labels.unlabelled(row.textOrEmpty(1), scope),
+              LocalDate.ofEpochDay(row.number(5)),
+              row.number(6));
+        });
+  }
+
+  private void claim(Claim kind, LabelSet set, LocalDate day, long amount) {
+    if (amount > 0) {
+      claims
+          .row(lineOf(set, day))
+          .computeIfAbsent(kind, unused -> new TreeMap<>())
+          .merge(key(set), amount, Long::sum);
+    }
+  }
+
+  private static LineKey lineOf(LabelSet set, LocalDate day) {
+    return new LineKey(set.warehouse().account(), day, requireNonNull(set.get(Dimension.SERVICE)));
+  }
+
+  private String key(LabelSet set) {
+    return keys.computeIfAbsent(
+        set,
+        unused -> {
+          List<@Nullable String> values = new ArrayList<>();
+          dimensions.forEach(dimension -> values.add(set.get(dimension)));
+          IntStream.range(0, otherLabels).forEach(index -> values.add(set.other(index)));
+          String key = RecordKeys.of(values.toArray());
+          labelsByKey.putIfAbsent(key, set);
+          return key;
+        });
+  }
+
+  /** Raises a day's line for warehouses to what they are known to have spent. */
+  private void addUnmetered(LineKey key, long spent) {
+    PricedLine known = lines.get(key);
+    BillLine usage =
+        known != null
+            ? known.usage()
+            : new BillLine(
+                key.account, key.day, key.service, 0, 0, 0, 0, Source.QUERY_HISTORY, false);
+    long more = spent - usage.compute();
+    if (more > BillLine.TRACE && !usage.isFinal() && (known == null || known.isEstimated())) {
+      lines.put(key, bill.estimate(usage.plus(more)));
+    }
+  }
+
+  private List<SpendShare> shares() {
+    List<SpendShare> shares = new ArrayList<>();
+    lines.forEach(
+        (key, line) -> {
+          boolean ofCredits = line.usage().billed() != 0;
+          Map<String, Long> weights =
+              ofCredits
+                  ? credits(key, line.usage())
+                  : claims.row(key).getOrDefault(Claim.BYTES, Map.of(unclaimed(key), 1L));
+          long[] parts = Longs.toArray(weights.values());
+          Money cost = line.cost();
+          List<Money> costs = cost == null ? null : cost.split(parts);
+          int next = 0;
+          for (String labelKey : weights.keySet()) {
+            shares.add(
+                new SpendShare(
+                    key.day,
+                    requireNonNull(labelsByKey.get(labelKey)),
+                    ofCredits ? parts[next] : 0,
+                    costs == null ? null : costs.get(next),
+                    line.isEstimated(),
+                    awaitingMeter.containsEntry(key, labelKey)));
+            next++;
+          }
+        });
+    return shares;
+  }
+
+  /** No claim gets more than it used. What is left stays with the service. */
+  private Map<String, Long> credits(LineKey key, BillLine line) {
+    Map<String, Long> credits = new TreeMap<>();
+    long left = line.billed();
+    for (Claim kind : EnumSet.range(Claim.METERED, Claim.OBJECTS)) {
+      Map<String, Long> used = claims.row(key).getOrDefault(kind, Map.of());
+      long[] weights = Longs.toArray(used.values());
+      long room = kind == Claim.METERED ? left - line.billedCloud() : left;
+      long sum = Arrays.stream(weights).sum();
+      if (sum > 0 && room > 0) {
+        long taken = room - sum <= BillLine.TRACE ? room : sum;
+        long[] parts = Credits.split(taken, weights);
+        int next = 0;
+        for (String labelKey : used.keySet()) {
+          credits.merge(labelKey, parts[next++], Long::sum);
+        }
+        left -= taken;
+      }
+    }
+    if (left != 0) {
+      credits.merge(unclaimed(key), left, Long::sum);
+    }
+    return credits;
+  }
+
+  private String unclaimed(LineKey line) {
+    return key(labels.unlabelled(line.account, new SpendScope("", line.service, null, null)));
+  }
+}
