@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.snowfence.cli.actions.ApproveCommand;
 import dev.snowfence.cli.actions.DeliveriesCommand;
+import dev.snowfence.cli.actions.ExpectCommand;
 import dev.snowfence.cli.actions.SilenceCommand;
 import dev.snowfence.cli.actions.StopCommand;
 import dev.snowfence.cli.actions.UndoCommand;
@@ -65,6 +66,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       InitCommand.class,
       DoctorCommand.class,
       RunCommand.class,
+      ExpectCommand.class,
       SilenceCommand.class,
       DeliveriesCommand.class,
       ApproveCommand.class,

@@ -100,6 +100,27 @@ class HistoryTest {
   }
 
   @Test
+  void aLessonSurvivesAReplayAndARename(KafkaCluster cluster) throws IOException {
+    Terminal terminal = Terminal.on(cluster, folder, "");
+    terminal.succeed("import", "src/test/resources/exports/spike");
+    String id = terminal.report("incidents").get(0).get("id");
+    assertThat(terminal.run("expect", "incident", "typo", "--why", "Close").err())
+        .contains("nothing was marked");
+
+    terminal.succeed("expect", "incident", id, "--why", "Close", "--who", "kim");
+    terminal.succeed("replay");
+    terminal.succeed("audit");
+    assertThat(terminal.succeed("backtest")).contains("No incident would have been raised");
+    terminal.succeed("accounts", "rename", "default", "prod");
+
+    assertThat(terminal.report("incidents")).isEmpty();
+    assertThat(terminal.succeed("expect", "list", "--format", "csv"))
+        .contains(",active,prod,", id, "kim");
+    terminal.succeed("accounts", "remove", "prod");
+    assertThat(terminal.succeed("expect", "list")).contains("Nothing is expected");
+  }
+
+  @Test
   void aPolledAccountTakesItsPositionsToItsNewName(KafkaCluster cluster) throws IOException {
     Terminal terminal = Terminal.on(cluster, folder, "");
     terminal.succeed("import", export("export", "ETL", 1));

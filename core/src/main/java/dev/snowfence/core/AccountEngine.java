@@ -14,6 +14,7 @@ import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.ActionRecord;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseEventRow;
@@ -22,6 +23,7 @@ import dev.snowfence.state.Change;
 import dev.snowfence.state.DaySummary;
 import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.Stretches;
+import dev.snowfence.topics.RecordKeys;
 import java.util.List;
 
 /**
@@ -35,6 +37,7 @@ public final class AccountEngine {
   private final DirtyHours marks;
   private final BilledCloudServices cloud;
   private final StateTable<Stretches> stretches;
+  private final StateTable<Expectation> expectations;
   private final CommandOutcomes outcomes;
   private final IncidentTracker incidents;
 
@@ -44,6 +47,7 @@ public final class AccountEngine {
     marks = new DirtyHours(tables, "judge");
     cloud = new BilledCloudServices(tables, history, marks);
     stretches = tables.open("coverage", Stretches.class);
+    expectations = tables.open("expectation", Expectation.class);
     outcomes = new CommandOutcomes(tables);
     incidents =
         new IncidentTracker(tables, history, evidence, outcomes, publisher, anomalyListener);
@@ -86,6 +90,9 @@ public final class AccountEngine {
     } else if (fact instanceof ActionRecord outcome) {
       outcomes.add(warehouse, outcome);
       incidents.follow(warehouse, event.getOrigin(), outcome, coverage(event.getAccount()));
+    } else if (fact instanceof Expectation expectation) {
+      // It may concern any warehouse, so only the next poll's end reads it.
+      expectations.put(RecordKeys.of(event.getAccount(), expectation.getId()), expectation);
     } else if (fact instanceof PollEnd) {
       begin(event).finish();
     }
@@ -102,7 +109,13 @@ public final class AccountEngine {
         cloud,
         incidents,
         account,
-        new IncidentTracker.Poll(event.getOrigin(), end.getSettings(), coverage));
+        new IncidentTracker.Poll(
+            event.getOrigin(),
+            end.getSettings(),
+            coverage,
+            expectations.under(RecordKeys.of(account)).stream()
+                .map(StateTable.Row::value)
+                .toList()));
   }
 
   private SourceCoverage coverage(String account) {

@@ -16,6 +16,7 @@ import dev.snowfence.core.windows.HourlyWindows;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.PollEnd;
@@ -101,7 +102,9 @@ public final class WarehouseEngine {
       services.add(event.getAccount(), origin, row);
     } else if (BillingLedger.takes(fact)) {
       billing.add(event.getAccount(), origin, fact);
-    } else if (fact instanceof ActionRecord || fact instanceof WarehouseEventRow) {
+    } else if (fact instanceof ActionRecord
+        || fact instanceof WarehouseEventRow
+        || fact instanceof Expectation) {
       forward(event);
     } else if (MetadataLedger.takes(fact)) {
       metadata.add(event.getAccount(), origin, fact);

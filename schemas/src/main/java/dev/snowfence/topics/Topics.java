@@ -15,6 +15,7 @@ import dev.snowfence.events.Command;
 import dev.snowfence.events.DagRunCost;
 import dev.snowfence.events.DeadLetter;
 import dev.snowfence.events.Delivery;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.ImportStatus;
 import dev.snowfence.events.Incident;
@@ -64,6 +65,8 @@ public final class Topics {
       new Topic<>("deliveries", Delivery.class, WHOLE, false);
   public static final Topic<Silence> SILENCES =
       new Topic<>("silences", Silence.class, LATEST, false);
+  public static final Topic<Expectation> EXPECTATIONS =
+      new Topic<>("expectations", Expectation.class, LATEST, false);
   public static final Topic<Command> COMMANDS =
       new Topic<>("commands", Command.class, WHOLE, false);
   public static final Topic<ActionRecord> ACTIONS =
@@ -104,6 +107,7 @@ public final class Topics {
       ImmutableList.of(
           USAGE,
           SILENCES,
+          EXPECTATIONS,
           REQUESTS,
           LAYOUT,
           POSITIONS,

@@ -8,7 +8,9 @@ import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.BalanceRow;
 import dev.snowfence.events.ContractItemRow;
 import dev.snowfence.events.DatabaseStorageRow;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.InvoiceRow;
+import dev.snowfence.events.Lesson;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryMeterRow;
@@ -26,6 +28,7 @@ import dev.snowfence.events.WarehouseRow;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,7 @@ public final class UsageValidator {
 
   private static final int MOST_BYTES = 512 * 1024;
   private static final int MOST_DIGITS = 100;
+  private static final Duration LONGEST_ANNOUNCEMENT = Duration.ofDays(366);
   private static final Duration CLOCK_MARGIN = Duration.ofDays(2);
   private static final Instant EARLIEST = Instant.parse("2000-01-01T00:00:00Z");
   private static final Range<Instant> TIMES =
@@ -113,6 +117,8 @@ public final class UsageValidator {
       check("on_demand_cents", row.getOnDemandCents(), CENTS);
     } else if (fact instanceof ContractItemRow row) {
       check("cents", row.getCents(), CENTS);
+    } else if (fact instanceof Expectation expectation) {
+      checkExpectation(expectation);
     } else if (fact instanceof RateRow row) {
       checkPrice(row.getPerCredit());
     } else if (fact instanceof StorageRow row) {
@@ -127,6 +133,22 @@ public final class UsageValidator {
       checkPrice(row.getQuantity());
       checkPrice(row.getAmount());
       check("quantity", Double.valueOf(row.getQuantity()), Range.closed(-4e9, 4e9));
+    }
+  }
+
+  private static void checkExpectation(Expectation expectation) {
+    Instant from = expectation.getFrom();
+    check("from", from, TIMES);
+    check("until", expectation.getUntil(), TIMES);
+    check("asked_at", expectation.getAskedAt(), TIMES);
+    check("limit_nanocredits", expectation.getLimitNanocredits(), AMOUNTS);
+    Lesson lesson = expectation.getLesson();
+    if (lesson != null) {
+      check("lesson.seen_until", lesson.getSeenUntil(), TIMES);
+      check("lesson.daily_nanocredits", lesson.getDailyNanocredits(), AMOUNTS);
+    } else {
+      Instant until = Objects.requireNonNullElse(expectation.getUntil(), Instant.MAX);
+      check("until", until, Range.atMost(from.plus(LONGEST_ANNOUNCEMENT)));
     }
   }
 

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -56,7 +57,11 @@ final class ActionRequestOptions {
   }
 
   /** Prints the outcome, and returns the exit status. */
-  int ask(Action action, String commandId, CommonOptions common)
+  int ask(
+      Action action,
+      String commandId,
+      CommonOptions common,
+      BiConsumer<Installation, ActionRecord> whenDone)
       throws IOException, InterruptedException {
     Configuration configuration = common.configuration();
     Signals.interruptThisThread();
@@ -84,7 +89,11 @@ final class ActionRequestOptions {
                           answer.getTarget(),
                           word(answer.getOutcome()),
                           answer.getReason())));
-      return answer.getOutcome() == Outcome.DONE ? ExitCode.OK : ExitCode.SOFTWARE;
+      if (answer.getOutcome() != Outcome.DONE) {
+        return ExitCode.SOFTWARE;
+      }
+      whenDone.accept(installation, answer);
+      return ExitCode.OK;
     }
   }
 

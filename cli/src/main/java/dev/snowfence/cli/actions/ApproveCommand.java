@@ -24,6 +24,6 @@ public final class ApproveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    return requestOptions.ask(Action.APPROVE, id, common);
+    return requestOptions.ask(Action.APPROVE, id, common, (installation, answer) -> {});
   }
 }

@@ -2,28 +2,49 @@ package dev.snowfence.cli.actions;
 
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.events.Action;
+import dev.snowfence.events.ActionRecord;
+import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "undo",
     description = {
       "Reverse an action, or turn a waiting one down.",
-      "Snowfence then takes no further action on that incident. It works while actions are stopped."
+      "Snowfence then takes no further action on that incident. It works while actions are stopped.",
+      "It also marks the incident as ordinary, as `expect incident` does, unless you give --was-waste."
     },
     footer = "%nExample:%n  snowfence undo b1e8bcaea5c8-1")
 public final class UndoCommand implements Callable<Integer> {
   @Parameters(paramLabel = "ID", description = "A command_id from: snowfence report actions")
   String id = "";
 
+  @Option(
+      names = "--was-waste",
+      description =
+          "The action was right, and its cause is mended. Do not mark the incident as ordinary.")
+  boolean wasWaste;
+
   @Mixin ActionRequestOptions requestOptions = new ActionRequestOptions();
   @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    return requestOptions.ask(Action.UNDO, id, common);
+    return requestOptions.ask(Action.UNDO, id, common, this::learn);
+  }
+
+  private void learn(Installation installation, ActionRecord undone) {
+    if (!wasWaste) {
+      PublishedIncidents.find(installation, undone.getIncidentId())
+          .map(
+              incident ->
+                  ExpectIncidentCommand.markOrdinary(
+                      installation, incident, 0, requestOptions.by, "Undid command " + id))
+          .ifPresent(common.out()::println);
+    }
   }
 }

@@ -30,7 +30,8 @@ final class GuideRunner {
   private static final List<Pattern> IDS =
       List.of(
           Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"),
-          Pattern.compile("(?<![-\\w])(?<!Silence )\\p{XDigit}{12}\\b"));
+          Pattern.compile("(?<![-\\w])(?<!Silence |Expectation |withdraw )\\p{XDigit}{12}\\b"),
+          Pattern.compile("(?<=Expectation |withdraw )\\p{XDigit}{12}\\b"));
 
   enum Figures {
     EXACT,

@@ -43,7 +43,7 @@ class GuidesTest {
   private static final List<String> ON_EXPORTS =
       List.of("load-exports", "arm", "chargeback", "budgets", "cut-waste", "fix-history");
   private static final List<String> AFTER_THE_REHEARSAL =
-      List.of("paged", "audit", "connect", "get-alerts", "snowflake-sink");
+      List.of("paged", "audit", "expect", "connect", "get-alerts", "snowflake-sink");
 
   @TempDir Path folder;
 
@@ -91,6 +91,7 @@ class GuidesTest {
             while (service.isAlive() && !hasACommandAndItsIncident(reader.terminal())) {
               service.join(500);
             }
+            assertThat(service.isAlive() ? null : run.get()).as("How run ended").isNull();
           }
         }
         for (String guide : AFTER_THE_REHEARSAL) {

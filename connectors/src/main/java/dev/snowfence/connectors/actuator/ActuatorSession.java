@@ -30,6 +30,7 @@ final class ActuatorSession {
   private final TopicReader<Command> commandReader;
   private final TopicReader.Handler<Command> handler = TopicReader.values(this::handle);
   private final Silences silences;
+  private final ExpectationLog expectations;
   private final SafetyGates gates;
   private final CommandHandler commands;
   private final UndoHandler reversals;
@@ -47,7 +48,8 @@ final class ActuatorSession {
     requestLog.catchUp();
     commandReader = closer.register(log.reader(Topics.COMMANDS));
     silences = closer.register(new Silences(log));
-    gates = new SafetyGates(settings, audit.trail(), requestLog, silences);
+    expectations = closer.register(new ExpectationLog(log));
+    gates = new SafetyGates(settings, audit.trail(), requestLog, silences, expectations);
     commands = new CommandHandler(settings.arming(), gates, audit, live);
     reversals = new UndoHandler(audit, live);
   }
@@ -55,6 +57,7 @@ final class ActuatorSession {
   List<ActionRecord> step(Duration wait) {
     requestLog.poll();
     silences.follow();
+    expectations.follow();
     handleRequestsAndDeadlines();
     commandReader.poll(wait, handler);
     return audit.takeOutcomes();
@@ -90,7 +93,7 @@ final class ActuatorSession {
         answer(request);
       }
     }
-    commands.closeExpired();
+    commands.closeWaiting();
     reversals.releaseExpired();
   }
 

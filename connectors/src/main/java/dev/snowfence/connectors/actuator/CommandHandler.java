@@ -73,13 +73,19 @@ record CommandHandler(
     }
   }
 
-  void closeExpired() {
+  /** Turns down the waiting commands that have expired, or whose work is now expected. */
+  void closeWaiting() {
     for (ActionRecord waiting : audit.trail().open(Outcome.WAITING)) {
       Instant expiry = requireNonNull(waiting.getEndsAt());
       if (!audit.now().isBefore(expiry)) {
         audit.write(
             closing(waiting),
             CommandResult.refused("Nobody approved it before it expired at " + expiry + "."));
+      } else {
+        gates
+            .expectations()
+            .refusal(requireNonNull(waiting.getWaiting()), audit.now())
+            .ifPresent(why -> audit.write(closing(waiting), CommandResult.refused(why)));
       }
     }
   }

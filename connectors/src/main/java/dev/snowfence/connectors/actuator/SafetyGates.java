@@ -18,7 +18,11 @@ import java.util.stream.Stream;
 
 /** What a command must pass before Snowflake hears of it. Its claims can only count against it. */
 record SafetyGates(
-    ActuatorSettings settings, AuditTrail trail, ActionRequestLog requestLog, Silences silences) {
+    ActuatorSettings settings,
+    AuditTrail trail,
+    ActionRequestLog requestLog,
+    Silences silences,
+    ExpectationLog expectations) {
   static final String AFTER_UNREADABLE =
       "If a newer Snowfence wrote it, upgrade. Otherwise: snowfence stop --resume";
 
@@ -30,17 +34,20 @@ record SafetyGates(
   }
 
   /**
-   * Empty when the command may be carried out now. It hears the latest stops and silences first.
+   * Empty when the command may be carried out now. It hears the latest stops, silences and
+   * expectations first.
    */
   Optional<CommandResult> refusal(Command command, String target, InstantSource clock) {
     requestLog.catchUp();
     silences.catchUp();
+    expectations.catchUp();
     Instant now = clock.instant();
     return malformed(command)
         .or(() -> expiredOrEarly(command, now))
         .or(() -> protectedTarget(command))
         .or(() -> unreadableRecords(command))
         .or(() -> stoppedOrSilenced(command, now))
+        .or(() -> expectations.refusal(command, now))
         .or(() -> tooOften(command.getAction(), target, now))
         .map(CommandResult::refused);
   }
@@ -101,7 +108,7 @@ record SafetyGates(
         ? Optional.of(
             "A record of the actions topic cannot be read, so this may have been done already. "
                 + AFTER_UNREADABLE)
-        : unreadableSilence();
+        : unreadableSilence().or(expectations::unreadableRecord);
   }
 
   private Optional<String> unreadableSilence() {
@@ -118,7 +125,7 @@ record SafetyGates(
         ? Optional.of(
             "A record of the actions or requests topic cannot be read, so no action is taken. "
                 + AFTER_UNREADABLE)
-        : unreadableSilence();
+        : unreadableSilence().or(expectations::unreadableRecord);
   }
 
   private Optional<String> stoppedOrSilenced(Command command, Instant now) {

@@ -104,6 +104,7 @@ public record AlertMessage(Delivery delivery, Instant now, Optional<URI> dashboa
       put(facts, "Resolution", incident.getResolution());
       put(facts, "Active actions", String.join("; ", incident.getActiveActions()));
       put(facts, "Setback", incident.getSetback());
+      put(facts, "Next action", incident.getNextAction());
       put(facts, "Cause", incident.getCause());
       put(facts, "Culprit", incident.getCulprit());
       put(facts, "Owner", alert().getOwner());
@@ -116,7 +117,15 @@ public record AlertMessage(Delivery delivery, Instant now, Optional<URI> dashboa
       put(facts, "DAG run", incident.getLabels().getDagRun());
       putFigures(facts, incident);
       put(facts, "Top queries", String.join(", ", incident.getTopQueryIds()));
+      put(facts, "Running queries", String.join(", ", incident.getRunningQueryIds()));
+      put(facts, "Pattern", incident.getPattern());
       put(facts, "Incident", incident.getId());
+      if (!resolves()) {
+        put(
+            facts,
+            "If ordinary",
+            "snowfence expect incident " + incident.getId() + " --why REASON");
+      }
     } else if (finding != null) {
       put(facts, "Kind", finding.getKind());
       put(facts, "Owner", alert().getOwner());

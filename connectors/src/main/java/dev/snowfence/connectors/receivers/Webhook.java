@@ -89,9 +89,12 @@ public record Webhook(Secret url, Secret signingKey) implements Receiver {
         .put("currency", incident.getCurrency())
         .put("cause", incident.getCause())
         .put("setback", incident.getSetback())
+        .put("pattern", incident.getPattern())
+        .put("next_action", incident.getNextAction())
         .put("resolution", incident.getResolution());
     incident.getActiveActions().forEach(data.putArray("active_actions")::add);
     incident.getTopQueryIds().forEach(data.putArray("top_query_ids")::add);
+    incident.getRunningQueryIds().forEach(data.putArray("running_query_ids")::add);
   }
 
   @Override

@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,13 +90,15 @@ final class SinkSchema {
     return checkpoints;
   }
 
-  boolean has(SinkTable<?> table) {
+  /** None if there is no such table. */
+  Set<String> columnsOf(SinkTable<?> table) {
     try {
-      session.execute("DESCRIBE TABLE " + name(table));
-      return true;
+      return session.rows("DESCRIBE TABLE " + name(table)).stream()
+          .map(row -> requireNonNull(row.text("NAME")))
+          .collect(Collectors.toSet());
     } catch (SnowflakeException e) {
       if (e.lacksPrivilege()) {
-        return false;
+        return Set.of();
       }
       throw failure(e);
     }
@@ -102,6 +106,10 @@ final class SinkSchema {
 
   void create(SinkTable<?> table) {
     execute(table.create(name(table)));
+  }
+
+  void addColumns(SinkTable<?> table, Set<String> existing) {
+    table.addColumns(name(table), existing).forEach(this::execute);
   }
 
   void empty(SinkTable<?> table) {

@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,16 @@ final class SinkTable<V extends SpecificRecord> {
   String create(String fullName) {
     return "CREATE TABLE IF NOT EXISTS %s (ROW_KEY VARCHAR PRIMARY KEY, %s)"
         .formatted(fullName, each(column -> column.name + " " + column.type));
+  }
+
+  /** For a table that an earlier release made, and that has only these columns. */
+  List<String> addColumns(String fullName, Set<String> existing) {
+    return columns.stream()
+        .filter(column -> !existing.contains(column.name))
+        .map(
+            column ->
+                "ALTER TABLE %s ADD COLUMN %s %s".formatted(fullName, column.name, column.type))
+        .toList();
   }
 
   /**

@@ -96,7 +96,10 @@ final class SinkTables {
             .credits("EXCESS_CREDITS", Incident::getExcessNanocredits)
             .credits("ESTIMATED_CREDITS", Incident::getEstimatedNanocredits)
             .text("TOP_QUERY_IDS", incident -> String.join(" ", incident.getTopQueryIds()))
-            .text("CAUSE", Incident::getCause),
+            .text("CAUSE", Incident::getCause)
+            .text("RUNNING_QUERY_IDS", incident -> String.join(" ", incident.getRunningQueryIds()))
+            .text("PATTERN", Incident::getPattern)
+            .text("NEXT_ACTION", Incident::getNextAction),
         Incident::getLabels);
   }
 

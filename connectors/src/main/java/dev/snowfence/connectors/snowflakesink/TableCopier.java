@@ -6,6 +6,7 @@ import dev.snowfence.kafka.TopicScanner;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,11 @@ final class TableCopier<V extends SpecificRecord> {
 
   /** In this order, a crash leaves no checkpoint that speaks of rows that are not there. */
   private void resume(@Nullable TableOffsets stored) {
-    boolean exists = destination.has(table);
+    Set<String> columns = destination.columnsOf(table);
+    boolean exists = !columns.isEmpty();
+    if (exists) {
+      destination.addColumns(table, columns);
+    }
     if (exists && stored != null && stored.topicId().equals(end.topicId())) {
       Collections.copy(reached, stored.offsets());
       return;

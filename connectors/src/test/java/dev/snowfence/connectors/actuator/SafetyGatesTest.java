@@ -14,6 +14,8 @@ import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Command;
+import dev.snowfence.events.Expectation;
+import dev.snowfence.events.Labels;
 import dev.snowfence.events.Silence;
 import dev.snowfence.topics.Topics;
 import java.util.List;
@@ -149,6 +151,32 @@ class SafetyGatesTest extends ActuatorFixture {
     check(send(suspend("ETL")), REFUSED, "Silence s1");
     account.moveTo(at("1h"));
     check(send(suspend("ETL")), DONE);
+  }
+
+  @Test
+  void anExpectationStopsTheCommandsThatWereIssuedWithoutKnowingOfIt() {
+    permits.put("ETL", WarehousePermission.of(Mode.APPROVAL));
+    check(send(suspend("ETL")), WAITING);
+
+    log.add(
+        Topics.EXPECTATIONS,
+        Expectation.newBuilder()
+            .setId("e1")
+            .setAccount("acme")
+            .setWorkload("orders")
+            .setFrom(at("0s"))
+            .setUntil(at("1h"))
+            .setAskedAt(at("0s"))
+            .setWho("sam")
+            .setWhy("a backfill")
+            .build());
+
+    check(ask(request(Action.APPROVE, "c1")), REFUSED, "Expectation e1, by sam");
+    check(send(suspend("ETL")), REFUSED, "Expectation e1");
+    check(send(suspend("ETL").setExceeds(List.of("e1"))), WAITING);
+    check(
+        send(suspend("ETL").setLabels(Labels.newBuilder().setWorkload("items").build())), WAITING);
+    assertNothingWasChanged();
   }
 
   @Test

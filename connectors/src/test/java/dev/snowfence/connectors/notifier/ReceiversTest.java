@@ -54,7 +54,8 @@ class ReceiversTest extends NotifierFixture {
             "Started: 2026-03-05T02:00:01Z",
             "Evidence age: 3 min",
             "Top queries: 01b2-aaaa, 01b2-bbbb",
-            "Incident: i");
+            "Incident: i",
+            "If ordinary: snowfence expect incident i --why REASON");
     assertThat(
             slack.last().findValues("fields").stream()
                 .flatMap(each -> each.findValuesAsText("text").stream()))

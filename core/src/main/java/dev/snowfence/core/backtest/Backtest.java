@@ -3,6 +3,7 @@ package dev.snowfence.core.backtest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import dev.snowfence.core.UsageEngine;
 import dev.snowfence.core.store.InMemoryStateTables;
 import dev.snowfence.core.store.Publisher;
@@ -12,7 +13,7 @@ import dev.snowfence.events.Settings;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -58,9 +59,10 @@ public final class Backtest {
             new PollPlayback(account, recording, settings, pacing, events).play());
   }
 
-  /** How much history each account has. */
-  public Map<String, Duration> lengths() {
-    return Maps.transformValues(accounts, RecordedHistory::length);
+  /** The time that each account's rows span. */
+  public Map<String, Range<Instant>> periods() {
+    return Maps.transformValues(
+        accounts, history -> history.period().orElse(Range.singleton(Instant.EPOCH)));
   }
 
   /** In the order of detection. */

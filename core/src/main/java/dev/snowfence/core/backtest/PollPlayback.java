@@ -64,6 +64,7 @@ final class PollPlayback {
     if (releases.isEmpty()) {
       return;
     }
+    recording.expectations().forEach(events);
     long now =
         EpochHours.of(Math.min(live.firstStart(), releases.getFirst().at())) * EpochHours.MILLIS;
     long lastLive = now;

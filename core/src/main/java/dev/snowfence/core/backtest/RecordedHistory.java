@@ -1,9 +1,11 @@
 package dev.snowfence.core.backtest;
 
+import com.google.common.collect.Range;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.core.sources.ViewDefinition;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryRow;
@@ -14,7 +16,6 @@ import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.Writer;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 
 /** One account's history as it finally stood: the last observed version of each row. */
 final class RecordedHistory {
@@ -39,6 +41,7 @@ final class RecordedHistory {
   private final Map<Identity, List<UsageEvent>> rows = new LinkedHashMap<>();
   private SourceCoverage coverage = new SourceCoverage(List.of());
   private long lastPoll = Long.MIN_VALUE;
+  private final List<UsageEvent> expectations = new ArrayList<>();
 
   void add(UsageEvent event) {
     Object fact = event.getFact();
@@ -47,6 +50,8 @@ final class RecordedHistory {
       if (event.getOrigin().getWriter() == Writer.POLLER) {
         lastPoll = Math.max(lastPoll, event.getOrigin().getObservedAt().toEpochMilli());
       }
+    } else if (fact instanceof Expectation) {
+      expectations.add(event);
     } else if (fact instanceof WarehouseRow) {
       keep(Source.SHOW_WAREHOUSES, event.getOrigin().getObservedAt().toString(), event);
     } else {
@@ -55,6 +60,11 @@ final class RecordedHistory {
           .filter(ViewDefinition::isForDetection)
           .ifPresent(view -> keep(view.source(), view.keyOf(fact), event));
     }
+  }
+
+  /** Every version, in order. Each has its own period, so a playback may begin with them all. */
+  List<UsageEvent> expectations() {
+    return expectations;
   }
 
   SourceCoverage coverage() {
@@ -67,7 +77,7 @@ final class RecordedHistory {
   }
 
   /** From the end of the earliest row's work to that of the latest. */
-  Duration length() {
+  Optional<Range<Instant>> period() {
     LongSummaryStatistics ends =
         rows.values().stream()
             .map(events -> events.get(0))
@@ -75,7 +85,10 @@ final class RecordedHistory {
             .filter(event -> !(event.getFact() instanceof WarehouseEventRow))
             .mapToLong(event -> endOf(event).toEpochMilli())
             .summaryStatistics();
-    return Duration.ofMillis(ends.getCount() == 0 ? 0 : ends.getMax() - ends.getMin());
+    return ends.getCount() == 0
+        ? Optional.empty()
+        : Optional.of(
+            Range.closed(Instant.ofEpochMilli(ends.getMin()), Instant.ofEpochMilli(ends.getMax())));
   }
 
   /** Each query once. One that no view has listed yet is as the live function last showed it. */

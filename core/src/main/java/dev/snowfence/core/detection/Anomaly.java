@@ -2,6 +2,7 @@ package dev.snowfence.core.detection;
 
 import com.google.common.math.LongMath;
 import dev.snowfence.core.allowances.Allowance;
+import dev.snowfence.core.allowances.JudgedSpend;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.IncidentKind;
@@ -72,6 +73,10 @@ public record Anomaly(
             from,
             rest,
             new AnomalyMeasure(measure.hours(), measure.observed(), limit, measure.baseline())));
+  }
+
+  public JudgedSpend spend() {
+    return new JudgedSpend(kind, culprit, measured(), firstHour(), lastHour());
   }
 
   long limit() {

@@ -1,12 +1,14 @@
 package dev.snowfence.core.detection;
 
 import dev.snowfence.core.allowances.Allowances;
+import dev.snowfence.core.allowances.ExpectedWork;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.history.SpendHistoryReader.Share;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.Settings;
 import dev.snowfence.state.RunPart;
 import dev.snowfence.state.Series;
@@ -29,6 +31,7 @@ import java.util.stream.Stream;
 public record Detector(
     SpendHistoryReader spending,
     SourceCoverage coverage,
+    ExpectedWork expected,
     Settings settings,
     LongPredicate seesRunningWork) {
 
@@ -38,6 +41,37 @@ public record Detector(
    * @param notBefore for a series, the first hour after its earlier incidents
    */
   public List<Anomaly> judge(long hour, ToLongFunction<Series> notBefore) {
+    List<Anomaly> found = byRules(hour, notBefore);
+    Stream<Anomaly> overruns =
+        expected.overruns(hour).stream()
+            .map(overrun -> anomaly(overrun, hour))
+            .filter(anomaly -> !expected.covers(anomaly.spend()))
+            .filter(
+                anomaly ->
+                    found.stream().noneMatch(known -> known.culprit().equals(anomaly.culprit())));
+    return Stream.concat(found.stream(), overruns).toList();
+  }
+
+  private Anomaly anomaly(ExpectedWork.Overrun overrun, long hour) {
+    Series series = overrun.series();
+    SeriesTimeline timeline = spending.timeline(series, hour);
+    int hours = overrun.hours();
+    long observed = timeline.credits().over(hours, hour);
+    Anomaly anomaly =
+        Anomaly.over(
+            IncidentKind.OFF_PATTERN,
+            timeline,
+            hours,
+            overrun.usual(),
+            new AnomalyMeasure(hours, observed, overrun.usual(), null));
+    return SeriesCatalogue.isMetered(series)
+        ? anomaly.blaming(
+            SeriesCatalogue.QUERIES,
+            series.getKind() == SeriesKind.IDLE ? IncidentKind.IDLE : anomaly.kind())
+        : anomaly;
+  }
+
+  private List<Anomaly> byRules(long hour, ToLongFunction<Series> notBefore) {
     return spending.shares(hour - EpochHours.A_DAY + 1, hour).stream()
         .filter(share -> spending.at(share.series(), hour).getNanocredits() > 0)
         .filter(share -> mayReachFloor(share, hour))
@@ -73,8 +107,12 @@ public record Detector(
                 anomaly
                     .beyond(allowances.of(past.timeline(), anomaly.firstHour(), anomaly.expected()))
                     .stream())
-        .findFirst()
-        .flatMap(new CulpritFinder(spending, coverage, threshold.floor())::assign);
+        .map(new CulpritFinder(spending, coverage, threshold.floor())::assign)
+        .takeWhile(Optional::isPresent)
+        .flatMap(Optional::stream)
+        .filter(anomaly -> !expected.covers(anomaly.spend()))
+        .flatMap(anomaly -> anomaly.beyond(expected.allowance(anomaly.spend())).stream())
+        .findFirst();
   }
 
   /** The rules for this kind of work, in the order in which they are tried. */

@@ -2,6 +2,8 @@ package dev.snowfence.core.detection;
 
 import com.google.common.primitives.Longs;
 import dev.snowfence.core.allowances.Allowances;
+import dev.snowfence.core.allowances.ExpectedWork;
+import dev.snowfence.core.allowances.JudgedSpend;
 import dev.snowfence.core.history.AccountHistory;
 import dev.snowfence.core.history.DailyHistory;
 import dev.snowfence.core.history.Ranks;
@@ -13,7 +15,6 @@ import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.WorkloadKind;
-import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesKind;
 import java.util.Collection;
 import java.util.List;
@@ -35,18 +36,22 @@ public final class ProofRule {
   private final SeriesTimeline timeline;
   private final Allowances allowances;
   private final long startHour;
+  private final ExpectedWork expected;
+  private final JudgedSpend spend;
 
   private ProofRule(
       SpendHistoryReader spending,
       SourceCoverage coverage,
+      ExpectedWork expected,
+      JudgedSpend spend,
       Incident incident,
-      Series series,
-      long last,
       DetectionThreshold threshold) {
+    this.expected = expected;
+    this.spend = spend;
     this.incident = incident;
     this.threshold = threshold;
     account = spending.account();
-    past = new SeriesPast(account, coverage, series, last);
+    past = new SeriesPast(account, coverage, spend.measured(), spend.last());
     timeline = past.timeline();
     allowances = new Allowances(spending, coverage);
     startHour = EpochHours.of(incident.getStartedAt());
@@ -55,17 +60,16 @@ public final class ProofRule {
   /**
    * How near an incident is to a command.
    *
-   * @param series the work that a command would stop
-   * @param last the incident's last abnormal hour
+   * @param spend measures the work that a command would stop, up to its last abnormal hour
    */
   public static Proof of(
       SpendHistoryReader spending,
       SourceCoverage coverage,
+      ExpectedWork expected,
+      JudgedSpend spend,
       Incident incident,
-      Series series,
-      long last,
       DetectionThreshold threshold) {
-    ProofRule rule = new ProofRule(spending, coverage, incident, series, last, threshold);
+    ProofRule rule = new ProofRule(spending, coverage, expected, spend, incident, threshold);
     return switch (incident.getKind()) {
       case RUNAWAY_QUERY, DEARER_RUN -> rule.ofRun();
       case NEW_WORKLOAD, MORE_RUNS, OFF_PATTERN, IDLE, RESIZED -> rule.ofHours();
@@ -88,9 +92,9 @@ public final class ProofRule {
                 .max()
                 .orElse(0),
             highest(history().peaks().values()),
-            usual + allowances.of(timeline, EpochHours.of(from), usual).expected(),
+            usual + allowed(EpochHours.of(from), usual),
             ofItsKind(DailyHistory::peaks));
-    long least = threshold.proof(explained);
+    long least = least(explained, threshold.limit(usual, Baseline.LEAST_MULTIPLE));
     return new Proof(
         AnomalyMeasure.ONE_RUN,
         latest.stream().mapToLong(WorkloadRun::credits).max().orElse(0),
@@ -107,15 +111,33 @@ public final class ProofRule {
     long last = timeline.last();
     int hours = (int) Math.max(1, Math.min(EpochHours.A_DAY, last - startHour + 1));
     long spent = timeline.credits().over(hours, last);
-    long expected = spent - past.excess(hours);
-    long usual = expected + allowances.of(timeline, last - hours + 1, expected).expected();
+    long forecast = spent - past.excess(hours);
+    long usual = forecast + allowed(last - hours + 1, forecast);
     // A suspend of an idle warehouse harms nobody, so an earlier night left running excuses
     // nothing.
     long explained =
         incident.getKind() == IncidentKind.IDLE
             ? usual
             : Longs.max(usual, dearestStretch(hours), ofItsKind(DailyHistory::credits));
-    return new Proof(hours, spent, explained, threshold.proof(explained), List.of());
+    return new Proof(hours, spent, explained, least(explained, spent), List.of());
+  }
+
+  /** What ordinary life and people's expectations account for, from an hour on. */
+  private long allowed(long first, long usual) {
+    JudgedSpend since =
+        new JudgedSpend(
+            spend.kind(),
+            spend.culprit(),
+            spend.measured(),
+            Math.min(first, spend.last()),
+            spend.last());
+    return allowances.of(timeline, first, usual).plus(expected.allowance(since)).expected();
+  }
+
+  /** Passing a limit that a person has stated is proof. A usual run is spared even then. */
+  private long least(long explained, long beyondLimit) {
+    long proof = threshold.proof(explained);
+    return expected.exceededBy(spend).isPresent() ? Math.min(proof, beyondLimit) : proof;
   }
 
   /** Of older days only the totals are known, and all of a day's excess may have come at once. */

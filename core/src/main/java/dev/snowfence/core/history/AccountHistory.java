@@ -78,6 +78,15 @@ public final class AccountHistory {
         .toList();
   }
 
+  /** Each of the account's warehouses, this one too. */
+  public List<SpendHistoryReader> warehouses() {
+    return history.warehouses(here.warehouse().account()).stream()
+        .map(WarehouseName::getName)
+        .distinct()
+        .map(name -> name.equals(here.warehouse().name()) ? here : reader(name))
+        .toList();
+  }
+
   /** A warehouse's own series, such as its meter, on each of the account's other warehouses. */
   public List<SeriesTimeline> ofOtherWarehouses(Series series, long last) {
     return here.warehouse().isService()

@@ -196,7 +196,8 @@ record IncidentRecordBuilder(
             .setCause(
                 (namedLater ? "traced to " + name + "; " : "")
                     + cause.sentence()
-                    + (pattern == null ? "" : "; its statement has the pattern " + pattern))
+                    + (pattern == null ? "" : "; its statement has the pattern " + pattern)
+                    + (subject.passedLimit == null ? "" : "; " + subject.passedLimit))
             .build();
     subject.clues = cause.clues();
     subject.topQueries = evidence.top().stream().map(Sample::key).toList();

@@ -1,5 +1,6 @@
 package dev.snowfence.core.incidents;
 
+import dev.snowfence.core.allowances.ExpectedWork;
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.Detector;
 import dev.snowfence.core.detection.ProofRule;
@@ -20,6 +21,7 @@ import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Command;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.Outcome;
@@ -51,13 +53,14 @@ public final class IncidentTracker {
   private final AnomalyListener anomalyListener;
 
   /** A poll that has ended, with all that its account's sources have covered so far. */
-  public record Poll(Origin origin, Settings settings, SourceCoverage coverage) {
+  public record Poll(
+      Origin origin, Settings settings, SourceCoverage coverage, List<Expectation> expectations) {
     public boolean isRoutine() {
       return origin.getWriter() == Writer.POLLER;
     }
 
     Poll in(WarehouseKey scope) {
-      return new Poll(origin, settings, coverage.of(scope));
+      return new Poll(origin, settings, coverage.of(scope), expectations);
     }
 
     Instant now() {
@@ -96,7 +99,7 @@ public final class IncidentTracker {
       WarehouseKey warehouse, Origin origin, ActionRecord outcome, SourceCoverage coverage) {
     Settings settings = commandedUnder.get(warehouse.key());
     if (settings != null && outcome.getOutcome() != Outcome.STARTED) {
-      new HourScan(warehouse, List.of(), new Poll(origin, settings, coverage)).end();
+      new HourScan(warehouse, List.of(), new Poll(origin, settings, coverage, List.of())).end();
     }
   }
 
@@ -109,6 +112,7 @@ public final class IncidentTracker {
     private final SpendHistoryReader spending;
     private final IncidentRecordBuilder builder;
     private final WarehouseIncidents incidents;
+    private final ExpectedWork expected;
     private final Detector detector;
 
     private HourScan(WarehouseKey warehouse, List<Long> hours, Poll poll) {
@@ -131,10 +135,12 @@ public final class IncidentTracker {
       builder = new IncidentRecordBuilder(spending, evidence, poll.settings, poll.coverage);
       incidents =
           new WarehouseIncidents(known, builder, new ResolutionRules(spending, poll.coverage));
+      expected = new ExpectedWork(poll.expectations, spending, poll.coverage);
       detector =
           new Detector(
               spending,
               poll.coverage,
+              expected,
               poll.settings,
               hour -> seesRunningWork(evidence, hour, poll));
     }
@@ -154,8 +160,9 @@ public final class IncidentTracker {
         incidents.follow(new ActiveActions(outcomes.on(spending.warehouse()), poll.now()));
       }
       incidents.describe(poll.now());
+      incidents.resolveExpected(expected, poll.now());
       if (poll.isRoutine()) {
-        incidents.all().forEach(each -> respond(each, builder, poll));
+        incidents.all().forEach(each -> respond(each, builder, expected, poll));
         // Only after that, so that an incident first seen when it is over is still alerted.
         incidents.resolve(poll.now());
       }
@@ -175,6 +182,7 @@ public final class IncidentTracker {
             .ifPresent(
                 assigned -> {
                   assigned.polledDue = Math.max(assigned.polledDue, due);
+                  expected.exceededBy(anomaly.spend()).ifPresent(assigned::notePassedLimit);
                   anomalyListener.assigned(assigned.incident.getId(), anomaly, now);
                 });
       }
@@ -184,9 +192,17 @@ public final class IncidentTracker {
     }
   }
 
-  private void respond(TrackedIncident subject, IncidentRecordBuilder builder, Poll poll) {
+  private void respond(
+      TrackedIncident subject, IncidentRecordBuilder builder, ExpectedWork expected, Poll poll) {
     WarehouseKey warehouse = builder.spending().warehouse();
     long allowance = 2 * poll.settings.getViewIntervalMs();
+    // An action in force keeps an expected incident open.
+    if (subject.isOpen()
+        && expected
+            .resolving(subject.spend(), subject.excess(), EpochHours.of(poll.now()))
+            .isPresent()) {
+      return;
+    }
     if (!subject.isOpen() || poll.now().toEpochMilli() > subject.polledDue + allowance) {
       return;
     }
@@ -203,9 +219,9 @@ public final class IncidentTracker {
                 ProofRule.of(
                     builder.spending(),
                     poll.coverage,
+                    expected,
+                    subject.spend(),
                     subject.incident,
-                    subject.provingSeries(),
-                    subject.lastHour(),
                     builder.threshold(subject)),
                 outcomes.of(warehouse, subject.incident.getId()),
                 new LiveWarehouseView(builder.samples(), poll.coverage),
@@ -225,7 +241,8 @@ public final class IncidentTracker {
     Command command = decision.command();
     if (command != null) {
       commandedUnder.put(warehouse.key(), poll.settings);
-      publisher.publish(Topics.COMMANDS, command.getId(), command);
+      publisher.publish(
+          Topics.COMMANDS, command.getId(), ExpectedWork.inSpiteOf(poll.expectations, command));
     }
   }
 

@@ -1,10 +1,14 @@
 package dev.snowfence.core.incidents;
 
+import com.google.common.base.Strings;
+import dev.snowfence.core.allowances.JudgedSpend;
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.incidents.ActiveActions.Active;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.credits.Credits;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.IncidentState;
@@ -22,16 +26,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An incident while a poll is at work on it. */
 final class TrackedIncident {
+  private static final String EXPECTED = "expected by ";
+
   Incident incident;
   Series culprit;
   List<String> clues;
   List<SampleKey> topQueries;
   @Nullable Series pattern;
   long usualRun;
+  @Nullable String passedLimit;
   long polledDue;
   @Nullable LastAlert lastAlert;
   final List<Episode> episodes;
@@ -50,6 +58,7 @@ final class TrackedIncident {
     topQueries = stored.getTopQueries();
     pattern = stored.getPattern();
     usualRun = stored.getUsualRun();
+    passedLimit = stored.getPassedLimit();
     polledDue = stored.getPolledDueMs();
     lastAlert = stored.getLastAlert();
     episodes = new ArrayList<>(stored.getEpisodes());
@@ -66,6 +75,7 @@ final class TrackedIncident {
         .setTopQueries(topQueries)
         .setPattern(pattern)
         .setUsualRun(usualRun)
+        .setPassedLimit(passedLimit)
         .setPolledDueMs(polledDue)
         .setLastAlert(lastAlert)
         .setStep(step)
@@ -85,6 +95,24 @@ final class TrackedIncident {
     return episodes.stream().map(Episode::getMeasured).allMatch(SeriesCatalogue::isMetered)
         ? lastEpisodes().get(0).getMeasured()
         : work();
+  }
+
+  JudgedSpend spend() {
+    return new JudgedSpend(incident.getKind(), culprit, provingSeries(), firstHour(), lastHour());
+  }
+
+  void notePassedLimit(Expectation announced) {
+    passedLimit =
+        "the work has passed the %s credits that %s expected (expectation %s)"
+            .formatted(
+                Credits.rounded(Objects.requireNonNull(announced.getLimitNanocredits())),
+                announced.getWho(),
+                announced.getId());
+  }
+
+  void resolveAsExpected(Instant at, Expectation by) {
+    resolve(
+        at, EXPECTED + "%s (expectation %s): %s".formatted(by.getWho(), by.getId(), by.getWhy()));
   }
 
   boolean isOpen() {
@@ -189,7 +217,9 @@ final class TrackedIncident {
   }
 
   void add(Anomaly anomaly) {
-    if (!isOpen() && anomaly.lastHour() > lastHour()) {
+    // What was expected may pass its limit within the same hour.
+    boolean wasExpected = Strings.nullToEmpty(incident.getResolution()).startsWith(EXPECTED);
+    if (!isOpen() && anomaly.lastHour() > lastHour() - (wasExpected ? 1 : 0)) {
       reopen();
     }
     if (anomaly.kind() == IncidentKind.RESIZED && incident.getKind() != IncidentKind.IDLE) {

@@ -1,7 +1,9 @@
 package dev.snowfence.core.incidents;
 
+import dev.snowfence.core.allowances.ExpectedWork;
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.history.SpendHistoryReader;
+import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.state.Series;
@@ -85,6 +87,16 @@ final class WarehouseIncidents {
     for (TrackedIncident known : incidents) {
       if (known.mayResolve()) {
         resolutions.resolution(known, now).ifPresent(reason -> known.resolve(now, reason));
+      }
+    }
+  }
+
+  void resolveExpected(ExpectedWork expected, Instant now) {
+    for (TrackedIncident known : incidents) {
+      if (known.mayResolve()) {
+        expected
+            .resolving(known.spend(), known.excess(), EpochHours.of(now))
+            .ifPresent(by -> known.resolveAsExpected(now, by));
       }
     }
   }

@@ -179,7 +179,8 @@ public final class ActionPolicy {
         incident.getLabels(),
         distinct(queries, QueryRow::getQueryId),
         distinct(queries, row -> row.getLabels().getUser()),
-        distinct(queries, row -> row.getLabels().getRole()));
+        distinct(queries, row -> row.getLabels().getRole()),
+        List.of());
   }
 
   private static List<String> distinct(

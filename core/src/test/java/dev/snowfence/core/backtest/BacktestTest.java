@@ -5,6 +5,7 @@ import static dev.snowfence.core.backtest.TroubledWeeks.DAYS;
 import static dev.snowfence.events.Action.CANCEL_QUERIES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Range;
 import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.TestRows;
 import dev.snowfence.core.UsualWeeks;
@@ -111,7 +112,9 @@ class BacktestTest {
     assertThat(results.get(0).commands())
         .extracting(Command::getAction)
         .containsOnly(CANCEL_QUERIES);
-    assertThat(backtest.lengths().get(CoreFixture.ACCOUNT).toDays()).isEqualTo(DAYS);
+    Range<Instant> period = backtest.periods().get(CoreFixture.ACCOUNT);
+    assertThat(Duration.between(period.lowerEndpoint(), period.upperEndpoint()).toDays())
+        .isEqualTo(DAYS);
   }
 
   @Test

@@ -25,8 +25,11 @@ final class IncidentTables {
               id AS incident_id, culprit, kind, state, severity, started_at_ms, detected_at_ms,
               evidence_at_ms, resolved_at_ms, resolution, observed_nanocredits,
               expected_nanocredits, excess_nanocredits, estimated_nanocredits,
-              burn_nanocredits_per_hour, cause, setback""")
+              burn_nanocredits_per_hour, cause, setback, pattern, next_action""")
           .with("top_query_ids", row -> String.join(" ", row.value().getTopQueryIds()))
+          .with(
+              "running_query_ids",
+              row -> emptyToNull(String.join(" ", row.value().getRunningQueryIds())))
           .with(
               "active_actions",
               row -> emptyToNull(String.join("\n", row.value().getActiveActions())));

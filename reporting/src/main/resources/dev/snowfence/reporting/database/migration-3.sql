@@ -138,3 +138,10 @@ CREATE TABLE object_tags (
   value TEXT NOT NULL,
   dropped_at_ms INT64
 );
+
+-- Those of top_query_ids that were last seen running, separated by spaces.
+ALTER TABLE incidents ADD COLUMN running_query_ids TEXT;
+
+ALTER TABLE incidents ADD COLUMN pattern TEXT;
+
+ALTER TABLE incidents ADD COLUMN next_action TEXT;

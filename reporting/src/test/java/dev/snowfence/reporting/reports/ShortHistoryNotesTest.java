@@ -23,6 +23,18 @@ class ShortHistoryNotesTest {
     assertThat(notes(fixture)).doesNotContain("Still learning");
   }
 
+  @Test
+  void itCountsTheMonthEndsSeenSoFar(@TempDir Path folder) {
+    DatabaseFixture fixture = new DatabaseFixture(folder);
+    fixture.meter("ETL", "2026-03-02T00:00Z", 1);
+    fixture.meter("ETL", "2026-03-31T00:00Z", 1);
+    assertThat(notes(fixture)).contains("0 of the 2 month ends", "be stopped");
+    fixture.meter("ETL", "2026-04-01T00:00Z", 1);
+    assertThat(notes(fixture)).contains("1 of the 2 month ends", "still page");
+    fixture.meter("ETL", "2026-05-01T00:00Z", 1);
+    assertThat(notes(fixture)).doesNotContain("month ends");
+  }
+
   private static String notes(DatabaseFixture fixture) {
     return String.join(" ", fixture.report(ReportName.INCIDENTS, DatabaseFixture.where()).notes());
   }

@@ -45,6 +45,10 @@ class ActionsShownTest extends DashboardFixture {
             .setBurnNanocreditsPerHour(0)
             .setCause("it is retried")
             .setActiveActions(List.of(HOLD))
+            .setTopQueryIds(List.of("q20", "q19"))
+            .setRunningQueryIds(List.of("q20"))
+            .setPattern("f00d")
+            .setNextAction("a command follows at 9 credits")
             .build();
     fixture.store(Topics.INCIDENTS, Map.of("abc123", held));
 
@@ -52,7 +56,15 @@ class ActionsShownTest extends DashboardFixture {
     assertThat(page("/incidents").select("tbody").text()).contains(HOLD);
     assertThat(page("/incidents/abc123").select(".verdict").text())
         .startsWith("Open")
-        .contains(HOLD);
+        .contains(HOLD, "a command follows at 9 credits");
+    assertThat(page("/incidents/abc123").text())
+        .containsSubsequence("Still running", "q20", "its dearest queries", "q19");
+    assertThat(
+            lines(
+                fixture.report(ReportName.INCIDENTS, where("day=2026-03-25")),
+                "running_queries",
+                "pattern"))
+        .containsExactly("q20|f00d");
     assertThat(
             lines(fixture.report(ReportName.INCIDENTS, where("day=2026-03-25")), "active_actions"))
         .containsExactly(HOLD);

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.h2.api.ErrorCode;
 import org.h2.jdbc.JdbcException;
 import org.jspecify.annotations.Nullable;
@@ -171,6 +172,15 @@ final class EmbeddedDatabase implements AutoCloseable {
       throw translate(e);
     }
     userTables.put(table, columns);
+  }
+
+  void addColumn(UserTable table, UserTableColumn column) throws SQLException {
+    run(
+        owner,
+        "ALTER TABLE %s ADD COLUMN %s %s"
+            .formatted(
+                table.engineName(), FunctionTranslator.quote(column.name()), column.engineType()));
+    userTables.put(table, Stream.concat(columnsOf(table).stream(), Stream.of(column)).toList());
   }
 
   void dropTable(UserTable table) throws SQLException {

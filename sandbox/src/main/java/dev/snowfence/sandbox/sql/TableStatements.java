@@ -35,6 +35,8 @@ record TableStatements(SimulatedSession session, EmbeddedDatabase engine, Runnab
         return Optional.of(createSchema(sql));
       } else if (sql.accept("CREATE TABLE")) {
         return Optional.of(create(sql));
+      } else if (sql.accept("ALTER TABLE")) {
+        return Optional.of(addColumn(sql));
       } else if (sql.accept("DROP TABLE")) {
         return Optional.of(drop(table(sql.last(Tokens::path))));
       } else if (sql.accept("DESCRIBE TABLE") || sql.accept("DESC TABLE")) {
@@ -82,6 +84,16 @@ record TableStatements(SimulatedSession session, EmbeddedDatabase engine, Runnab
         sql.last(Tokens::arguments).stream().map(UserTableColumn::read).toList();
     return new CreateClause(table.securable(), mayExist)
         .run(session, table.reach(session), name -> engine.createTable(table, columns));
+  }
+
+  private StatementResult addColumn(Tokens sql) throws SQLException {
+    UserTable table = table(sql.path());
+    if (!sql.accept("ADD COLUMN")) {
+      throw sql.unexpected();
+    }
+    table.require("OWNERSHIP", session);
+    engine.addColumn(table, UserTableColumn.read(sql));
+    return StatementResult.status(StatementResult.Kind.DDL, "Statement executed successfully.");
   }
 
   private StatementResult drop(UserTable table) throws SQLException {

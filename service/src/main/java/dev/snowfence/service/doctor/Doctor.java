@@ -1,5 +1,9 @@
 package dev.snowfence.service.doctor;
 
+import dev.snowfence.errors.UserError;
+import dev.snowfence.reporting.database.DatabaseException;
+import dev.snowfence.reporting.findings.ShortHistoryNotes;
+import dev.snowfence.reporting.spend.StoredHourRange;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.folder.DataFolder;
@@ -34,6 +38,9 @@ public record Doctor(Configuration configuration, DataFolder folder, @Nullable D
       ReaderVisibleObjects seen = new ReaderCheck(configuration, account, list).run();
       list.heading("Account %s: actuator".formatted(account.name()));
       new ActuatorCheck(account, seen, list).run();
+      if (!account.actuator().arming().armed().isEmpty()) {
+        noteShortHistory(account.name(), list);
+      }
     }
     SinkAndParityGrantsCheck tables = new SinkAndParityGrantsCheck(list);
     configuration.parity().ifPresent(tables::parity);
@@ -46,5 +53,20 @@ public record Doctor(Configuration configuration, DataFolder folder, @Nullable D
       alerts.page(testAlert);
     }
     return list.conclude();
+  }
+
+  private void noteShortHistory(String account, Checklist list) {
+    try {
+      folder.database().read(StoredHourRange::read).stream()
+          .filter(history -> history.account().equals(account))
+          .findAny()
+          .map(ShortHistoryNotes::beforeArming)
+          .orElse(
+              List.of(
+                  "No history is stored yet. Once it is, run doctor again to see what it is too short to show."))
+          .forEach(list::note);
+    } catch (DatabaseException | UserError e) {
+      list.note("The length of its history could not be read."); // Storage has said why.
+    }
   }
 }

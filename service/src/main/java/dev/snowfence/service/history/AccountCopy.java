@@ -2,6 +2,7 @@ package dev.snowfence.service.history;
 
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.events.ActionRecord;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.ProcedureCall;
@@ -64,6 +65,8 @@ final class AccountCopy {
         // It stays apart, so that taking the import back also takes back what it covered.
         send("", origin, end);
       }
+    } else if (fact instanceof Expectation expectation) {
+      send("", origin, Expectation.newBuilder(expectation).setAccount(to).build());
     } else if (!(fact instanceof ActionRecord || fact instanceof ProcedureCall)
         && (!UsageEvents.concernsAccount(event) || isFirstCopy(event))) {
       send(

@@ -3,6 +3,7 @@ package dev.snowfence.service.history;
 import com.google.common.collect.Collections2;
 import dev.snowfence.connectors.actuator.ActionRequestLog;
 import dev.snowfence.events.ActionRequest;
+import dev.snowfence.events.Expectation;
 import dev.snowfence.events.ImportStatus;
 import dev.snowfence.events.Position;
 import dev.snowfence.events.Silence;
@@ -48,6 +49,12 @@ record AccountRecords(Installation installation, String account) {
       writer.send(
           Topics.SILENCES, silence.getId(), Silence.newBuilder(silence).setAccount(other).build());
     }
+    for (Expectation expectation : expectations()) {
+      writer.send(
+          Topics.EXPECTATIONS,
+          expectation.getId(),
+          Expectation.newBuilder(expectation).setAccount(other).build());
+    }
     for (ActionRequest stop : ActionRequestLog.ownStops(installation.cluster(), account)) {
       String id = RecordKeys.digest(stop.getId(), other);
       writer.send(
@@ -58,6 +65,7 @@ record AccountRecords(Installation installation, String account) {
   void delete(UsageWriter writer) {
     positions().keySet().forEach(key -> writer.send(Topics.POSITIONS, key, null));
     imports().forEach(status -> writer.send(Topics.IMPORTS, status.getId(), null));
+    expectations().forEach(each -> writer.send(Topics.EXPECTATIONS, each.getId(), null));
   }
 
   private Map<String, Position> positions() {
@@ -68,6 +76,12 @@ record AccountRecords(Installation installation, String account) {
   private Collection<ImportStatus> imports() {
     return Collections2.filter(
         new StoredImports(installation).statuses(), status -> status.getAccount().equals(account));
+  }
+
+  private Collection<Expectation> expectations() {
+    return Collections2.filter(
+        latest(Topics.EXPECTATIONS, id -> true).values(),
+        each -> each.getAccount().equals(account));
   }
 
   private Collection<Silence> silences() {

@@ -3,6 +3,7 @@ package dev.snowfence.service.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.events.Amount;
@@ -74,6 +75,17 @@ class SnowflakeSinkTest {
         .containsExactly(HOUR + " {\"team\":\"data\"} null");
     assertThat(sandbox.statements())
         .allMatch(sent -> sent.tag().equals("snowfence:sink") && !sent.sql().contains("DROP"));
+  }
+
+  @Test
+  void aTableOfAnEarlierReleaseGetsTheColumnsThatItLacks() throws SnowflakeException {
+    try (SnowflakeSession session = new SnowflakeSession(finops.settings().signIn(), "sink")) {
+      session.execute("CREATE TABLE finops.public.hourly_costs (ROW_KEY VARCHAR PRIMARY KEY)");
+    }
+    cost("a", 4);
+
+    assertThat(nextRound()).isEqualTo(Step.WRITTEN);
+    assertThat(costs()).containsExactly("a 4E-9");
   }
 
   @Test

@@ -25,6 +25,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One row for each incident that went on, or was detected, in the period. */
 public final class IncidentsReport {
@@ -83,7 +84,14 @@ public final class IncidentsReport {
             "active_actions",
             Content.SENTENCE,
             Place.IF_ANY,
-            i -> emptyToNull(String.join("; ", i.getActiveActions())));
+            i -> emptyToNull(String.join("; ", i.getActiveActions())))
+        .add(
+            "running_queries",
+            Content.WORD,
+            Place.NOWHERE,
+            i -> emptyToNull(String.join(" ", i.getRunningQueryIds())))
+        .add("pattern", Content.WORD, Place.NOWHERE, Incident::getPattern)
+        .add("next_action", Content.SENTENCE, Place.IF_ANY, Incident::getNextAction);
   }
 
   public static Report read(ReportInput input) {
@@ -107,6 +115,10 @@ public final class IncidentsReport {
     return input
         .report(columns(input.prices()), incidents, worstFirst, inOrder)
         .withNotes(ShortHistoryNotes.notes(session));
+  }
+
+  private static List<String> ids(@Nullable String spaced) {
+    return Splitter.on(' ').omitEmptyStrings().splitToList(nullToEmpty(spaced));
   }
 
   private static Incident incident(ResultSet row) throws SQLException {
@@ -141,8 +153,10 @@ public final class IncidentsReport {
         .setExcessNanocredits(row.getLong("excess_nanocredits"))
         .setEstimatedNanocredits(row.getLong("estimated_nanocredits"))
         .setBurnNanocreditsPerHour(row.getLong("burn_nanocredits_per_hour"))
-        .setTopQueryIds(
-            Splitter.on(' ').omitEmptyStrings().splitToList(row.getString("top_query_ids")))
+        .setTopQueryIds(ids(row.getString("top_query_ids")))
+        .setRunningQueryIds(ids(row.getString("running_query_ids")))
+        .setPattern(row.getString("pattern"))
+        .setNextAction(row.getString("next_action"))
         .setCause(row.getString("cause"))
         .setSetback(row.getString("setback"))
         .setActiveActions(

@@ -80,7 +80,7 @@ public final class ApiData {
 
   /** A note for each account with too little history to judge. */
   public List<String> shortHistoryNotes() {
-    return database.get().read(ShortHistoryNotes::notes);
+    return database.get().read(ShortHistoryNotes::ofMissedSpikes);
   }
 
   /** Throws BadRequestException for a parameter that it would have to ignore. */

@@ -55,8 +55,11 @@ public final class IncidentPage {
 
   public WebPage page() {
     List<PageBlock> blocks = new ArrayList<>(List.of(verdict(), figures(), chart(), timeline()));
+    if (incident.has("running_queries")) {
+      blocks.add(queries("running", "running_queries").titled("Still running when last seen"));
+    }
     if (!incident.text("top_queries").isEmpty()) {
-      blocks.add(queries());
+      blocks.add(queries("queries", "top_queries").titled("Evidence: its dearest queries"));
     }
     String warehouse = incident.shown("warehouse");
     return new WebPage(
@@ -70,7 +73,7 @@ public final class IncidentPage {
   private PageBlock verdict() {
     boolean open = incident.text("state").equals("open");
     List<String> notes =
-        Stream.of("active_actions", "cause", "setback", "resolution")
+        Stream.of("active_actions", "cause", "setback", "next_action", "resolution")
             .filter(incident::has)
             .map(name -> PageText.heading(name) + ": " + incident.shown(name) + ".")
             .toList();
@@ -185,12 +188,12 @@ public final class IncidentPage {
                 "No alert is on record. An incident found in history, as by an import, never pages or acts."));
   }
 
-  private HtmlTable queries() {
+  private HtmlTable queries(String table, String column) {
     PageUrl source = narrowed(PageUrl.api("queries"), "warehouse");
-    for (String query : Splitter.on(' ').split(incident.text("top_queries"))) {
+    for (String query : Splitter.on(' ').split(incident.text(column))) {
       source = source.plus("query", query);
     }
-    return new HtmlTable(data, address, "queries", source)
+    return new HtmlTable(data, address, table, source)
         .showing(
             List.of(
                 "query",
@@ -202,7 +205,6 @@ public final class IncidentPage {
                 "partitions_scanned",
                 "partitions_total",
                 "bytes_spilled_remote",
-                "status"))
-        .titled("Evidence: its dearest queries");
+                "status"));
   }
 }

@@ -1,0 +1,180 @@
+package dev.snowfence.cli.actions;
+
+import com.google.common.base.Joiner;
+import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.HelpOption;
+import dev.snowfence.connectors.actuator.ExpectationLog;
+import dev.snowfence.core.allowances.Expectations;
+import dev.snowfence.credits.Credits;
+import dev.snowfence.errors.UserError;
+import dev.snowfence.events.Expectation;
+import dev.snowfence.events.Lesson;
+import dev.snowfence.kafka.KafkaCluster;
+import dev.snowfence.reporting.print.ReportColumn.Content;
+import dev.snowfence.reporting.print.ReportColumn.Place;
+import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.service.roles.Installation;
+import dev.snowfence.service.yaml.ValueType;
+import dev.snowfence.text.Text;
+import dev.snowfence.topics.Topics;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "expect",
+    description = {
+      "Mark an incident as ordinary, or announce work.",
+      "Expected spend raises no page and no command. A running service applies it at its next poll."
+    },
+    footer =
+        "%nExample:%n  snowfence expect work --workload orders --for 6h --credits 200 --why 'Backfill of 2025'",
+    synopsisSubcommandLabel = "(incident | work | list | withdraw)",
+    subcommands = {
+      ExpectIncidentCommand.class,
+      ExpectWorkCommand.class,
+      ExpectCommand.Listing.class,
+      ExpectCommand.Withdraw.class
+    })
+public final class ExpectCommand {
+  private static final BigDecimal MOST_CREDITS = BigDecimal.valueOf(1_000_000);
+
+  static final ValueType<Long> CREDITS =
+      ValueType.POSITIVE
+          .where(
+              "a number above 0, of up to 1000000", number -> number.compareTo(MOST_CREDITS) <= 0)
+          .map(Credits::toNano);
+
+  @Mixin HelpOption help = new HelpOption();
+
+  static String subject(Expectation expectation) {
+    return Text.oneLine(
+        Joiner.on(" on ").skipNulls().join(expectation.getWorkload(), expectation.getWarehouse()));
+  }
+
+  @Command(
+      name = "list",
+      description = "List the expectations that have not ended.",
+      footer = "%nExample:%n  snowfence expect list --all")
+  static final class Listing implements Callable<Integer> {
+    @Option(names = "--all", description = "List ended and withdrawn ones too.")
+    boolean all;
+
+    @Mixin FormatOption format = new FormatOption();
+
+    @Mixin CommonOptions common = new CommonOptions();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+      List<Expectation> expectations;
+      try (Installation installation = common.openInstallation();
+          ExpectationLog log = new ExpectationLog(installation.cluster())) {
+        log.catchUp();
+        expectations = log.all();
+      }
+      Instant now = Instant.now();
+      format.print(
+          new ReportLayout<Expectation>()
+              .add("id", Content.WORD, Expectation::getId)
+              .add("state", Content.WORD, each -> state(each, now))
+              .add("account", Content.LABEL, Place.IF_VARIED, Expectation::getAccount)
+              .add("warehouse", Content.LABEL, Place.IF_ANY, Expectation::getWarehouse)
+              .add("workload", Content.LABEL, Place.IF_ANY, Expectation::getWorkload)
+              .add("incident_id", Content.WORD, Place.IF_ANY, ofLesson(Lesson::getIncidentId))
+              .add("pattern", Content.WORD, Place.NOWHERE, ofLesson(Lesson::getPattern))
+              .add("from", Content.TIME, Expectation::getFrom)
+              .add("until", Content.TIME, Place.IF_ANY, Expectation::getUntil)
+              .add("limit_credits", Content.CREDITS, Place.IF_ANY, Expectation::getLimitNanocredits)
+              .add(
+                  "daily_credits",
+                  Content.CREDITS,
+                  Place.IF_ANY,
+                  ofLesson(Lesson::getDailyNanocredits))
+              .add("asked_at", Content.TIME, Place.NOWHERE, Expectation::getAskedAt)
+              .add("who", Content.LABEL, Expectation::getWho)
+              .add("withdrawn_by", Content.LABEL, Place.IF_ANY, Expectation::getWithdrawnBy)
+              .add("why", Content.SENTENCE, Expectation::getWhy)
+              .report(
+                  expectations.stream()
+                      .filter(each -> all || !Expectations.hasEnded(each, now))
+                      .toList())
+              .whenEmpty("Nothing is expected."),
+          common);
+      return ExitCode.OK;
+    }
+
+    private static ReportLayout.Cell<Expectation> ofLesson(
+        Function<Lesson, @Nullable Object> field) {
+      return each -> each.getLesson() == null ? null : field.apply(each.getLesson());
+    }
+
+    private static String state(Expectation expectation, Instant now) {
+      if (Expectations.hasEnded(expectation, now)) {
+        return expectation.getWithdrawnBy() == null ? "ended" : "withdrawn";
+      }
+      return now.isBefore(expectation.getFrom()) ? "scheduled" : "active";
+    }
+  }
+
+  @Command(
+      name = "withdraw",
+      description = "End an expectation now. What was spent under it stays expected.",
+      footer = "%nExample:%n  snowfence expect withdraw 4f1c09a7be32")
+  static final class Withdraw implements Callable<Integer> {
+    @Parameters(paramLabel = "ID", description = "As `expect list` shows it.")
+    String id = "";
+
+    @Option(names = "--who", paramLabel = "NAME", description = "Default: your login name.")
+    String who = System.getProperty("user.name", "");
+
+    @Mixin CommonOptions common = new CommonOptions();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+      String by = common.read("--who", who, ReasonOptions.WORDS);
+      try (Installation installation = common.openInstallation();
+          ExpectationLog log = new ExpectationLog(installation.cluster())) {
+        log.catchUp();
+        if (log.isUnreadable(id)) {
+          installation.cluster().write(Topics.EXPECTATIONS, id, null);
+          common.out().printf("Expectation %s could not be read, and has been removed.%n", id);
+        } else {
+          withdraw(installation.cluster(), find(log), by);
+        }
+      }
+      return ExitCode.OK;
+    }
+
+    private Expectation find(ExpectationLog log) {
+      return log.all().stream()
+          .filter(each -> each.getId().equals(id))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new UserError("There is no expectation " + id + ". See: snowfence expect list"));
+    }
+
+    private void withdraw(KafkaCluster cluster, Expectation expectation, String by) {
+      Instant now = Instant.now();
+      if (Expectations.hasEnded(expectation, now)) {
+        common.out().printf("Expectation %s had already ended.%n", id);
+      } else {
+        ExpectationLog.write(
+            cluster,
+            Expectation.newBuilder(expectation).setUntil(now).setWithdrawnBy(by).build(),
+            now);
+        common.out().printf("Expectation %s is withdrawn.%n", id);
+      }
+    }
+  }
+}

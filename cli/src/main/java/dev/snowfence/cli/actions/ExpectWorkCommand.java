@@ -1,0 +1,94 @@
+package dev.snowfence.cli.actions;
+
+import static dev.snowfence.cli.actions.ReasonOptions.WORDS;
+
+import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.connectors.actuator.ExpectationLog;
+import dev.snowfence.credits.Credits;
+import dev.snowfence.events.Expectation;
+import dev.snowfence.service.config.Configuration;
+import dev.snowfence.service.roles.Installation;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "work",
+    sortOptions = false,
+    description = {
+      "Announce a backfill or a migration. In its period it raises no page and no command.",
+      "Beyond --credits it raises both. Names match in any letter case, and * stands for any text."
+    },
+    footer =
+        "%nExample:%n  snowfence expect work --workload orders --for 6h --credits 200 --why 'Backfill of 2025'")
+final class ExpectWorkCommand implements Callable<Integer> {
+  @Option(
+      names = "--workload",
+      paramLabel = "NAME",
+      description = "A model, other workload, DAG or tag.")
+  @Nullable String workload;
+
+  @Option(
+      names = "--warehouse",
+      paramLabel = "NAME",
+      description = "Only on this warehouse. Without --workload, all of its spend.")
+  @Nullable String warehouse;
+
+  @Option(names = "--account", paramLabel = "NAME", description = "Needed if there are several.")
+  @Nullable String account;
+
+  @Mixin PeriodOptions period = new PeriodOptions();
+
+  @Option(
+      names = "--credits",
+      paramLabel = "N",
+      description = "The most that it may spend above its usual, in all. Default: no limit.")
+  @Nullable String credits;
+
+  @Mixin ReasonOptions reason = new ReasonOptions();
+
+  @Mixin CommonOptions common = new CommonOptions();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (workload == null && warehouse == null) {
+      throw common.misuse("Say what to expect, with --workload, --warehouse or both.");
+    }
+    Configuration configuration = common.configuration();
+    Instant now = Instant.now();
+    PeriodOptions.Period during = period.read("An announcement", now, common);
+    Long limit = credits == null ? null : common.read("--credits", credits, ExpectCommand.CREDITS);
+    Expectation expectation =
+        Expectation.newBuilder()
+            .setId(ReasonOptions.newId())
+            .setAccount(configuration.account(account).name())
+            .setWarehouse(warehouse == null ? null : common.read("--warehouse", warehouse, WORDS))
+            .setWorkload(workload == null ? null : common.read("--workload", workload, WORDS))
+            .setFrom(during.from())
+            .setUntil(during.until())
+            .setLimitNanocredits(limit)
+            .setAskedAt(now)
+            .setWho(reason.who(common))
+            .setWhy(reason.why(common))
+            .build();
+    try (Installation installation = ActionRequestOptions.installation(common, configuration)) {
+      ExpectationLog.write(installation.cluster(), expectation, now);
+    }
+    common
+        .out()
+        .printf(
+            "Expectation %s covers %s %s, %s.%n",
+            expectation.getId(),
+            ExpectCommand.subject(expectation),
+            during,
+            limit == null
+                ? "at any cost"
+                : "up to " + Credits.rounded(limit) + " credits above its usual");
+    return ExitCode.OK;
+  }
+}

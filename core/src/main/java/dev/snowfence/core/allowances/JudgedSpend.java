@@ -1,0 +1,14 @@
+package dev.snowfence.core.allowances;
+
+import dev.snowfence.events.IncidentKind;
+import dev.snowfence.state.Series;
+
+/**
+ * The spend of an anomaly or an incident.
+ *
+ * @param measured the series that showed it, which is not always the culprit
+ * @param first its first hour
+ * @param last its last hour
+ */
+public record JudgedSpend(
+    IncidentKind kind, Series culprit, Series measured, long first, long last) {}
