@@ -8,8 +8,10 @@ import dev.snowfence.core.windows.HourlyIdleTime;
 import dev.snowfence.credits.Amounts;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Amount;
+import dev.snowfence.events.BillingRow;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.Labels;
+import dev.snowfence.events.Origin;
 import dev.snowfence.events.Price;
 import dev.snowfence.events.PriceUnit;
 import dev.snowfence.events.QueryCost;
@@ -19,6 +21,7 @@ import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.RunNotes;
 import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.events.WorkloadKind;
+import dev.snowfence.events.Writer;
 import dev.snowfence.reporting.database.Database;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.NoticeTable;
@@ -51,6 +54,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -66,6 +70,8 @@ public final class DatabaseFixture {
   public QueryStatus status = QueryStatus.SUCCEEDED;
   public String hash;
   public long cloudPerQuery;
+  public long accelerationPerQuery;
+  public long aiPerQuery;
   public Duration lastHourRunTime = Duration.ofSeconds(30);
   public String size;
   public long nanocreditsPerHour;
@@ -115,8 +121,16 @@ public final class DatabaseFixture {
       Instant hour = start.truncatedTo(ChronoUnit.HOURS).plus(Duration.ofHours(i));
       Amount amount =
           new Amount(i == 0 ? 1L : 0L, nanocredits[i], 0L, i == 0 ? cloudPerQuery : 0L, 0L, 0L);
+      if (i == 0) {
+        amount =
+            Amount.newBuilder(amount)
+                .setAccelerationNanocredits(accelerationPerQuery)
+                .setAiNanocredits(aiPerQuery)
+                .build();
+      }
       parts.add(new QueryHour(hour, amount));
       total = Amounts.plus(total, amount);
+      Amount more = amount;
       costs.merge(
           RecordKeys.of(account, warehouse, hour, labels),
           HourlyCost.newBuilder()
@@ -126,8 +140,7 @@ public final class DatabaseFixture {
               .setLabels(labels)
               .setAmount(amount)
               .build(),
-          (a, b) ->
-              HourlyCost.newBuilder(a).setAmount(Amounts.plus(a.getAmount(), amount)).build());
+          (a, b) -> HourlyCost.newBuilder(a).setAmount(Amounts.plus(a.getAmount(), more)).build());
       addHour(warehouse, hour, amount, null, null);
     }
     String id = "q" + (queries.size() + 1);
@@ -190,6 +203,16 @@ public final class DatabaseFixture {
       session.transaction(
           () -> TopicMirror.of(topic).apply(session, new LabelSetWriter(), changes));
     }
+  }
+
+  /** Stores rows about the bill as one import would. Each has a key of its own. */
+  public void bill(Instant importedAt, Object... rows) {
+    Origin origin = new Origin(Writer.IMPORT, "import", 1, importedAt, false, false);
+    Map<String, BillingRow> records = new LinkedHashMap<>();
+    for (Object row : rows) {
+      records.put(account + row, new BillingRow(account, origin, row));
+    }
+    store(Topics.BILLING, records);
   }
 
   public void notice(String text) {

@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -265,5 +266,15 @@ public final class Sandbox implements AutoCloseable {
   public void close() {
     server.close();
     arrange(it -> interpreter.close());
+  }
+
+  /** Sets a database's average size on a day. */
+  public void store(String database, LocalDate day, long bytes) {
+    arrange(it -> it.bill().invoice().store(database, day, bytes));
+  }
+
+  /** Unloads bytes to another region in one hour. */
+  public void transfer(String region, Instant hour, long bytes) {
+    arrange(it -> it.bill().invoice().transfer(region, hour, bytes));
   }
 }

@@ -41,7 +41,8 @@ public final class ReportCommand implements Callable<Integer> {
       split = ",",
       paramLabel = "DIMENSION",
       completionCandidates = Dimensions.class,
-      description = "Group costs by any of: ${COMPLETION-CANDIDATES}.")
+      description =
+          "Group costs or chargeback by any of: ${COMPLETION-CANDIDATES}. Chargeback also takes labels such as team.")
   List<String> by = List.of();
 
   @Option(names = "--from", paramLabel = "DAY", description = "The first day, such as 2026-03-01.")

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.snowfence.credits.Credits;
+import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
@@ -153,5 +154,25 @@ class BillExportsTest {
 
     assertThatThrownBy(folder::read)
         .hasMessageContaining("of METERING_HISTORY, but lacks SERVICE_TYPE");
+  }
+
+  @Test
+  void aChargesPartsAreSummedWithinAFileAndNotAcrossFilesThatOverlap() throws IOException {
+    String export =
+        """
+        USAGE_DATE,ACCOUNT_NAME,SERVICE_TYPE,USAGE_TYPE,RATING_TYPE,BILLING_TYPE,IS_ADJUSTMENT,BALANCE_SOURCE,CURRENCY,USAGE,USAGE_IN_CURRENCY
+        2026-03-13,PROD,snowpipe,snowpipe,compute,consumption,false,capacity,USD,1,3.00
+        2026-03-13,PROD,snowpipe,snowpipe,compute,consumption,false,rollover,USD,1,3.00
+        2026-03-13,PROD,snowpipe,snowpipe,compute,consumption,false,rollover,USD,1,3.00
+        2026-03-13,PROD,compute,adj for incl cloud services,compute,consumption,true,capacity,USD,-2,-6.00
+        """;
+    InvoiceRow pipe =
+        new InvoiceRow(DAY, "PROD", "SNOWPIPE", "CONSUMPTION", "COMPUTE", false, "2", "6", "USD");
+    InvoiceRow forgiven =
+        new InvoiceRow(
+            DAY, "PROD", "CLOUD_SERVICES", "CONSUMPTION", "COMPUTE", true, "-2", "-6", "USD");
+
+    assertThat(folder.with("1.csv", export).with("2.csv", export).read().facts())
+        .containsOnly(pipe, forgiven);
   }
 }

@@ -4,10 +4,14 @@ import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.credits.Credits;
+import dev.snowfence.events.DatabaseStorageRow;
+import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
 import dev.snowfence.events.ServiceHourRow;
+import dev.snowfence.events.StorageRow;
+import dev.snowfence.events.TransferRow;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import org.junit.jupiter.api.BeforeEach;
@@ -64,6 +68,32 @@ class BillPollingTest extends PollerFixture {
     assertThat(account.statementsWith("METERING_DAILY_HISTORY")).hasSize(first + 3);
     assertThat(account.statementsWith("RATE_SHEET_DAILY")).hasSize(1);
     assertThat(facts(PollEnd.class)).allMatch(end -> end.getProblems().isEmpty());
+  }
+
+  @Test
+  void storageTransferAndThisAccountsOwnChargesArePolled() {
+    LocalDate day = LocalDate.of(2026, 6, 29);
+    sandbox.admin(GRANT);
+    pollAt("0s");
+    sandbox.useService("PIPE", "ORDERS", at("1h"), BigDecimal.TEN);
+    sandbox.store("SALES", day, 30L << 40);
+    sandbox.transfer("eu-west-1", at("2h"), 1L << 40);
+
+    for (int days = 1; days <= 5; days++) {
+      pollAt(24 * days + "h");
+    }
+
+    assertThat(facts(StorageRow.class)).containsExactly(new StorageRow(day, 30L << 40, 0L));
+    assertThat(facts(DatabaseStorageRow.class))
+        .containsExactly(new DatabaseStorageRow(day, "1", "SALES", 30L << 40));
+    assertThat(facts(TransferRow.class))
+        .containsExactly(
+            new TransferRow(at("2h"), "COPY", "aws:us-west-2", "aws:eu-west-1", 1L << 40));
+    assertThat(facts(InvoiceRow.class))
+        .filteredOn(row -> !row.getService().matches("WAREHOUSE_METERING|CLOUD_SERVICES"))
+        .extracting(row -> row.getAccountName() + " " + row.getService() + " " + row.getAmount())
+        .containsExactlyInAnyOrder(
+            "SANDBOX SNOWPIPE 30", "SANDBOX STORAGE 23", "SANDBOX DATA_TRANSFER 20");
   }
 
   @Test

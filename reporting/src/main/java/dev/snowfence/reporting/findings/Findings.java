@@ -135,6 +135,7 @@ public final class Findings {
         new StaleSourceRule(settings.viewInterval(), now).judge(SourceState.readAll(session)));
     findings.addAll(UnwatchedWarehouseRule.judge(session, settings.readerRoles(), now));
     findings.addAll(UnlabelledDbtRule.judge(session, days, now));
+    findings.addAll(ByteRiseRule.judge(session, days, pricesAndOwners.owners(), today));
     findings.addAll(DuplicateAccountRule.judge(session, days));
     return findings;
   }

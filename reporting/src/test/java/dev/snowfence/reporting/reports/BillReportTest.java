@@ -10,20 +10,15 @@ import static dev.snowfence.reporting.reports.ReportName.COSTS;
 import static dev.snowfence.reporting.reports.request.ReportRequest.EVERYTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.snowfence.events.BillingRow;
-import dev.snowfence.events.Origin;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
 import dev.snowfence.events.ServiceHourRow;
-import dev.snowfence.events.Writer;
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.print.Report;
-import dev.snowfence.topics.Topics;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -166,8 +161,6 @@ class BillReportTest {
   }
 
   private void store(Object row) {
-    Origin origin = new Origin(Writer.IMPORT, "import", 1, importedAt, false, false);
-    fixture.store(
-        Topics.BILLING, Map.of(row.toString(), new BillingRow(fixture.account, origin, row)));
+    fixture.bill(importedAt, row);
   }
 }
