@@ -143,6 +143,29 @@ class EscalationTest {
   }
 
   @Test
+  void anAiRunawayOnAnXsmallIsNamedAndCancelledWithinTwentyMinutes() {
+    begin("ai-runaway");
+
+    assertThat(watchUntil(1)).containsExactly("CANCEL_QUERIES DONE");
+
+    Instant start = story.plot().trouble().orElseThrow().start();
+    Alert first = log.alerts.get(0);
+    System.out.printf(
+        "Named after %s and cancelled after %s: %s%n",
+        Duration.between(start, first.getAt()), Duration.between(start, now), first.getSummary());
+    assertThat(now).isBefore(start.plus(Duration.ofMinutes(20)));
+    assertThat(first.getSummary()).contains("ANALYST_GROWTH", "AI_COMPLETE", "AI credits an hour");
+    assertThat(first.getIncident().getBurnNanocreditsPerHour() / 1e9).isBetween(450.0, 550.0);
+    // The credits that Snowflake reports after the cancel must bring no hold, and no second
+    // incident.
+    assertThat(watchUntil(2)).hasSize(1);
+    assertThat(log.alerts).extracting(Alert::getSubjectId).containsOnly(first.getSubjectId());
+    assertThat(log.alerts).allMatch(alert -> alert.getIncident().getSetback() == null);
+    assertThat(log.alerts.get(log.alerts.size() - 1).getIncident().getBurnNanocreditsPerHour())
+        .isZero();
+  }
+
+  @Test
   void aRetryLoopOutlastsACancelAndEndsWithAHoldThatCanBeUndone() {
     begin("retry-loop");
 

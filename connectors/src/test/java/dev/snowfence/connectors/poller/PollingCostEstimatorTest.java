@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.poller;
 
+import org.junit.jupiter.api.Tag;
 import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -66,6 +67,7 @@ class PollingCostEstimatorTest extends PollerFixture {
   }
 
   @Test
+  @Tag("slow")
   void soDoesWatchingThemOnAWarehouseThatIsAlwaysBusyAndUsesAi() {
     sandbox.admin("ALTER WAREHOUSE ETL SET WAREHOUSE_SIZE = LARGE");
     SubmittedStatement job =

@@ -1,5 +1,6 @@
 package dev.snowfence.core.ledger;
 
+import dev.snowfence.events.AiUsageRow;
 import static dev.snowfence.core.TestRows.at;
 import static dev.snowfence.core.TestRows.attribution;
 import static dev.snowfence.core.TestRows.credits;
@@ -31,6 +32,24 @@ import org.junit.jupiter.api.Test;
 class QueryLedgerTest {
   private final CoreFixture pipeline = new CoreFixture();
   private final QueryRow hour = query("a", user("ANA"), at(0, 3), 8).build();
+
+  private static AiUsageRow ai(int hour, String function, double credits) {
+    return new AiUsageRow("a", TestRows.tag("reviews"), TestRows.NO_NOTES, at(0, hour), function, "", credits(credits), false);
+  }
+
+  @Test
+  void aiCreditsAreSummedByHourAndRevisedButAreNoPartOfTheWarehouses() {
+    pipeline.poll(IMPORT, at(1, 0), ai(3, "AI_COMPLETE", 10), ai(3, "AI_CLASSIFY", 1));
+    assertThat(amount("a")).isEqualTo(new Amount(1L, 0L, 0L, 0L, 0L, credits(11)));
+
+    QueryRow query = query("a", user("ANA"), at(0, 3.5), 8).build();
+    pipeline.poll(IMPORT, at(1, 2), query, ai(3, "AI_COMPLETE", 20), ai(4, "AI_COMPLETE", 5));
+    pipeline.poll(IMPORT, at(1, 1), ai(3, "AI_COMPLETE", 15));
+
+    assertThat(amount("a")).isEqualTo(new Amount(1L, credits(8), credits(8), 0L, 0L, credits(26)));
+    assertThat(cost("a").getQuery().getLabels()).isEqualTo(user("ANA"));
+    assertThat(cost("a").getHours()).extracting(part -> part.getAmount().getAiNanocredits()).containsExactly(credits(21), credits(5));
+  }
 
   @Test
   void queriesShareAClusterOnlyWhileTheyOverlap() {
