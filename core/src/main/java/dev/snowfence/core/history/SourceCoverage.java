@@ -101,6 +101,10 @@ public record SourceCoverage(List<SourceRead> reads, boolean ofService) {
     return end(sourcesOf(series));
   }
 
+  public long end(Source source) {
+    return end(List.of(source));
+  }
+
   private long end(List<Source> sources) {
     return reads.stream()
         .filter(read -> sources.contains(read.getSource()))

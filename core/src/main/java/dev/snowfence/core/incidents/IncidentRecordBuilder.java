@@ -7,6 +7,8 @@ import dev.snowfence.core.evidence.WarehouseEvidence;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.incidents.IncidentEvidence.Sample;
+import dev.snowfence.core.prices.ExcessCost;
+import dev.snowfence.core.prices.Money;
 import dev.snowfence.core.prices.Prices;
 import dev.snowfence.core.services.ServiceObject;
 import dev.snowfence.core.snowflake.ServiceNames;
@@ -17,7 +19,6 @@ import dev.snowfence.events.IncidentHour;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.IncidentState;
 import dev.snowfence.events.Labels;
-import dev.snowfence.events.Price;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.Severity;
@@ -154,10 +155,6 @@ record IncidentRecordBuilder(
     cause = services.explain(cause, excess);
     String service = services.main(observed);
     Optional<ServiceObject> object = ServiceObject.of(subject.culprit);
-    Optional<Price> price =
-        Prices.on(
-            LocalDate.ofInstant(subject.incident.getStartedAt(), ZoneOffset.UTC),
-            settings.getPrices());
     subject.incident =
         Incident.newBuilder(subject.incident)
             .setLabels(labels)
@@ -174,15 +171,7 @@ record IncidentRecordBuilder(
             .setExpectedNanocredits(expected)
             .setExcessNanocredits(excess)
             .setEstimatedNanocredits(estimated)
-            .setExcessCost(
-                price
-                    .map(
-                        p ->
-                            Prices.cost(excess, p)
-                                .setScale(2, RoundingMode.HALF_UP)
-                                .toPlainString())
-                    .orElse(null))
-            .setCurrency(price.map(Price::getCurrency).orElse(null))
+            .setExcessAiNanocredits(services.excessAi(observed, excess))
             .setHours(hours(subject.episodes))
             .setTopQueryIds(
                 evidence.top().stream().map(sample -> sample.row().getQueryId()).toList())
@@ -199,10 +188,21 @@ record IncidentRecordBuilder(
                     + (pattern == null ? "" : "; its statement has the pattern " + pattern)
                     + (subject.passedLimit == null ? "" : "; " + subject.passedLimit))
             .build();
+    subject.incident = priced(subject.incident);
     subject.clues = cause.clues();
     subject.topQueries = evidence.top().stream().map(Sample::key).toList();
     updateBurnRate(subject);
     subject.stale = false;
+  }
+
+  private Incident priced(Incident incident) {
+    LocalDate day = LocalDate.ofInstant(incident.getStartedAt(), ZoneOffset.UTC);
+    Money cost = ExcessCost.of(incident, service -> Prices.on(service, day, settings.getPrices()));
+    return Incident.newBuilder(incident)
+        .setExcessCost(
+            cost == null ? null : cost.amount().setScale(2, RoundingMode.HALF_UP).toPlainString())
+        .setCurrency(cost == null ? null : cost.currency())
+        .build();
   }
 
   /** Unlike the other figures, it changes when nothing more is spent. */

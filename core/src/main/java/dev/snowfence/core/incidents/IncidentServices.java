@@ -41,6 +41,12 @@ record IncidentServices(WarehouseKey scope, Map<ExtraCredits, Long> extra) {
         .orElse(ServiceNames.WAREHOUSES);
   }
 
+  /** The AI credits' share of the excess is their share of all that was spent. */
+  long excessAi(long observed, long excess) {
+    long ai = extra.getOrDefault(ExtraCredits.AI, 0L);
+    return ai == 0 ? 0 : Math.min(excess, Math.round((double) ai / observed * excess));
+  }
+
   /** Adds what kind of credits they are, where that is not a warehouse's compute. */
   CauseText explain(CauseText cause, long excess) {
     if (scope.isService()) {

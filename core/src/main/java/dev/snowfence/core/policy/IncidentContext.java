@@ -85,8 +85,14 @@ public record IncidentContext(
   /** The time up to which the waste is known. */
   Instant knownUntil() {
     Episode last = stored.getEpisodes().get(stored.getEpisodes().size() - 1);
+    long known =
+        liveView.coverage().end(isOfQueries() ? SeriesCatalogue.QUERIES : last.getMeasured());
+    // AI credits come minutes after their query's sighting, and must not pass for a burn that goes
+    // on.
     return Instant.ofEpochMilli(
-        liveView.coverage().end(isOfQueries() ? SeriesCatalogue.QUERIES : last.getMeasured()));
+        incident().getExcessAiNanocredits() * 2 < floor()
+            ? known
+            : Math.min(known, liveView.coverage().end(Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY)));
   }
 
   /** Waste that comes in many short runs may be between two of them; one run must be running. */

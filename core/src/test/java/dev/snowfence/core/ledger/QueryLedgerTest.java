@@ -1,6 +1,5 @@
 package dev.snowfence.core.ledger;
 
-import dev.snowfence.events.AiUsageRow;
 import static dev.snowfence.core.TestRows.at;
 import static dev.snowfence.core.TestRows.attribution;
 import static dev.snowfence.core.TestRows.credits;
@@ -15,6 +14,7 @@ import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.TestRows;
 import dev.snowfence.core.UsageEngine;
 import dev.snowfence.core.store.InMemoryStateTables;
+import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryCost;
@@ -34,7 +34,15 @@ class QueryLedgerTest {
   private final QueryRow hour = query("a", user("ANA"), at(0, 3), 8).build();
 
   private static AiUsageRow ai(int hour, String function, double credits) {
-    return new AiUsageRow("a", TestRows.tag("reviews"), TestRows.NO_NOTES, at(0, hour), function, "", credits(credits), false);
+    return new AiUsageRow(
+        "a",
+        TestRows.tag("reviews"),
+        TestRows.NO_NOTES,
+        at(0, hour),
+        function,
+        "",
+        credits(credits),
+        false);
   }
 
   @Test
@@ -48,7 +56,9 @@ class QueryLedgerTest {
 
     assertThat(amount("a")).isEqualTo(new Amount(1L, credits(8), credits(8), 0L, 0L, credits(26)));
     assertThat(cost("a").getQuery().getLabels()).isEqualTo(user("ANA"));
-    assertThat(cost("a").getHours()).extracting(part -> part.getAmount().getAiNanocredits()).containsExactly(credits(21), credits(5));
+    assertThat(cost("a").getHours())
+        .extracting(part -> part.getAmount().getAiNanocredits())
+        .containsExactly(credits(21), credits(5));
   }
 
   @Test

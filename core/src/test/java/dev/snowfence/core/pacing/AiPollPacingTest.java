@@ -20,7 +20,15 @@ class AiPollPacingTest {
   }
 
   private static AiUsageRow row(Instant hour, double credits, boolean completed) {
-    return new AiUsageRow("q", TestRows.user("ANA"), TestRows.NO_NOTES, hour, "AI_COMPLETE", "", TestRows.credits(credits), completed);
+    return new AiUsageRow(
+        "q",
+        TestRows.user("ANA"),
+        TestRows.NO_NOTES,
+        hour,
+        "AI_COMPLETE",
+        "",
+        TestRows.credits(credits),
+        completed);
   }
 
   /** The minutes at which a read is due, given the running queries at each. */
@@ -45,7 +53,8 @@ class AiPollPacingTest {
 
   @Test
   void eachLongQueryCallsForOneThoughShortOnesComeAndGo() {
-    assertThat(reads(0, 600, minute -> (minute < 100 ? 1 : 2) + minute % 3)).containsExactly(15, 115);
+    assertThat(reads(0, 600, minute -> (minute < 100 ? 1 : 2) + minute % 3))
+        .containsExactly(15, 115);
   }
 
   @Test

@@ -25,7 +25,7 @@ final class IncidentTables {
               id AS incident_id, culprit, kind, state, severity, started_at_ms, detected_at_ms,
               evidence_at_ms, resolved_at_ms, resolution, observed_nanocredits,
               expected_nanocredits, excess_nanocredits, estimated_nanocredits,
-              burn_nanocredits_per_hour, cause, setback, pattern, next_action""")
+              excess_ai_nanocredits, burn_nanocredits_per_hour, cause, setback, pattern, next_action""")
           .with("top_query_ids", row -> String.join(" ", row.value().getTopQueryIds()))
           .with(
               "running_query_ids",

@@ -43,6 +43,8 @@ ALTER TABLE query_parts ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
 
 ALTER TABLE warehouse_hours ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
 
+ALTER TABLE incidents ADD COLUMN excess_ai_nanocredits INT64 NOT NULL DEFAULT 0;
+
 -- Where credits are spent. The warehouse is empty for a serverless service.
 ALTER TABLE label_sets ADD COLUMN service TEXT NOT NULL DEFAULT 'WAREHOUSE_METERING';
 

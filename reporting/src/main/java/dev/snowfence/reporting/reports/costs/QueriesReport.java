@@ -34,11 +34,14 @@ public final class QueriesReport {
         session.list(
             Sql.of("SELECT * FROM (SELECT * FROM queries WHERE")
                 .then(Sql.all(List.of(during, filter.onLabelIds(), filter.onQuery())))
-                .then("ORDER BY nanocredits + ai_nanocredits DESC, query_id LIMIT ?) AS dearest", top + 1L)
+                .then(
+                    "ORDER BY nanocredits + ai_nanocredits DESC, query_id LIMIT ?) AS dearest",
+                    top + 1L)
                 .then("JOIN label_sets ON id = label_set LEFT JOIN dag_runs USING (dag_run_id)"),
             StoredRow::of);
     Comparator<StoredRow> dearestFirst =
-        Comparator.comparingLong((StoredRow row) -> -row.number("nanocredits") - row.number("ai_nanocredits"))
+        Comparator.comparingLong(
+                (StoredRow row) -> -row.number("nanocredits") - row.number("ai_nanocredits"))
             .thenComparing(row -> row.text("query_id"));
     return columns(row -> cost(session, row, input.prices()))
         .top(rows, top, dearestFirst, dearestFirst);
@@ -102,6 +105,10 @@ public final class QueriesReport {
             Content.CREDITS,
             Place.NOWHERE,
             row -> row.get("acceleration_nanocredits"))
-        .add("ai_credits", Content.CREDITS, Place.IF_ANY, row -> row.number("ai_nanocredits") == 0 ? null : row.get("ai_nanocredits"));
+        .add(
+            "ai_credits",
+            Content.CREDITS,
+            Place.IF_ANY,
+            row -> row.number("ai_nanocredits") == 0 ? null : row.get("ai_nanocredits"));
   }
 }

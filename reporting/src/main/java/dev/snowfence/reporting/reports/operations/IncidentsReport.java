@@ -5,6 +5,7 @@ import static com.google.common.base.Strings.nullToEmpty;
 import static dev.snowfence.text.Text.word;
 
 import com.google.common.base.Splitter;
+import dev.snowfence.core.prices.ExcessCost;
 import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
@@ -39,10 +40,13 @@ public final class IncidentsReport {
   public static ReportLayout<Incident> columns(PriceList prices) {
     ReportLayout.Cell<Incident> excessCost =
         incident ->
-            prices.cost(
-                incident.getExcessNanocredits(),
-                incident.getAccount(),
-                UtcDays.of(incident.getStartedAt().toEpochMilli()));
+            ExcessCost.of(
+                incident,
+                service ->
+                    prices.on(
+                        incident.getAccount(),
+                        service,
+                        UtcDays.of(incident.getStartedAt().toEpochMilli())));
     return new ReportLayout<Incident>()
         .add("id", Content.WORD, Place.ASIDE, Incident::getId)
         .add("account", Content.LABEL, Place.IF_VARIED, Incident::getAccount)
@@ -151,6 +155,7 @@ public final class IncidentsReport {
         .setObservedNanocredits(row.getLong("observed_nanocredits"))
         .setExpectedNanocredits(row.getLong("expected_nanocredits"))
         .setExcessNanocredits(row.getLong("excess_nanocredits"))
+        .setExcessAiNanocredits(row.getLong("excess_ai_nanocredits"))
         .setEstimatedNanocredits(row.getLong("estimated_nanocredits"))
         .setBurnNanocreditsPerHour(row.getLong("burn_nanocredits_per_hour"))
         .setTopQueryIds(ids(row.getString("top_query_ids")))
