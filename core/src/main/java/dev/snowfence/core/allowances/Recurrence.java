@@ -12,11 +12,12 @@ import java.util.stream.IntStream;
 /**
  * A calendar that work may keep to, seen from one day.
  *
- * @param due the last few days on which such work came, the latest first
+ * @param due the days on which such work came, three or more, the latest first
  * @param slack by how many days it may be early or late
  */
 record Recurrence(List<Long> due, int slack) {
-  private static final int OCCURRENCES = 3;
+  private static final int LEAST_OCCURRENCES = 3;
+  private static final int LEAST_DAYS = 120;
 
   /** Wide enough for a month's first working day, and for its last day. */
   private static final int MONTHLY_SLACK = 3;
@@ -42,10 +43,11 @@ record Recurrence(List<Long> due, int slack) {
   }
 
   private static Recurrence of(IntFunction<LocalDate> periodsAgo, int slack) {
+    long today = periodsAgo.apply(0).toEpochDay();
     return new Recurrence(
-        IntStream.rangeClosed(1, OCCURRENCES)
-            .mapToObj(periodsAgo)
-            .map(LocalDate::toEpochDay)
+        IntStream.iterate(1, n -> n + 1)
+            .takeWhile(n -> n <= LEAST_OCCURRENCES || today - periodsAgo.apply(n).toEpochDay() <= LEAST_DAYS)
+            .mapToObj(n -> periodsAgo.apply(n).toEpochDay())
             .toList(),
         slack);
   }

@@ -1,4 +1,6 @@
 package dev.snowfence.core.allowances;
+import java.util.Arrays;
+import com.google.common.collect.Iterables;
 
 import static dev.snowfence.core.history.Ranks.lowerMedian;
 import static java.util.stream.Collectors.averagingLong;
@@ -24,8 +26,8 @@ final class Rhythms {
 
   private static final double LEAST_ERRORS = 4;
 
-  /** Two spikes may be evenly spaced by chance. Then the days between them have spikes too. */
-  private static final int LEAST_CONTRAST = 3;
+  /** Occurrences are alike within this factor. */
+  private static final int ALIKE = 2;
 
   private final NavigableMap<Long, Long> byDay;
   private final LongPredicate wasRead;
@@ -55,31 +57,34 @@ final class Rhythms {
 
   private Allowance allowance(Recurrence recurrence) {
     int slack = recurrence.slack();
-    long[] sizes =
-        recurrence.due().stream().mapToLong(day -> around(day, slack)).sorted().toArray();
-    long seenTwice = sizes[sizes.length - 2];
-    // One occurrence that went wrong must not set the level.
-    long level = Math.min(sizes[sizes.length - 1], seenTwice * 3 / 2);
-    if (level == 0 || !standsApart(recurrence, seenTwice)) {
+    long[] sizes = recurrence.due().stream().mapToLong(day -> around(day, slack)).toArray();
+    long[] lastThree = Arrays.stream(sizes, 0, 3).sorted().toArray();
+    long seenTwice = lastThree[1];
+    boolean everyTime = lastThree[0] * ALIKE >= seenTwice;
+    if (seenTwice == 0 || !(everyTime || seenTwice * ALIKE >= lastThree[2])) {
       return Allowance.NONE;
     }
+    // Among many spikes, some are evenly spaced by chance.
+    long onTime = Arrays.stream(sizes).filter(size -> size * ALIKE >= seenTwice).count();
+    if (otherSpikes(recurrence, seenTwice / ALIKE) > (everyTime ? onTime : onTime - 2)) {
+      return Allowance.NONE;
+    }
+    // One occurrence that went wrong must not set the level.
+    long level = Math.min(lastThree[2], seenTwice * 3 / 2);
     long spent = LongStream.range(today - 2L * slack, today).map(this::excess).sum();
     return Allowance.about(level).less(new Allowance(spent, spent));
   }
 
-  private boolean standsApart(Recurrence recurrence, long size) {
-    int slack = recurrence.slack();
-    long first =
-        recurrence.due().stream()
-            .filter(day -> around(day, slack) * 2 >= size)
-            .reduce(today, Math::min);
-    Map<Boolean, Double> means =
-        LongStream.range(first - slack, today - 2L * slack)
-            .boxed()
-            .collect(
-                partitioningBy(
-                    recurrence::isNear, averagingLong(day -> Math.min(excess(day), size))));
-    return means.getOrDefault(true, 0.0) >= LEAST_CONTRAST * means.getOrDefault(false, 0.0);
+  /** How often days in a row stood out by this much, away from the recurrence's dates. */
+  private int otherSpikes(Recurrence recurrence, long least) {
+    int spikes = 0;
+    long sum = 0;
+    for (long day = Iterables.getLast(recurrence.due()); day <= today - 2L * recurrence.slack(); day++) {
+      long excess = recurrence.isNear(day) ? 0 : excess(day);
+      spikes += sum < least && sum + excess >= least ? 1 : 0;
+      sum = excess == 0 ? 0 : sum + excess;
+    }
+    return spikes;
   }
 
   private long around(long day, int slack) {

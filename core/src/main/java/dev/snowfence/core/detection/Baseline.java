@@ -103,6 +103,11 @@ public record Baseline(
     return sorted(byDay, IntStream.iterate(first, i -> i < byDay.length, i -> i + WEEK));
   }
 
+  /** Whether it has several days, and they are much alike. */
+  boolean isSteady() {
+    return noisyMultiple <= 2 && days.stream().filter(day -> day != NO_SAMPLE).count() >= 4;
+  }
+
   /** The most that is still normal. */
   long limit(DetectionThreshold threshold) {
     // An erratic history widens the limit, but not without end.

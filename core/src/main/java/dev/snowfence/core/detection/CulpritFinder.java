@@ -1,4 +1,5 @@
 package dev.snowfence.core.detection;
+import java.util.Comparator;
 
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
@@ -40,7 +41,11 @@ record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage, long 
 
   /** The warehouse is larger than this work is used to, and would else have cost the usual. */
   private boolean isDownToSize(Anomaly anomaly) {
-    long rate = spending.at(anomaly.measured(), anomaly.lastHour()).getRate();
+    long rate =
+        anomaly.episodes().stream()
+            .max(Comparator.comparingLong(each -> each.getObserved() - each.getExpected()))
+            .map(dearest -> spending.at(anomaly.measured(), dearest.getHour()).getRate())
+            .orElseThrow();
     long usual =
         Math.max(
             usualRate(SeriesCatalogue.QUERIES, anomaly), usualRate(anomaly.measured(), anomaly));

@@ -27,7 +27,7 @@ final class LastingRiseRule {
   /** Work with no schedule is steady if its days stray by less than this share. */
   private static final double STEADY = 0.25;
 
-  private static final double DEVIATIONS = 5;
+  private static final double DEVIATIONS = 4.5;
 
   /** Nine errors in ten lie within this many standard deviations. */
   private static final double NINE_IN_TEN = 1.645;
@@ -79,7 +79,8 @@ final class LastingRiseRule {
     long expected = Arrays.stream(raised).mapToLong(day -> usual[day % WEEK]).sum();
     double deviation = deviation(days);
     double noise = DEVIATIONS * deviation * Math.sqrt(raised.length);
-    long limit = threshold.limitAbove(expected, Math.max(noise, 2 * LEAST_RISE * expected));
+    long slack = (long) (LEAST_RISE * expected);
+    long limit = threshold.limitAbove(expected + slack, Math.max(noise, (double) (threshold.floor() + slack)));
     // After a week the level is the new normal, unless it has only now added up to the floor.
     boolean settled = days > WEEK && observed - expected > 2 * threshold.floor();
     // People have busy spells, and a job that is run by hand may be run again the next day.

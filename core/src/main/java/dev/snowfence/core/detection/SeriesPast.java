@@ -58,7 +58,8 @@ final class SeriesPast {
   }
 
   /**
-   * A monthly job has a habit after one run. A person who ran one dear query last month has not.
+   * Whether its own past is no guide. A monthly job has a habit after one run. A person who ran one
+   * dear query last month has not, nor has a statement whose cost depends on its constants.
    */
   boolean isNew(boolean person) {
     long[] active = activity.activeHours();
@@ -66,6 +67,9 @@ final class SeriesPast {
     boolean young = active.length == 0 || last - active[0] < LEARNING_HOURS;
     if (young && !hasResumed(active.length == 0 ? last : active[0])) {
       return true;
+    }
+    if (timeline.series().getKind() == SeriesKind.PATTERN) {
+      return RunCostRule.baseline(this, timeline.latest().getFromMs(), false).filter(Baseline::isSteady).isEmpty();
     }
     if (!person
         || Arrays.stream(active)
