@@ -6,6 +6,7 @@ import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.state.Series;
+import dev.snowfence.state.SeriesKind;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
@@ -24,12 +25,13 @@ public record Allowances(SpendHistoryReader spending, SourceCoverage coverage) {
     long lastDay = EpochHours.day(timeline.last());
     DailyHistory history = spending.account().before(series, firstDay);
     LongPredicate wasRead = day -> coverage.has(series, day * EpochHours.A_DAY + NOON);
-    Rhythms totals = new Rhythms(history.credits(), wasRead, firstDay);
+    boolean namesWork = series.getKind() != SeriesKind.METER;
+    Rhythms totals = new Rhythms(history.credits(), wasRead, firstDay, namesWork);
     // One dear run can be lost in a busy day's total, so the peaks are searched too.
     Allowance ownPast =
         totals
             .allowance(lastDay)
-            .orMore(new Rhythms(history.peaks(), wasRead, firstDay).allowance(lastDay))
+            .orMore(new Rhythms(history.peaks(), wasRead, firstDay, namesWork).allowance(lastDay))
             .plus(MissedRuns.allowance(timeline, history, coverage, start));
     // A rule expects the run of a job that seldom runs on any day, and it must not count twice.
     long ordinary = LongStream.rangeClosed(firstDay, lastDay).map(totals::ordinary).sum();

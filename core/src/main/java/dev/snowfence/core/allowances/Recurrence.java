@@ -46,7 +46,10 @@ record Recurrence(List<Long> due, int slack) {
     long today = periodsAgo.apply(0).toEpochDay();
     return new Recurrence(
         IntStream.iterate(1, n -> n + 1)
-            .takeWhile(n -> n <= LEAST_OCCURRENCES || today - periodsAgo.apply(n).toEpochDay() <= LEAST_DAYS)
+            .takeWhile(
+                n ->
+                    n <= LEAST_OCCURRENCES
+                        || today - periodsAgo.apply(n).toEpochDay() <= LEAST_DAYS)
             .mapToObj(n -> periodsAgo.apply(n).toEpochDay())
             .toList(),
         slack);

@@ -1,16 +1,14 @@
 package dev.snowfence.core.allowances;
-import java.util.Arrays;
-import com.google.common.collect.Iterables;
 
 import static dev.snowfence.core.history.Ranks.lowerMedian;
-import static java.util.stream.Collectors.averagingLong;
-import static java.util.stream.Collectors.partitioningBy;
 
 import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -32,9 +30,15 @@ final class Rhythms {
   private final NavigableMap<Long, Long> byDay;
   private final LongPredicate wasRead;
   private final long today;
+  private final boolean namesWork;
   private final long noise;
 
-  Rhythms(NavigableMap<Long, Long> byDay, LongPredicate wasRead, long today) {
+  /**
+   * @param namesWork false for a meter, whose spikes may have nothing in common but their spacing.
+   *     Its rhythm must have held on each of those dates that was read
+   */
+  Rhythms(NavigableMap<Long, Long> byDay, LongPredicate wasRead, long today, boolean namesWork) {
+    this.namesWork = namesWork;
     this.byDay = byDay;
     this.wasRead = day -> day < today && wasRead.test(day);
     this.today = today;
@@ -61,7 +65,10 @@ final class Rhythms {
     long[] lastThree = Arrays.stream(sizes, 0, 3).sorted().toArray();
     long seenTwice = lastThree[1];
     boolean everyTime = lastThree[0] * ALIKE >= seenTwice;
-    if (seenTwice == 0 || !(everyTime || seenTwice * ALIKE >= lastThree[2])) {
+    boolean twice =
+        seenTwice * ALIKE >= lastThree[2]
+            && (namesWork || !wasMissed(recurrence, sizes, seenTwice));
+    if (seenTwice == 0 || !(everyTime || twice)) {
       return Allowance.NONE;
     }
     // Among many spikes, some are evenly spaced by chance.
@@ -75,11 +82,21 @@ final class Rhythms {
     return Allowance.about(level).less(new Allowance(spent, spent));
   }
 
+  private boolean wasMissed(Recurrence recurrence, long[] sizes, long usual) {
+    return IntStream.range(0, 3)
+        .anyMatch(
+            i ->
+                sizes[i] * ALIKE < usual
+                    && wasRead.test(recurrence.due().get(i) - recurrence.slack()));
+  }
+
   /** How often days in a row stood out by this much, away from the recurrence's dates. */
   private int otherSpikes(Recurrence recurrence, long least) {
     int spikes = 0;
     long sum = 0;
-    for (long day = Iterables.getLast(recurrence.due()); day <= today - 2L * recurrence.slack(); day++) {
+    for (long day = Collections.min(recurrence.due());
+        day <= today - 2L * recurrence.slack();
+        day++) {
       long excess = recurrence.isNear(day) ? 0 : excess(day);
       spikes += sum < least && sum + excess >= least ? 1 : 0;
       sum = excess == 0 ? 0 : sum + excess;

@@ -1,5 +1,4 @@
 package dev.snowfence.core.detection;
-import java.util.Comparator;
 
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
@@ -10,6 +9,7 @@ import dev.snowfence.events.IncidentKind;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
+import java.util.Comparator;
 import java.util.Optional;
 
 /** Finds who is at fault, which need not be the series that showed the anomaly. */

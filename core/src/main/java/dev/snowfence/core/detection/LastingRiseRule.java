@@ -80,7 +80,9 @@ final class LastingRiseRule {
     double deviation = deviation(days);
     double noise = DEVIATIONS * deviation * Math.sqrt(raised.length);
     long slack = (long) (LEAST_RISE * expected);
-    long limit = threshold.limitAbove(expected + slack, Math.max(noise, (double) (threshold.floor() + slack)));
+    long limit =
+        threshold.limitAbove(
+            expected + slack, Math.max(noise, (double) (threshold.floor() + slack)));
     // After a week the level is the new normal, unless it has only now added up to the floor.
     boolean settled = days > WEEK && observed - expected > 2 * threshold.floor();
     // People have busy spells, and a job that is run by hand may be run again the next day.

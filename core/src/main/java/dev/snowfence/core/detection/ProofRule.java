@@ -83,7 +83,8 @@ public final class ProofRule {
     List<WorkloadRun> runs = timeline.runs();
     List<WorkloadRun> latest = runs.stream().filter(run -> run.to() >= seen).toList();
     long from = latest.stream().mapToLong(WorkloadRun::from).min().orElse(start);
-    List<WorkloadRun> earlier = runs.stream().filter(run -> run.to() <= start).toList();
+    List<WorkloadRun> earlier =
+        runs.stream().filter(run -> run.to() <= start && !run.wasCancelled()).toList();
     long usual = Ranks.lowerMedian(earlier.stream().mapToLong(WorkloadRun::credits));
     long explained =
         Longs.max(

@@ -69,7 +69,9 @@ final class SeriesPast {
       return true;
     }
     if (timeline.series().getKind() == SeriesKind.PATTERN) {
-      return RunCostRule.baseline(this, timeline.latest().getFromMs(), false).filter(Baseline::isSteady).isEmpty();
+      return RunCostRule.baseline(this, timeline.latest().getFromMs(), false)
+          .filter(Baseline::isSteady)
+          .isEmpty();
     }
     if (!person
         || Arrays.stream(active)

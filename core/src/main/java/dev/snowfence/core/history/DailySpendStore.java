@@ -89,9 +89,14 @@ final class DailySpendStore {
       WarehouseKey warehouse, long day, SeriesDay spent, long credits) {
     Optional<WorkloadRun> run =
         WorkloadRun.in(spent.getHours()).stream()
+            .filter(each -> !each.wasCancelled())
             .max(Comparator.comparingLong(WorkloadRun::credits));
     long dearestHour =
-        spent.getHours().stream().mapToLong(SeriesHour::getNanocredits).max().orElseThrow();
+        spent.getHours().stream()
+            .filter(hour -> hour.getRuns().isEmpty())
+            .mapToLong(SeriesHour::getNanocredits)
+            .max()
+            .orElse(0);
     long midnight = (day + 1) * EpochHours.A_DAY * EpochHours.MILLIS;
     return new DailySpend(
         day,

@@ -101,7 +101,16 @@ public final class HourSummaries {
       due = Math.max(due, charge.query().polledDue());
       String run = runOf(kind, row);
       if (run != null && span.from() < TimeSpan.ofHour(hour).to()) {
-        parts.add(new RunPart(run, span.from(), span.to(), cost, estimate, row.getQueryId(), cost));
+        parts.add(
+            new RunPart(
+                run,
+                span.from(),
+                span.to(),
+                cost,
+                estimate,
+                row.getQueryId(),
+                cost,
+                row.getStatus() == QueryStatus.CANCELLED));
       }
       if (rates.isRunning(charge.query()) && running.size() < RUNNING_QUERIES) {
         running.add(row.getQueryId());

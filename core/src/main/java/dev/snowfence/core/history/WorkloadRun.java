@@ -46,6 +46,11 @@ public record WorkloadRun(List<RunPart> parts) {
     return parts.stream().max(Comparator.comparing(RunPart::getTopNanocredits)).orElseThrow();
   }
 
+  /** Somebody thought it waste, so its cost is no precedent. */
+  public boolean wasCancelled() {
+    return top().getCancelled();
+  }
+
   RunPart merged() {
     if (parts.size() == 1) {
       return parts.get(0);
@@ -58,7 +63,8 @@ public record WorkloadRun(List<RunPart> parts) {
         credits(),
         asEstimated(),
         top.getTopQuery(),
-        top.getTopNanocredits());
+        top.getTopNanocredits(),
+        top.getCancelled());
   }
 
   private long asEstimated() {

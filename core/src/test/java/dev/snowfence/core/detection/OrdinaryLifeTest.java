@@ -70,6 +70,14 @@ class OrdinaryLifeTest {
         .hasSize(2);
   }
 
+  @Test
+  void twoSpikesOfAMeterAreNoRhythmIfTheMonthBeforeHadNone() {
+    Set<Integer> spikes = Set.of(45, 75, 106);
+    UsualWeeks weeks =
+        new UsualWeeks(108).meter(h -> h % 24 > 3 ? 0 : spikes.contains(h / 24) ? 30 : 5);
+    assertThat(weeks.imported().incidents()).hasSize(3);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {14, 21})
   void aHeavyNightEveryFewWeeks(int period) {

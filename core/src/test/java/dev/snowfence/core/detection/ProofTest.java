@@ -61,6 +61,18 @@ class ProofTest {
   }
 
   @Test
+  void aRunThatWasCancelledDoesNotRaiseTheThreshold() {
+    UsualWeeks weeks =
+        new UsualWeeks(26).nightly("orders", 2, day -> day == 15 ? 0 : day == 25 ? 60 : 20);
+    weeks.add(
+        TestRows.query("stopped", TestRows.nightly("orders", 15), at(15, 2), 42)
+            .setStatus(QueryStatus.CANCELLED)
+            .build());
+
+    assertThat(weeks.watchedFrom(25).commands.get(0).getIssuedAt()).isBefore(at(25, 7.5));
+  }
+
+  @Test
   void aModelWithNoRecordIsHeldAgainstTheAccountsDearestModel() {
     for (int cost : List.of(70, 100)) {
       CoreFixture pipeline =

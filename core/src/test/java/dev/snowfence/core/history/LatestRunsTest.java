@@ -39,6 +39,7 @@ class LatestRunsTest {
     long start = hour * EpochHours.MILLIS;
     long from = start + MINUTE * (random.nextInt(4) == 0 ? 30 : random.nextInt(3));
     long to = start + MINUTE * (random.nextInt(4) == 0 ? 31 : 60 - random.nextInt(3));
-    return new RunPart(List.of("", "", "a", "b").get(random.nextInt(4)), from, to, 1L, 1L, "q", 1L);
+    return new RunPart(
+        List.of("", "", "a", "b").get(random.nextInt(4)), from, to, 1L, 1L, "q", 1L, false);
   }
 }
