@@ -5,6 +5,11 @@ import static dev.snowfence.reporting.DatabaseFixture.nano;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.core.budgets.Budget;
+import dev.snowfence.events.Incident;
+import dev.snowfence.events.IncidentKind;
+import dev.snowfence.events.IncidentState;
+import dev.snowfence.events.Labels;
+import dev.snowfence.events.Severity;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.WarehouseState;
 import dev.snowfence.reporting.database.DatabaseSession;
@@ -85,6 +90,43 @@ class PagesTest extends DashboardFixture {
     assertThat(page("/").text())
         .contains("1 incident was open", "March so far 79.00")
         .doesNotContain("Burning now");
+  }
+
+  @Test
+  void aServicesIncidentReadsWellWithNoWarehouse() throws Exception {
+    threeQuietWeeks();
+    Incident incident =
+        Incident.newBuilder()
+            .setId("pipe1")
+            .setAccount("default")
+            .setWarehouse("")
+            .setService("PIPE")
+            .setObject("LANDING")
+            .setDatabase("SALES")
+            .setCulprit("SALES.RAW.LANDING")
+            .setLabels(Labels.newBuilder().build())
+            .setKind(IncidentKind.OFF_PATTERN)
+            .setState(IncidentState.OPEN)
+            .setSeverity(Severity.WARNING)
+            .setStartedAt(LAST_NIGHT)
+            .setDetectedAt(LAST_NIGHT)
+            .setEvidenceAt(LAST_NIGHT)
+            .setObservedNanocredits(nano(16))
+            .setExpectedNanocredits(nano(2))
+            .setExcessNanocredits(nano(14))
+            .setEstimatedNanocredits(0)
+            .setBurnNanocreditsPerHour(0)
+            .setCause("billed as PIPE")
+            .build();
+    fixture.store(Topics.INCIDENTS, Map.of("pipe1", incident));
+
+    assertThat(page("/incidents/pipe1").select("h1").text()).isEqualTo("SALES.RAW.LANDING in PIPE");
+    assertThat(page("/incidents/pipe1").select("a").eachText())
+        .contains("The bill")
+        .doesNotContain("Warehouse");
+    assertThat(page("/incidents?database=SALES").text()).contains("SALES.RAW.LANDING");
+    assertThat(page("/incidents?service=WAREHOUSE_METERING").text())
+        .doesNotContain("SALES.RAW.LANDING");
   }
 
   @Test
