@@ -1,32 +1,31 @@
 package dev.snowfence.core.budgets;
 
-import static dev.snowfence.core.store.EpochHours.date;
-
-import com.google.common.collect.Comparators;
-import dev.snowfence.core.budgets.BudgetStatus.Crossing;
-import dev.snowfence.core.budgets.BudgetStatus.State;
-import dev.snowfence.core.prices.PriceList;
-import dev.snowfence.core.prices.Prices;
-import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.core.trends.PeriodForecast;
-import dev.snowfence.core.trends.SteadyRise;
-import dev.snowfence.credits.Credits;
-import dev.snowfence.events.Price;
+import java.util.ArrayList;
 import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import com.google.common.collect.Comparators;
+import dev.snowfence.credits.Credits;
 import java.util.HashMap;
+import com.google.common.collect.Iterables;
 import java.util.List;
-import java.util.LongSummaryStatistics;
+import java.time.LocalDate;
 import java.util.Map;
+import com.google.common.collect.Maps;
+import dev.snowfence.core.prices.Money;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import dev.snowfence.core.trends.PeriodForecast;
+import java.math.RoundingMode;
 import java.util.Set;
+import dev.snowfence.core.trends.SteadyRise;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
+import static java.time.temporal.ChronoUnit.DAYS;
+
+import dev.snowfence.core.budgets.BudgetStatus.Crossing;
+import dev.snowfence.core.budgets.BudgetStatus.Forecast;
+import dev.snowfence.core.budgets.BudgetStatus.State;
 
 /** Judges one budget's periods. Its report and its findings are both made from the result. */
 public final class BudgetRule {
@@ -38,49 +37,44 @@ public final class BudgetRule {
   /** A forecast this close to the limit would come and go from one day to the next. */
   private static final double FORECAST_MARGIN = 1.02;
 
-  /** Spend in one epoch hour. What the budget does not match still shows how far the data reach. */
+  /**
+   * A share of one day's bill. What the budget does not match still shows how far the data reach.
+   *
+   * @param cost null if it has no price
+   */
   public record Charge(
-      String account, long hour, long nanocredits, boolean awaitsMeter, boolean matches) {}
+      String account,
+      String service,
+      LocalDate day,
+      long nanocredits,
+      @Nullable Money cost,
+      boolean awaitsMeter,
+      boolean matches) {}
 
   private final Budget budget;
-  private final PriceList prices;
-  private final Instant now;
   private final LocalDate today;
-
-  /** By hour, then by account, since accounts may differ in price. */
-  private final NavigableMap<Long, Map<String, Long>> nanocredits = new TreeMap<>();
-
-  private final NavigableSet<Long> awaitingMeter = new TreeSet<>();
+  private final NavigableMap<LocalDate, List<Charge>> matched = new TreeMap<>();
   private final LocalDate firstWholeDay;
   private final @Nullable LocalDate unmatchedSince;
 
   /** No day before {@code historyStart} is whole. */
-  public BudgetRule(
-      Budget budget, List<Charge> charges, LocalDate historyStart, PriceList prices, Instant now) {
+  public BudgetRule(Budget budget, List<Charge> charges, LocalDate historyStart, LocalDate today) {
     this.budget = budget;
-    this.prices = prices;
-    this.now = now;
-    today = date(EpochHours.of(now));
-    LongSummaryStatistics hours = new LongSummaryStatistics();
+    this.today = today;
+    NavigableSet<LocalDate> days = new TreeSet<>();
     for (Charge charge : charges) {
-      hours.accept(charge.hour);
-      if (charge.matches) {
-        nanocredits
-            .computeIfAbsent(charge.hour, hour -> new HashMap<>())
-            .merge(charge.account, charge.nanocredits, Long::sum);
-        if (charge.awaitsMeter) {
-          awaitingMeter.add(charge.hour);
-        }
+      days.add(charge.day);
+      if (charge.matches && (budget.unit() == Budget.Unit.MONEY || charge.nanocredits != 0)) {
+        matched.computeIfAbsent(charge.day, day -> new ArrayList<>()).add(charge);
       }
     }
-    LocalDate firstDay = charges.isEmpty() ? today : date(hours.getMin());
+    LocalDate firstDay = days.isEmpty() ? today : days.first();
     firstWholeDay = Comparators.max(firstDay, historyStart);
     LocalDate recent =
-        charges.isEmpty()
+        days.isEmpty() || budget.where().isEmpty()
             ? null
-            : Comparators.max(firstDay, date(hours.getMax()).minusDays(RECENT_DAYS));
-    unmatchedSince =
-        recent != null && nanocredits.tailMap(EpochHours.of(recent)).isEmpty() ? recent : null;
+            : Comparators.max(firstDay, days.last().minusDays(RECENT_DAYS));
+    unmatchedSince = recent != null && matched.tailMap(recent).isEmpty() ? recent : null;
   }
 
   /** The start of the latest weeks with data, if the budget matched nothing in them. */
@@ -93,115 +87,103 @@ public final class BudgetRule {
   }
 
   public List<BudgetStatus> periodsWithSpend() {
-    return nanocredits.keySet().stream()
-        .map(hour -> budget.period().start(date(hour)))
-        .distinct()
-        .map(this::judge)
-        .toList();
+    return matched.keySet().stream().map(budget.period()::start).distinct().map(this::judge).toList();
   }
 
   private BudgetStatus judge(LocalDate start) {
-    long from = EpochHours.of(start);
-    long to = EpochHours.of(budget.period().next(start));
+    LocalDate end = budget.period().next(start);
     Set<String> currencies = new TreeSet<>();
-    boolean priced = true;
+    Set<String> unpriced = new TreeSet<>();
+    boolean awaitsMeter = false;
     BigDecimal spent = BigDecimal.ZERO;
-    Crossing crossed = null;
-    for (var hour : nanocredits.subMap(from, to).entrySet()) {
-      LocalDate day = date(hour.getKey());
-      for (String account : hour.getValue().keySet()) {
-        currency(account, day).ifPresent(currencies::add);
-        priced &= currency(account, today).isPresent();
-      }
-      spent = spent.add(inUnit(hour.getValue(), day));
-      for (int percent : budget.thresholds()) {
-        if (budget.percentOfLimit(spent) >= percent
-            && (crossed == null || percent > crossed.percent())) {
-          crossed =
-              new Crossing(percent, Comparators.min(EpochHours.start(hour.getKey() + 1), now));
+    NavigableMap<LocalDate, Long> percents = new TreeMap<>();
+    for (var day : matched.subMap(start, end).entrySet()) {
+      for (Charge charge : day.getValue()) {
+        awaitsMeter |= charge.awaitsMeter;
+        Money amount = amount(charge);
+        if (amount == null) {
+          unpriced.add(charge.service);
+        } else {
+          currencies.add(amount.currency());
+          spent = spent.add(amount.amount());
         }
       }
+      percents.put(day.getKey(), budget.percentOfLimit(spent));
     }
+    long percent = budget.percentOfLimit(spent);
     boolean current = start.equals(budget.period().start(today));
-    BigDecimal forecast = current ? forecastOverLimit(start, spent, currencies) : null;
-    State state =
-        priced && currencies.size() <= 1
-            ? state(budget.percentOfLimit(spent), forecast != null)
-            : State.UNPRICED;
+    boolean priced = currencies.size() == 1 || (currencies.isEmpty() && unpriced.isEmpty());
+    Forecast forecast = current && priced ? forecast(start, end, spent, currencies) : null;
     return new BudgetStatus(
         budget,
         start,
         current,
-        state,
+        priced ? state(percent, forecast) : State.UNPRICED,
         currencies,
+        unpriced,
         spent,
-        crossed,
+        budget.thresholds().stream()
+            .filter(threshold -> threshold <= percent)
+            .max(Comparator.naturalOrder())
+            .map(threshold -> new Crossing(threshold, firstReached(percents, threshold)))
+            .orElse(null),
         forecast,
-        !awaitingMeter.subSet(from, to).isEmpty());
+        percent >= 100 ? firstReached(percents, 100) : null,
+        awaitsMeter);
   }
 
-  private State state(long percent, boolean headingOver) {
+  private static LocalDate firstReached(NavigableMap<LocalDate, Long> percents, int percent) {
+    return Maps.filterValues(percents, reached -> reached >= percent).firstKey();
+  }
+
+  private State state(long percent, @Nullable Forecast forecast) {
     if (unmatchedSince != null) {
       return State.UNMATCHED;
     } else if (percent >= 100) {
       return State.OVER;
-    } else if (headingOver) {
+    } else if (forecast != null && forecast.headingOver()) {
       return State.HEADING_OVER;
     }
     return percent >= budget.thresholds().get(0) ? State.NEAR : State.WITHIN;
   }
 
-  private @Nullable BigDecimal forecastOverLimit(
-      LocalDate start, BigDecimal spent, Set<String> currencies) {
-    Map<String, Map<LocalDate, Long>> daily = new HashMap<>();
-    nanocredits.forEach(
-        (hour, accounts) ->
-            accounts.forEach(
-                (account, credits) ->
-                    daily
-                        .computeIfAbsent(account, unused -> new HashMap<>())
-                        .merge(date(hour), credits, Long::sum)));
-    Map<String, Long> toCome = new HashMap<>();
-    daily.forEach(
-        (account, days) -> {
-          if (budget.unit() == Budget.Unit.CREDITS
-              || currency(account, today).filter(currencies::contains).isPresent()) {
-            PeriodForecast forecast = new PeriodForecast(days, firstWholeDay, today);
-            toCome.put(
-                account,
-                forecast.knowsWeekdays()
-                        && ChronoUnit.DAYS.between(start, today) * 5
-                            >= ChronoUnit.DAYS.between(start, budget.period().next(start))
-                    ? Math.round(forecast.until(budget.period().next(start)))
-                    : 0);
-          }
-        });
-    BigDecimal atEnd = spent.add(inUnit(toCome, today));
-    return spent.compareTo(budget.limit()) < 0
-            && atEnd.doubleValue() > budget.limit().doubleValue() * FORECAST_MARGIN
-        ? atEnd
-        : null;
-  }
-
-  /** Credits without a price count for nothing in a budget of money. */
-  private BigDecimal inUnit(Map<String, Long> byAccount, LocalDate day) {
-    BigDecimal sum = BigDecimal.ZERO;
-    for (var spent : byAccount.entrySet()) {
-      sum =
-          sum.add(
-              budget.unit() == Budget.Unit.CREDITS
-                  ? Credits.toDecimal(spent.getValue())
-                  : prices
-                      .on(spent.getKey(), day)
-                      .map(price -> Prices.cost(spent.getValue(), price))
-                      .orElse(BigDecimal.ZERO));
+  /** Each service is forecast by itself, so that one's spike or start says nothing of another. */
+  private @Nullable Forecast forecast(
+      LocalDate start, LocalDate end, BigDecimal spent, Set<String> currencies) {
+    if (budget.period() == Budget.Period.DAILY
+        || !PeriodForecast.knowsWeekdays(firstWholeDay, today)) {
+      return null;
     }
-    return sum;
+    Map<List<String>, NavigableMap<LocalDate, Double>> series = new HashMap<>();
+    for (Charge charge : Iterables.concat(matched.values())) {
+      Money amount = amount(charge);
+      if (amount != null && currencies.contains(amount.currency())) {
+        series
+            .computeIfAbsent(List.of(charge.account, charge.service), key -> new TreeMap<>())
+            .merge(charge.day, amount.amount().doubleValue(), Double::sum);
+      }
+    }
+    List<PeriodForecast> parts =
+        series.values().stream()
+            .map(
+                days ->
+                    new PeriodForecast(
+                        days, firstWholeDay, Comparators.max(firstWholeDay, days.firstKey()), today))
+            .toList();
+    double toCome = parts.stream().mapToDouble(part -> part.until(end)).sum();
+    BigDecimal atEnd = spent.add(BigDecimal.valueOf(toCome).setScale(2, RoundingMode.HALF_EVEN));
+    double left = budget.limit().subtract(spent).doubleValue();
+    boolean early = DAYS.between(start, today) * 5 < DAYS.between(start, end);
+    return new Forecast(
+        atEnd,
+        left > 0 ? PeriodForecast.runsOut(parts, left, today, end).orElse(null) : null,
+        left > 0 && !early && atEnd.doubleValue() > budget.limit().doubleValue() * FORECAST_MARGIN);
   }
 
-  private Optional<String> currency(String account, LocalDate day) {
+  /** In the budget's unit. */
+  private @Nullable Money amount(Charge charge) {
     return budget.unit() == Budget.Unit.CREDITS
-        ? Optional.of(CREDITS)
-        : prices.on(account, day).map(Price::getCurrency);
+        ? new Money(Credits.toDecimal(charge.nanocredits), CREDITS)
+        : charge.cost;
   }
 }

@@ -1,5 +1,6 @@
 package dev.snowfence.core.trends;
 
+import java.util.List;
 import static java.time.temporal.ChronoUnit.DAYS;
 
 import com.google.common.collect.Comparators;
@@ -54,6 +55,9 @@ public final class PeriodForecast {
 
   /** Whether it rests on two weeks or more. */
   public boolean knowsWeekdays() {
+    return knowsWeekdays(firstDay, today); }
+
+  public static boolean knowsWeekdays(LocalDate firstDay, LocalDate today) {
     return DAYS.between(firstDay, today) >= LEAST_HISTORY_DAYS;
   }
 
@@ -73,9 +77,15 @@ public final class PeriodForecast {
 
   /** The day that uses up the amount, if that is before the end. */
   public Optional<LocalDate> runsOut(double amount, LocalDate end) {
+    return runsOut(List.of(this), amount, today, end);
+  }
+
+  /** The same for the sum of forecasts that were made on that day. */
+  public static Optional<LocalDate> runsOut(
+      List<PeriodForecast> parts, double amount, LocalDate today, LocalDate end) {
     double left = amount;
     for (LocalDate day = today; day.isBefore(end); day = day.plusDays(1)) {
-      left -= on(day);
+      for (PeriodForecast part : parts) { left -= part.on(day); }
       if (left <= 0) {
         return Optional.of(day);
       }

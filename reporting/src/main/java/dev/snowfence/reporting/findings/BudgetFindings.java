@@ -1,5 +1,9 @@
 package dev.snowfence.reporting.findings;
 
+import dev.snowfence.core.snowflake.ServiceNames;
+import com.google.common.collect.Sets;
+import dev.snowfence.reporting.spend.SpendShare;
+import java.util.StringJoiner;
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.stream.Collectors.toSet;
 
@@ -39,37 +43,35 @@ final class BudgetFindings {
   private final Budget budget;
   private final ImmutableSetMultimap<Dimension, String> patterns;
   private final Set<LabelSet> matched;
-  private final LocalDate today;
   private final Instant midnight;
 
-  BudgetFindings(
-      Budget budget,
-      List<LabelledCharge> charges,
-      HistoryStart history,
-      PriceList prices,
-      Instant now) {
+  BudgetFindings(Budget budget, List<SpendShare> shares, HistoryStart history, LocalDate today) {
     this.budget = budget;
-    today = UtcDays.of(now.toEpochMilli());
-    midnight = Instant.ofEpochMilli(UtcDays.start(today));
+    midnight = start(today);
     patterns = SpendFilter.of(budget).values();
     matched =
-        charges.stream()
-            .map(LabelledCharge::labels)
+        shares.stream()
+            .map(SpendShare::labels)
             .distinct()
             .filter(new LabelPatterns(patterns))
             .collect(toSet());
     rule =
-        new BudgetRule(
-            budget, Lists.transform(charges, this::charge), history.firstWholeDay(), prices, now);
+        new BudgetRule(budget, Lists.transform(shares, this::charge), history.firstWholeDay(), today);
   }
 
-  private BudgetRule.Charge charge(LabelledCharge charge) {
+  private BudgetRule.Charge charge(SpendShare share) {
     return new BudgetRule.Charge(
-        charge.labels().warehouse().account(),
-        EpochHours.of(charge.hourMs()),
-        charge.loaded(),
-        charge.awaitsMeter(),
-        matched.contains(charge.labels()));
+        share.account(),
+        share.service(),
+        share.day(),
+        share.nanocredits(),
+        share.cost(),
+        share.awaitsMeter(),
+        matched.contains(share.labels()));
+  }
+
+  private static Instant start(LocalDate day) {
+    return Instant.ofEpochMilli(UtcDays.start(day));
   }
 
   List<FindingDetails> all() {
@@ -87,7 +89,7 @@ final class BudgetFindings {
         "%s, %s: matches nothing".formatted(budget.scope(), Text.word(budget.period())),
         patterns,
         midnight,
-        "The %s budget for %s matches no spend since %s, so it guards nothing. `snowfence report costs --by %s` lists the names."
+        "The %s budget for %s matches no spend since %s, so it guards nothing. `snowfence report chargeback --by %s` lists the names."
             .formatted(
                 Text.word(budget.period()),
                 budget.scope(),
@@ -105,7 +107,7 @@ final class BudgetFindings {
               .formatted(String.join(" and ", period.currencies())));
     }
     BudgetStatus.Crossing crossed = period.crossed();
-    boolean headingOver = period.forecast() != null;
+    boolean headingOver = period.state() == BudgetStatus.State.HEADING_OVER;
     if (crossed != null) {
       String status = crossed.percent() + "%" + (headingOver ? ", heading over" : "");
       return Optional.of(
@@ -113,7 +115,7 @@ final class BudgetFindings {
               FindingKind.BUDGET,
               period,
               status,
-              crossed.at(),
+              start(crossed.day()),
               describe(period),
               period.percent() >= 100));
     }
@@ -127,29 +129,40 @@ final class BudgetFindings {
               describe(period),
               false));
     }
-    return period.state() == BudgetStatus.State.UNPRICED
-        ? unpriced(
+    // Transfer has a price only on Snowflake's invoice, so the user could not end this finding.
+    Set<String> lacking = Sets.difference(period.unpriced(), Set.of(ServiceNames.DATA_TRANSFER));
+    return lacking.isEmpty()
+        ? Optional.empty()
+        : unpriced(
             period,
-            "is in money, but no price is set for %s. Add one under prices.".formatted(today))
-        : Optional.empty();
+            "is in money, but leaves out %s for want of a price. Add one under prices."
+                .formatted(String.join(", ", lacking)));
   }
 
   private String describe(BudgetStatus period) {
-    BigDecimal forecast = period.forecast();
-    return "Spend %s is %s in %s, %d%% of the %s budget of %s.%s%s"
-        .formatted(
-            budget.where().isEmpty() ? "in all" : "on " + budget.scope(),
-            amount(period, period.amount()),
-            budget.period().describe(period.start()),
-            period.percent(),
-            Text.word(budget.period()),
-            amount(period, budget.limit()),
-            forecast == null
-                ? ""
-                : " At this pace it will end at about %s.".formatted(amount(period, forecast)),
-            period.awaitsMeter()
-                ? " Until the whole meter has come, some idle time is not counted."
-                : "");
+    StringJoiner text = new StringJoiner(" ");
+    text.add(
+        "Spend %s is %s in %s, %d%% of the %s budget of %s."
+            .formatted(
+                budget.where().isEmpty() ? "in all" : "on " + budget.scope(),
+                amount(period, period.amount()),
+                budget.period().describe(period.start()),
+                period.percent(),
+                Text.word(budget.period()),
+                amount(period, budget.limit())));
+    BudgetStatus.Forecast forecast = period.forecast();
+    if (forecast != null && forecast.headingOver()) {
+      text.add(
+          "At this pace it will run out on %s, and end at about %s."
+              .formatted(forecast.runsOut(), amount(period, forecast.atEnd())));
+    }
+    if (!period.unpriced().isEmpty()) {
+      text.add("It leaves out %s for want of a price.".formatted(String.join(", ", period.unpriced())));
+    }
+    if (period.awaitsMeter()) {
+      text.add("Until the whole meter has come, some idle time is not counted.");
+    }
+    return text.toString();
   }
 
   private Optional<FindingDetails> unpriced(BudgetStatus period, String fault) {

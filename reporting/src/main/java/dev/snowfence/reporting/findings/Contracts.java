@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.findings;
 
+import dev.snowfence.core.snowflake.ServiceNames;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -130,7 +131,8 @@ final class Contracts {
       if (cost != null && cost.currency().equals(currency)) {
         spend.merge(day, cost.amount(), BigDecimal::add);
       } else {
-        priced &= day.isBefore(bought.firstDay());
+        // Transfer is small, and no price can be set for it.
+        priced &= day.isBefore(bought.firstDay()) || line.usage().service().equals(ServiceNames.DATA_TRANSFER);
       }
     }
     if (currency == null || spend.isEmpty()) {

@@ -1,5 +1,8 @@
 package dev.snowfence.reporting.findings;
 
+import java.util.function.Function;
+import dev.snowfence.core.prices.Money;
+import dev.snowfence.reporting.spend.SpendShare;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.filter.Dimension;
@@ -22,16 +25,15 @@ final class FindingOwners {
   private FindingOwners() {}
 
   static List<FindingDetails> withOwners(
-      List<FindingDetails> findings, DatabaseSession session, Owners owners, SpendFilter days) {
+      List<FindingDetails> findings, Owners owners, Function<Set<Dimension>, List<SpendShare>> spend) {
     if (owners.rules().isEmpty() || findings.stream().noneMatch(FindingOwners::needsOwner)) {
       return findings;
     }
     Set<Dimension> wanted = EnumSet.of(Dimension.OWNER);
     findings.forEach(details -> wanted.addAll(details.about().keySet()));
-    List<LabelledCharge> charges =
-        ChargeReader.soFar(session, wanted, days.under(new Ownership(session, owners)));
+    List<SpendShare> shares = spend.apply(wanted);
     return findings.stream()
-        .map(details -> needsOwner(details) ? owned(details, charges) : details)
+        .map(details -> needsOwner(details) ? owned(details, shares) : details)
         .toList();
   }
 
@@ -41,18 +43,23 @@ final class FindingOwners {
         && details.about().keySet().stream().anyMatch(label -> label != Dimension.ACCOUNT);
   }
 
-  private static FindingDetails owned(FindingDetails details, List<LabelledCharge> charges) {
+  /** Storage has no credits, so shares are weighed in money where they all have a price. */
+  private static FindingDetails owned(FindingDetails details, List<SpendShare> spend) {
     LabelPatterns about = new LabelPatterns(details.about());
-    Map<String, Long> shares = new HashMap<>();
-    for (LabelledCharge charge : charges) {
-      String owner = charge.labels().get(Dimension.OWNER);
-      if (owner != null && about.test(charge.labels())) {
-        shares.merge(owner, charge.loaded(), Long::sum);
+    List<SpendShare> concerned = spend.stream().filter(share -> about.test(share.labels())).toList();
+    boolean priced = concerned.stream().allMatch(share -> share.cost() != null);
+    Map<String, Double> byOwner = new HashMap<>();
+    for (SpendShare share : concerned) {
+      String owner = share.labels().get(Dimension.OWNER);
+      Money cost = share.cost();
+      if (owner != null) {
+        double weight = priced && cost != null ? cost.amount().doubleValue() : (double) share.nanocredits();
+        byOwner.merge(owner, weight, Double::sum);
       }
     }
-    long all = shares.values().stream().mapToLong(Long::longValue).sum();
-    return shares.entrySet().stream()
-        .filter(share -> share.getValue() > all / 2)
+    double all = byOwner.values().stream().mapToDouble(Double::doubleValue).sum();
+    return byOwner.entrySet().stream()
+        .filter(share -> byOwner.size() == 1 || share.getValue() > all / 2)
         .findAny()
         .map(share -> details.ownedBy(share.getKey()))
         .orElse(details);

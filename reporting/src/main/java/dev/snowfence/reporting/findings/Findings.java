@@ -1,5 +1,7 @@
 package dev.snowfence.reporting.findings;
 
+import dev.snowfence.reporting.spend.AllSpend;
+import dev.snowfence.reporting.spend.SpendShare;
 import com.google.common.collect.Iterables;
 import dev.snowfence.core.budgets.BudgetRule;
 import dev.snowfence.core.budgets.BudgetStatus;
@@ -83,7 +85,7 @@ public final class Findings {
               judge(session, recent, recentContracts(session, now), now).stream()
                   .filter(FindingDetails::current)
                   .toList();
-          return FindingOwners.withOwners(findings, session, pricesAndOwners.owners(), recent)
+          return FindingOwners.withOwners(findings, pricesAndOwners.owners(), wanted -> spend(session, wanted, recent))
               .stream()
               .map(details -> alert(details, now))
               .toList();
@@ -93,37 +95,39 @@ public final class Findings {
   /** Each budget as it stood on that day. Without usage there is nothing to say. */
   public List<BudgetStatus> budgets(DatabaseSession session, LocalDate day) {
     SpendFilter recent = SpendFilter.of(day.minusDays(BudgetRule.RECENT_DAYS), day, List.of());
-    return judgeBudgets(session, recent, Instant.ofEpochMilli(UtcDays.start(day))).stream()
+    return judgeBudgets(session, recent, day).stream()
         .map(budget -> budget.rule.currentPeriod())
         .toList();
   }
 
-  /** By hour, since a finding says when its threshold was crossed. */
+  /** One reading of the bill serves them all, divided only by the labels that they name. */
   private List<BudgetFindings> judgeBudgets(
-      DatabaseSession session, SpendFilter days, Instant now) {
+      DatabaseSession session, SpendFilter days, LocalDate today) {
     if (settings.budgets().isEmpty()) {
       return List.of();
     }
-    Set<Dimension> wanted = EnumSet.of(Dimension.HOUR);
+    Set<Dimension> wanted = EnumSet.noneOf(Dimension.class);
     settings.budgets().forEach(budget -> wanted.addAll(SpendFilter.of(budget).dimensions()));
-    List<LabelledCharge> charges =
-        ChargeReader.soFar(
-            session, wanted, days.under(new Ownership(session, pricesAndOwners.owners())));
-    PriceList prices = pricesAndOwners.priceList(session);
+    List<SpendShare> shares = spend(session, wanted, days);
     HistoryStart history = HistoryStart.read(session);
     return settings.budgets().stream()
         .distinct()
-        .filter(budget -> !charges.isEmpty())
-        .map(budget -> new BudgetFindings(budget, charges, history, prices, now))
+        .filter(budget -> !shares.isEmpty())
+        .map(budget -> new BudgetFindings(budget, shares, history, today))
         .toList();
+  }
+
+  private List<SpendShare> spend(DatabaseSession session, Set<Dimension> wanted, SpendFilter days) {
+    Ownership ownership = new Ownership(session, pricesAndOwners.owners());
+    return AllSpend.soFar(session, pricesAndOwners.priceList(session), wanted, days.under(ownership));
   }
 
   private List<FindingDetails> judge(
       DatabaseSession session, SpendFilter days, List<ContractOutlook> contracts, Instant now) {
     HistoryStart history = HistoryStart.read(session);
     List<FindingDetails> findings = new ArrayList<>();
-    judgeBudgets(session, days, now).forEach(budget -> findings.addAll(budget.all()));
     LocalDate today = UtcDays.of(now.toEpochMilli());
+judgeBudgets(session, days, today).forEach(budget -> findings.addAll(budget.all()));
     contracts.forEach(contract -> ContractRule.judge(contract, today).ifPresent(findings::add));
     findings.addAll(
         new CreepRule(settings.creepFloorNanocredits(), today)

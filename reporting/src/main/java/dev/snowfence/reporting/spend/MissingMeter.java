@@ -18,6 +18,14 @@ public record MissingMeter(ImmutableSortedSet<LocalDate> days) {
             .collect(toImmutableSortedSet(Comparator.naturalOrder())));
   }
 
+  public static MissingMeter ofShares(List<SpendShare> shares) {
+    return new MissingMeter(
+        shares.stream()
+            .filter(SpendShare::awaitsMeter)
+            .map(SpendShare::day)
+            .collect(toImmutableSortedSet(Comparator.naturalOrder())));
+  }
+
   /** As the column named meter says it. */
   public static String word(boolean incomplete) {
     return incomplete ? "incomplete" : "complete";

@@ -42,6 +42,17 @@ public record StoredHourRange(String account, long firstMs, long lastMs) {
     return UtcDays.of(session.number(Sql.of("SELECT MAX(hour_ms) FROM warehouse_hours")));
   }
 
+  /** The same, of any service. */
+  public static LocalDate lastDayOfBill(DatabaseSession session) {
+    return UtcDays.of(
+        session.number(
+            Sql.of("SELECT MAX(ms) FROM (SELECT MAX(hour_ms) AS ms FROM warehouse_hours")
+                .then("UNION ALL SELECT MAX(day_ms) FROM service_days")
+                .then("UNION ALL SELECT MAX(hour_ms) FROM service_hours")
+                .then("UNION ALL SELECT MAX(day_ms) FROM storage_days")
+                .then("UNION ALL SELECT MAX(day_ms) FROM invoice_rows) AS ends")));
+  }
+
   public static LocalDate firstDay(DatabaseSession session) {
     return UtcDays.of(session.number(Sql.of("SELECT MIN(hour_ms) FROM warehouse_hours")));
   }

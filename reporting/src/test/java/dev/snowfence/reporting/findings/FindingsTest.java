@@ -152,7 +152,7 @@ class FindingsTest {
 
     assertThat(warning.getSummary()).contains("8.00 credits", "80% of the daily budget");
     assertThat(warning.getSeverity()).isEqualTo(Severity.WARNING);
-    assertThat(warning.getFinding().getDetectedAt()).isEqualTo(at("2026-03-02T05:00Z"));
+    assertThat(warning.getFinding().getDetectedAt()).isEqualTo(at("2026-03-02T00:00Z"));
     assertThat(crossed.getSeverity()).isEqualTo(Severity.CRITICAL);
     assertThat(crossed.getSubjectId()).isEqualTo(warning.getSubjectId());
   }
@@ -203,7 +203,7 @@ class FindingsTest {
     budget(Period.WEEKLY, 450, Unit.CREDITS);
     assertThat(current("2026-03-05T00:30Z"))
         .singleElement()
-        .satisfies(alert -> assertThat(alert.getSummary()).contains("end at about 500.00 credits"));
+        .satisfies(alert -> assertThat(alert.getSummary()).contains("run out on 2026-03-06, and end at about 500.00 credits"));
   }
 
   @Test

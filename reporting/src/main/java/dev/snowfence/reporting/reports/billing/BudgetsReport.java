@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.reports.billing;
 
+import com.google.common.base.Strings;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
@@ -30,7 +31,7 @@ public final class BudgetsReport {
       throw new BadRequestException(
           "A budget covers its whole period and takes no --from. Use --to for the last day to count.");
     }
-    LocalDate latest = Comparators.min(input.today(), StoredHourRange.lastDay(input.session()));
+    LocalDate latest = Comparators.min(input.today(), StoredHourRange.lastDayOfBill(input.session()));
     LocalDate last =
         Comparators.min(input.today(), requireNonNullElse(input.request().to(), latest));
     List<BudgetStatus> rows =
@@ -50,6 +51,9 @@ public final class BudgetsReport {
             .add("limit", Content.MONEY, limit)
             .currency(limit)
             .add("used_percent", Content.COUNT, row -> ifPriced(row, row.percent()))
+            .add("runs_out", Content.WORD, Place.IF_ANY, row -> ifPriced(row, row.runsOut()))
+            .add("forecast", Content.MONEY, Place.ASIDE, row -> row.forecast() == null ? null : row.inCurrency(row.forecast().atEnd()))
+            .add("unpriced", Content.LABEL, Place.ASIDE, row -> Strings.emptyToNull(String.join(" ", row.unpriced())))
             .add(
                 "meter",
                 Content.WORD,
@@ -64,7 +68,7 @@ public final class BudgetsReport {
             "Where the meter is incomplete, query credits or observed uptime stand in for it.")
         .withNoteIf(
             rows.stream().anyMatch(row -> row.state() == BudgetStatus.State.UNMATCHED),
-            "An unmatched budget matches none of the latest spend, so it guards nothing. `snowfence report costs --by DIMENSION` lists the names.");
+            "An unmatched budget matches none of the latest spend, so it guards nothing. `snowfence report chargeback --by DIMENSION` lists the names.");
   }
 
   private static <T> @Nullable T ifPriced(BudgetStatus row, T figure) {

@@ -1,48 +1,44 @@
 package dev.snowfence.reporting.reports.billing;
 
-import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.common.collect.Comparators;
-import com.google.common.collect.Lists;
-import dev.snowfence.core.prices.BillLine;
-import dev.snowfence.core.prices.PriceList;
-import dev.snowfence.core.prices.PricedLine;
-import dev.snowfence.core.prices.PricedSum;
-import dev.snowfence.core.trends.PeriodForecast;
-import dev.snowfence.events.Price;
-import dev.snowfence.reporting.bill.Bill;
-import dev.snowfence.reporting.database.DatabaseSession;
-import dev.snowfence.reporting.database.Sql;
+import dev.snowfence.reporting.spend.AllSpend;
+import java.util.function.ToDoubleFunction;
+import java.util.ArrayList;
 import dev.snowfence.reporting.filter.BadRequestException;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import com.google.common.collect.Comparators;
+import dev.snowfence.reporting.reports.costs.CostsReport;
+import dev.snowfence.credits.Credits;
+import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.filter.Dimension;
-import dev.snowfence.reporting.filter.SpendFilter;
-import dev.snowfence.reporting.filter.UtcDays;
+import java.util.HashMap;
+import dev.snowfence.reporting.spend.HistoryStart;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.time.LocalDate;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import dev.snowfence.reporting.spend.MissingMeter;
+import dev.snowfence.core.prices.Money;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import dev.snowfence.core.trends.PeriodForecast;
 import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.print.ReportLayout;
+import java.math.RoundingMode;
+import java.util.Set;
+import dev.snowfence.reporting.spend.SpendShare;
+import dev.snowfence.reporting.spend.StoredHourRange;
+import com.google.common.base.Strings;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.time.YearMonth;
+import static java.util.Objects.requireNonNullElse;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
-import dev.snowfence.reporting.print.ReportLayout;
-import dev.snowfence.reporting.reports.costs.CostsReport;
-import dev.snowfence.reporting.reports.request.ReportInput;
-import dev.snowfence.reporting.reports.request.ReportRequest;
-import dev.snowfence.reporting.spend.ChargeReader;
-import dev.snowfence.reporting.spend.HistoryStart;
-import dev.snowfence.reporting.spend.LabelledCharge;
-import dev.snowfence.reporting.spend.MissingMeter;
-import java.time.LocalDate;
-import java.time.YearMonth;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
-/** Where the month will end: the bill by service or, when labels are asked for, loaded credits. */
+/** Where the month's whole bill will end, by service or by any labels. */
 public final class ForecastReport {
   /** Holds a month, and a forecast's four weeks too. */
   private static final int HISTORY_DAYS = 35;
@@ -50,23 +46,50 @@ public final class ForecastReport {
   /** Spend that has one price a day. The key is that of its row. */
   private record Series(List<@Nullable Object> key, String account, String service) {}
 
-  private static final class Row {
-    final List<@Nullable Object> key;
-    final PricedSum spent = new PricedSum();
-    final PricedSum atEnd = new PricedSum();
+  /** Credits, and the cost of what has a price. */
+  private static final class Sum {
+    final Map<String, Money> byCurrency = new HashMap<>();
+    long nanocredits;
 
-    Row(List<@Nullable Object> key) {
-      this.key = key;
+    void add(long more, @Nullable Money cost) {
+      nanocredits += more;
+      if (cost != null) {
+        byCurrency.merge(cost.currency(), cost, Money::sum);
+      }
+    }
+
+    @Nullable Money cost() {
+      return byCurrency.size() == 1 ? Iterables.getOnlyElement(byCurrency.values()) : null;
     }
   }
 
-  private final Map<Series, NavigableMap<LocalDate, Long>> spend = new HashMap<>();
+  private record Row(List<@Nullable Object> key, Sum spent, Sum atEnd) {}
 
+  private final Map<Series, NavigableMap<LocalDate, SpendShare>> spend = new HashMap<>();
+  private final Set<String> unpriced = new TreeSet<>();
   private final HistoryStart history;
-  private MissingMeter missing = MissingMeter.of(List.of());
+  private final YearMonth month;
+  private final LocalDate firstDay;
 
-  private ForecastReport(HistoryStart history) {
+  /** The days before it are whole. */
+  private final LocalDate open;
+
+  private ForecastReport(
+      List<SpendShare> shares, List<Dimension> by, HistoryStart history, YearMonth month, LocalDate open) {
     this.history = history;
+    this.month = month;
+    this.open = open;
+    firstDay = shares.stream().map(SpendShare::day).min(Comparator.naturalOrder()).orElse(open);
+    for (SpendShare share : shares) {
+      List<@Nullable Object> key = new ArrayList<>();
+      by.forEach(dimension -> key.add(Strings.emptyToNull(share.labels().get(dimension))));
+      spend
+          .computeIfAbsent(new Series(key, share.account(), share.service()), unused -> new TreeMap<>())
+          .merge(share.day(), share, SpendShare::plus);
+      if (share.cost() == null && YearMonth.from(share.day()).equals(month)) {
+        unpriced.add(share.service());
+      }
+    }
   }
 
   public static Report read(ReportInput input) {
@@ -75,123 +98,113 @@ public final class ForecastReport {
       throw new BadRequestException(
           "The forecast covers a whole month and takes no --from. Use --to for the day to forecast from.");
     }
-    LocalDate latest = Comparators.min(input.today(), lastDay(session));
+    LocalDate latest = Comparators.min(input.today(), StoredHourRange.lastDayOfBill(session));
     LocalDate last = Comparators.min(latest, requireNonNullElse(input.request().to(), latest));
-    SpendFilter filter = input.filter(last.minusDays(HISTORY_DAYS), last);
-    ForecastReport forecast = new ForecastReport(HistoryStart.read(session));
-    boolean ofBill =
-        input.request().by().isEmpty()
-            && Set.of(Dimension.ACCOUNT).containsAll(filter.dimensions());
-    ReportLayout<Row> columns =
-        ofBill
-            ? forecast.readBill(session, filter)
-            : forecast.readCharges(session, input.request(), filter);
-    // The last day with data may be only partly there.
-    List<Row> rows =
-        forecast.rows(
-            YearMonth.from(last), last.equals(latest) ? last : last.plusDays(1), input.prices());
-    columns
-        .add("month", Content.WORD, Place.NOWHERE, row -> YearMonth.from(last))
-        .total("spent_credits", Content.CREDITS, row -> row.spent.nanocredits())
-        .total("forecast_credits", Content.CREDITS, row -> row.atEnd.nanocredits())
-        .total("spent_cost", Content.MONEY, row -> row.spent.cost())
-        .total("forecast_cost", Content.MONEY, row -> row.atEnd.cost())
-        .currency(row -> row.atEnd.cost());
-    Comparator<Row> dearestFirst =
-        comparingLong((Row row) -> -row.atEnd.nanocredits())
-            .thenComparing(row -> row.key.toString());
-    Report report = input.report(columns, rows, dearestFirst, dearestFirst);
-    return rows.isEmpty()
-        ? report
-        : forecast.missing.noted(
-            report.withNote(forecast.note(ofBill, last)),
-            "Query credits or observed uptime stand in for it.");
-  }
-
-  private static LocalDate lastDay(DatabaseSession session) {
-    return UtcDays.of(
-        session.number(
-            Sql.of(
-                "SELECT MAX(ms) FROM (SELECT MAX(hour_ms) AS ms FROM warehouse_hours UNION ALL SELECT MAX(day_ms) FROM service_days UNION ALL SELECT MAX(hour_ms) FROM service_hours) AS ends")));
-  }
-
-  private ReportLayout<Row> readBill(DatabaseSession session, SpendFilter filter) {
-    for (BillLine line :
-        Lists.transform(
-            new Bill(session, PriceList.of(List.of()), filter).lines(), PricedLine::usage)) {
-      add(
-          new Series(Arrays.asList(line.account(), line.service()), line.account(), line.service()),
-          line.day(),
-          line.billed());
-    }
-    return new ReportLayout<Row>()
-        .add("account", Content.LABEL, Place.IF_VARIED, row -> row.key.get(0))
-        .add("service", Content.LABEL, row -> row.key.get(1));
-  }
-
-  private ReportLayout<Row> readCharges(
-      DatabaseSession session, ReportRequest request, SpendFilter filter) {
-    List<Dimension> by = CostsReport.dimensions(session, request.by());
+    boolean byService = input.request().by().isEmpty();
+    List<Dimension> by =
+        byService
+            ? List.of(Dimension.ACCOUNT, Dimension.SERVICE)
+            : CostsReport.dimensions(session, input.request().by());
     if (!Dimension.LABELS.containsAll(by)) {
       throw new BadRequestException(
           "The forecast takes --by with: " + Dimension.words(Dimension.LABELS) + ".");
     }
-    List<LabelledCharge> charges = ChargeReader.soFar(session, Set.copyOf(by), filter);
-    missing = MissingMeter.of(charges);
-    for (LabelledCharge charge : charges) {
-      add(
-          new Series(charge.key(by), charge.labels().warehouse().account(), BillLine.WAREHOUSES),
-          charge.day(),
-          charge.loaded());
-    }
-    return CostsReport.keyColumns(by, row -> row.key);
+    List<SpendShare> shares =
+        AllSpend.soFar(
+            session, input.prices(), Set.copyOf(by), input.filter(last.minusDays(HISTORY_DAYS), last));
+    // The last day with data may be only partly there.
+    LocalDate open = last.equals(latest) ? last : last.plusDays(1);
+    ForecastReport forecast =
+        new ForecastReport(shares, by, HistoryStart.read(session), YearMonth.from(last), open);
+    ReportLayout<Row> keys =
+        byService
+            ? new ReportLayout<Row>()
+                .add("account", Content.LABEL, Place.IF_VARIED, row -> row.key.get(0))
+                .add("service", Content.LABEL, row -> row.key.get(1))
+            : CostsReport.keyColumns(by, row -> row.key);
+    Report report = forecast.report(input, keys, last);
+    return report.rows().isEmpty()
+        ? report
+        : MissingMeter.ofShares(shares)
+            .noted(report, "Query credits or observed uptime stand in for it.");
   }
 
-  private void add(Series series, LocalDate day, long nanocredits) {
-    spend.computeIfAbsent(series, unused -> new TreeMap<>()).merge(day, nanocredits, Long::sum);
+  private Report report(ReportInput input, ReportLayout<Row> columns, LocalDate last) {
+    columns
+        .add("month", Content.WORD, Place.NOWHERE, row -> month)
+        .total("spent_credits", Content.CREDITS, row -> row.spent.nanocredits)
+        .total("forecast_credits", Content.CREDITS, row -> row.atEnd.nanocredits)
+        .totalOfKnown("spent_cost", row -> row.spent.cost())
+        .totalOfKnown("forecast_cost", row -> row.atEnd.cost())
+        .currency(row -> row.atEnd.cost());
+    List<Row> rows = rows();
+    Comparator<Row> dearestFirst =
+        Comparator.comparing((Row row) -> BillReport.amount(row.atEnd.cost()).negate())
+            .thenComparingLong(row -> -row.atEnd.nanocredits)
+            .thenComparing(row -> row.key.toString());
+    return input
+        .report(columns, rows, dearestFirst, dearestFirst)
+        .withNoteIf(
+            !rows.isEmpty(),
+            "The bill for %s, from the data up to %s, if the rest of it has no spike.%s"
+                .formatted(
+                    month,
+                    last,
+                    firstDay.isAfter(month.atDay(1))
+                        ? " The data starts on %s, so earlier days are left out.".formatted(firstDay)
+                        : ""))
+        .withNoteIf(
+            !unpriced.isEmpty() && rows.stream().anyMatch(row -> row.atEnd.cost() != null),
+            "The costs leave out %s for want of a price.".formatted(String.join(", ", unpriced)));
   }
 
-  /** The days before {@code open} are whole. */
-  private List<Row> rows(YearMonth month, LocalDate open, PriceList prices) {
+  private List<Row> rows() {
     Map<List<@Nullable Object>, Row> rows = new HashMap<>();
-    LocalDate end = month.plusMonths(1).atDay(1);
-    LocalDate dataStart = whole(firstDay().orElse(open));
     spend.forEach(
         (series, days) -> {
-          Row row = rows.computeIfAbsent(series.key, Row::new);
-          Price price = prices.on(series.account, series.service, open).orElse(null);
-          row.spent.add(0, price);
-          days.tailMap(month.atDay(1))
-              .forEach(
-                  (day, n) ->
-                      row.spent.add(
-                          n, prices.on(series.account, series.service, day).orElse(null)));
-          PeriodForecast forecast =
-              new PeriodForecast(days, dataStart, whole(days.firstKey()), open);
-          row.atEnd.add(Math.round(forecast.until(end)), price);
+          Row row = rows.computeIfAbsent(series.key, key -> new Row(key, new Sum(), new Sum()));
+          for (SpendShare day : days.tailMap(month.atDay(1)).values()) {
+            row.spent.add(day.nanocredits(), day.cost());
+            row.atEnd.add(day.nanocredits(), day.cost());
+          }
+          long credits = Math.round(toCome(days, day -> (double) day.nanocredits()));
+          Money cost = costToCome(days, credits);
+          row.atEnd.add(credits, cost);
+          row.spent.add(0, cost == null ? null : new Money(BigDecimal.ZERO, cost.currency()));
         });
-    rows.values().forEach(row -> row.atEnd.add(row.spent));
-    return rows.values().stream().filter(row -> row.atEnd.nanocredits() > 0).toList();
+    return rows.values().stream()
+        .filter(row -> row.atEnd.nanocredits != 0 || BillReport.amount(row.atEnd.cost()).signum() != 0)
+        .toList();
+  }
+
+  /**
+   * Credits take their latest price. Costs are in cents, so less than a credit does not show that
+   * price. Then, as for storage, the cost itself is forecast.
+   */
+  private @Nullable Money costToCome(NavigableMap<LocalDate, SpendShare> days, long nanocredits) {
+    Money latest = days.lastEntry().getValue().cost();
+    if (latest == null) {
+      return null;
+    }
+    ToDoubleFunction<SpendShare> cost =
+        day -> day.cost() != null && day.cost().currency().equals(latest.currency()) ? day.cost().amount().doubleValue() : 0;
+    double amount =
+        days.descendingMap().values().stream()
+            .filter(day -> day.nanocredits() >= Credits.ONE && cost.applyAsDouble(day) > 0)
+            .findFirst()
+            .map(day -> cost.applyAsDouble(day) / (double) day.nanocredits() * (double) nanocredits)
+            .orElseGet(() -> toCome(days, cost));
+    return new Money(BigDecimal.valueOf(amount).setScale(2, RoundingMode.HALF_EVEN), latest.currency());
+  }
+
+  private double toCome(NavigableMap<LocalDate, SpendShare> days, ToDoubleFunction<SpendShare> amount) {
+    return new PeriodForecast(
+            Maps.transformValues(days, amount::applyAsDouble), whole(firstDay), whole(days.firstKey()), open)
+        .until(month.plusMonths(1).atDay(1));
   }
 
   /** A day that is only partly there says nothing of what a day costs. */
   private LocalDate whole(LocalDate first) {
     return history.cutsShort(first) ? first.plusDays(1) : first;
-  }
-
-  private Optional<LocalDate> firstDay() {
-    return spend.values().stream().map(NavigableMap::firstKey).min(Comparator.naturalOrder());
-  }
-
-  private String note(boolean ofBill, LocalDate last) {
-    LocalDate first = firstDay().orElseThrow();
-    return "%s for %s, from the data up to %s, if the rest of it has no spike.%s"
-        .formatted(
-            ofBill ? "Billed credits" : "Loaded credits",
-            YearMonth.from(last),
-            last,
-            first.isAfter(last.withDayOfMonth(1))
-                ? " The data starts on %s, so earlier days are left out.".formatted(first)
-                : "");
   }
 }

@@ -135,7 +135,7 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
     return rows.stream().mapToLong(row -> row.number(column)).sum();
   }
 
-  /** In loaded credits, as budgets are. */
+  /** Of the whole bill, as budgets are. */
   private Figure month(HtmlTable budgets) {
     ReportRow total =
         ReportRow.total(
