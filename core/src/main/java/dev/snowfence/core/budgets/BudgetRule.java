@@ -1,31 +1,31 @@
 package dev.snowfence.core.budgets;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Comparator;
-import com.google.common.collect.Comparators;
-import dev.snowfence.credits.Credits;
-import java.util.HashMap;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.snowfence.core.prices.Money;
-import java.util.NavigableMap;
-import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
-import dev.snowfence.core.trends.PeriodForecast;
-import java.math.RoundingMode;
-import java.util.Set;
-import dev.snowfence.core.trends.SteadyRise;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import static java.time.temporal.ChronoUnit.DAYS;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.snowfence.core.budgets.BudgetStatus.Crossing;
 import dev.snowfence.core.budgets.BudgetStatus.Forecast;
 import dev.snowfence.core.budgets.BudgetStatus.State;
+import dev.snowfence.core.prices.Money;
+import dev.snowfence.core.trends.PeriodForecast;
+import dev.snowfence.core.trends.SteadyRise;
+import dev.snowfence.credits.Credits;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Judges one budget's periods. Its report and its findings are both made from the result. */
 public final class BudgetRule {
@@ -87,7 +87,11 @@ public final class BudgetRule {
   }
 
   public List<BudgetStatus> periodsWithSpend() {
-    return matched.keySet().stream().map(budget.period()::start).distinct().map(this::judge).toList();
+    return matched.keySet().stream()
+        .map(budget.period()::start)
+        .distinct()
+        .map(this::judge)
+        .toList();
   }
 
   private BudgetStatus judge(LocalDate start) {
@@ -168,7 +172,10 @@ public final class BudgetRule {
             .map(
                 days ->
                     new PeriodForecast(
-                        days, firstWholeDay, Comparators.max(firstWholeDay, days.firstKey()), today))
+                        days,
+                        firstWholeDay,
+                        Comparators.max(firstWholeDay, days.firstKey()),
+                        today))
             .toList();
     double toCome = parts.stream().mapToDouble(part -> part.until(end)).sum();
     BigDecimal atEnd = spent.add(BigDecimal.valueOf(toCome).setScale(2, RoundingMode.HALF_EVEN));

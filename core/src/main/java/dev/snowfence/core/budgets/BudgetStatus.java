@@ -2,7 +2,6 @@ package dev.snowfence.core.budgets;
 
 import dev.snowfence.core.prices.Money;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +21,12 @@ public record BudgetStatus(
     LocalDate start,
     boolean current,
     State state,
-    Set<String> currencies, Set<String> unpriced, BigDecimal amount,
+    Set<String> currencies,
+    Set<String> unpriced,
+    BigDecimal amount,
     @Nullable Crossing crossed,
-    @Nullable Forecast forecast, @Nullable LocalDate ranOut,
+    @Nullable Forecast forecast,
+    @Nullable LocalDate ranOut,
     boolean awaitsMeter) {
   public record Crossing(int percent, LocalDate day) {}
 

@@ -1,11 +1,11 @@
 package dev.snowfence.core.trends;
 
-import java.util.List;
 import static java.time.temporal.ChronoUnit.DAYS;
 
 import com.google.common.collect.Comparators;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -55,7 +55,8 @@ public final class PeriodForecast {
 
   /** Whether it rests on two weeks or more. */
   public boolean knowsWeekdays() {
-    return knowsWeekdays(firstDay, today); }
+    return knowsWeekdays(firstDay, today);
+  }
 
   public static boolean knowsWeekdays(LocalDate firstDay, LocalDate today) {
     return DAYS.between(firstDay, today) >= LEAST_HISTORY_DAYS;
@@ -85,7 +86,9 @@ public final class PeriodForecast {
       List<PeriodForecast> parts, double amount, LocalDate today, LocalDate end) {
     double left = amount;
     for (LocalDate day = today; day.isBefore(end); day = day.plusDays(1)) {
-      for (PeriodForecast part : parts) { left -= part.on(day); }
+      for (PeriodForecast part : parts) {
+        left -= part.on(day);
+      }
       if (left <= 0) {
         return Optional.of(day);
       }

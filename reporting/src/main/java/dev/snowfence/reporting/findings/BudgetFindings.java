@@ -1,19 +1,15 @@
 package dev.snowfence.reporting.findings;
 
-import dev.snowfence.core.snowflake.ServiceNames;
-import com.google.common.collect.Sets;
-import dev.snowfence.reporting.spend.SpendShare;
-import java.util.StringJoiner;
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.snowfence.core.budgets.Budget;
 import dev.snowfence.core.budgets.BudgetRule;
 import dev.snowfence.core.budgets.BudgetStatus;
-import dev.snowfence.core.prices.PriceList;
-import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.LabelPatterns;
 import dev.snowfence.reporting.filter.LabelSet;
@@ -22,7 +18,7 @@ import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.RoundedValues;
 import dev.snowfence.reporting.spend.HistoryStart;
-import dev.snowfence.reporting.spend.LabelledCharge;
+import dev.snowfence.reporting.spend.SpendShare;
 import dev.snowfence.text.Text;
 import dev.snowfence.topics.RecordKeys;
 import java.math.BigDecimal;
@@ -31,6 +27,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -56,7 +53,8 @@ final class BudgetFindings {
             .filter(new LabelPatterns(patterns))
             .collect(toSet());
     rule =
-        new BudgetRule(budget, Lists.transform(shares, this::charge), history.firstWholeDay(), today);
+        new BudgetRule(
+            budget, Lists.transform(shares, this::charge), history.firstWholeDay(), today);
   }
 
   private BudgetRule.Charge charge(SpendShare share) {
@@ -157,7 +155,8 @@ final class BudgetFindings {
               .formatted(forecast.runsOut(), amount(period, forecast.atEnd())));
     }
     if (!period.unpriced().isEmpty()) {
-      text.add("It leaves out %s for want of a price.".formatted(String.join(", ", period.unpriced())));
+      text.add(
+          "It leaves out %s for want of a price.".formatted(String.join(", ", period.unpriced())));
     }
     if (period.awaitsMeter()) {
       text.add("Until the whole meter has come, some idle time is not counted.");

@@ -1,6 +1,5 @@
 package dev.snowfence.reporting.findings;
 
-import dev.snowfence.core.snowflake.ServiceNames;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -10,6 +9,7 @@ import dev.snowfence.core.contracts.ContractTerms;
 import dev.snowfence.core.prices.Money;
 import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.core.prices.PricedLine;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.reporting.bill.Bill;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
@@ -132,7 +132,9 @@ final class Contracts {
         spend.merge(day, cost.amount(), BigDecimal::add);
       } else {
         // Transfer is small, and no price can be set for it.
-        priced &= day.isBefore(bought.firstDay()) || line.usage().service().equals(ServiceNames.DATA_TRANSFER);
+        priced &=
+            day.isBefore(bought.firstDay())
+                || line.usage().service().equals(ServiceNames.DATA_TRANSFER);
       }
     }
     if (currency == null || spend.isEmpty()) {

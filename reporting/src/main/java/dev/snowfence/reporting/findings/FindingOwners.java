@@ -1,21 +1,16 @@
 package dev.snowfence.reporting.findings;
 
-import java.util.function.Function;
-import dev.snowfence.core.prices.Money;
-import dev.snowfence.reporting.spend.SpendShare;
 import dev.snowfence.core.owners.Owners;
-import dev.snowfence.reporting.database.DatabaseSession;
+import dev.snowfence.core.prices.Money;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.LabelPatterns;
-import dev.snowfence.reporting.filter.Ownership;
-import dev.snowfence.reporting.filter.SpendFilter;
-import dev.snowfence.reporting.spend.ChargeReader;
-import dev.snowfence.reporting.spend.LabelledCharge;
+import dev.snowfence.reporting.spend.SpendShare;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Gives a finding the owner of most of the spend that it is about. Its labels alone would not do,
@@ -25,7 +20,9 @@ final class FindingOwners {
   private FindingOwners() {}
 
   static List<FindingDetails> withOwners(
-      List<FindingDetails> findings, Owners owners, Function<Set<Dimension>, List<SpendShare>> spend) {
+      List<FindingDetails> findings,
+      Owners owners,
+      Function<Set<Dimension>, List<SpendShare>> spend) {
     if (owners.rules().isEmpty() || findings.stream().noneMatch(FindingOwners::needsOwner)) {
       return findings;
     }
@@ -46,14 +43,16 @@ final class FindingOwners {
   /** Storage has no credits, so shares are weighed in money where they all have a price. */
   private static FindingDetails owned(FindingDetails details, List<SpendShare> spend) {
     LabelPatterns about = new LabelPatterns(details.about());
-    List<SpendShare> concerned = spend.stream().filter(share -> about.test(share.labels())).toList();
+    List<SpendShare> concerned =
+        spend.stream().filter(share -> about.test(share.labels())).toList();
     boolean priced = concerned.stream().allMatch(share -> share.cost() != null);
     Map<String, Double> byOwner = new HashMap<>();
     for (SpendShare share : concerned) {
       String owner = share.labels().get(Dimension.OWNER);
       Money cost = share.cost();
       if (owner != null) {
-        double weight = priced && cost != null ? cost.amount().doubleValue() : (double) share.nanocredits();
+        double weight =
+            priced && cost != null ? cost.amount().doubleValue() : (double) share.nanocredits();
         byOwner.merge(owner, weight, Double::sum);
       }
     }

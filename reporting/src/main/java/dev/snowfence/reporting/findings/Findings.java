@@ -1,12 +1,9 @@
 package dev.snowfence.reporting.findings;
 
-import dev.snowfence.reporting.spend.AllSpend;
-import dev.snowfence.reporting.spend.SpendShare;
 import com.google.common.collect.Iterables;
 import dev.snowfence.core.budgets.BudgetRule;
 import dev.snowfence.core.budgets.BudgetStatus;
 import dev.snowfence.core.contracts.ContractOutlook;
-import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
 import dev.snowfence.events.Finding;
@@ -17,10 +14,11 @@ import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.Ownership;
 import dev.snowfence.reporting.filter.SpendFilter;
 import dev.snowfence.reporting.filter.UtcDays;
+import dev.snowfence.reporting.spend.AllSpend;
 import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.HistoryStart;
-import dev.snowfence.reporting.spend.LabelledCharge;
 import dev.snowfence.reporting.spend.PricesAndOwners;
+import dev.snowfence.reporting.spend.SpendShare;
 import dev.snowfence.reporting.tables.SourceState;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -85,7 +83,8 @@ public final class Findings {
               judge(session, recent, recentContracts(session, now), now).stream()
                   .filter(FindingDetails::current)
                   .toList();
-          return FindingOwners.withOwners(findings, pricesAndOwners.owners(), wanted -> spend(session, wanted, recent))
+          return FindingOwners.withOwners(
+                  findings, pricesAndOwners.owners(), wanted -> spend(session, wanted, recent))
               .stream()
               .map(details -> alert(details, now))
               .toList();
@@ -119,7 +118,8 @@ public final class Findings {
 
   private List<SpendShare> spend(DatabaseSession session, Set<Dimension> wanted, SpendFilter days) {
     Ownership ownership = new Ownership(session, pricesAndOwners.owners());
-    return AllSpend.soFar(session, pricesAndOwners.priceList(session), wanted, days.under(ownership));
+    return AllSpend.soFar(
+        session, pricesAndOwners.priceList(session), wanted, days.under(ownership));
   }
 
   private List<FindingDetails> judge(
@@ -127,7 +127,7 @@ public final class Findings {
     HistoryStart history = HistoryStart.read(session);
     List<FindingDetails> findings = new ArrayList<>();
     LocalDate today = UtcDays.of(now.toEpochMilli());
-judgeBudgets(session, days, today).forEach(budget -> findings.addAll(budget.all()));
+    judgeBudgets(session, days, today).forEach(budget -> findings.addAll(budget.all()));
     contracts.forEach(contract -> ContractRule.judge(contract, today).ifPresent(findings::add));
     findings.addAll(
         new CreepRule(settings.creepFloorNanocredits(), today)

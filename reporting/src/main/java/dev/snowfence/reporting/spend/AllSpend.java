@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +115,7 @@ public final class AllSpend {
       DatabaseSession session, PriceList prices, Set<Dimension> wanted, SpendFilter filter) {
     AllSpend spend =
         new AllSpend(session, new Bill(session, prices, filter), wanted, List.of(), filter);
-    spend.readClaims();
+    spend.readClaims(LabelledCharge::estimatedLoaded);
     spend.spentSoFar.forEach(spend::addUnmetered);
     return accepted(spend.shares(), filter);
   }
@@ -132,7 +133,7 @@ public final class AllSpend {
       SpendFilter filter) {
     AllSpend spend = new AllSpend(session, bill, wanted, otherLabels, filter);
     if (spend.dimensions.size() > OF_LINES.size() || !otherLabels.isEmpty()) {
-      spend.readClaims();
+      spend.readClaims(LabelledCharge::loaded);
     }
     return spend.shares();
   }
@@ -141,8 +142,8 @@ public final class AllSpend {
     return shares.stream().filter(share -> filter.accepts(share.labels())).toList();
   }
 
-  private void readClaims() {
-    readWarehouses();
+  private void readClaims(ToLongFunction<LabelledCharge> compute) {
+    readWarehouses(compute);
     readQueries(ServiceNames.QUERY_ACCELERATION, "acceleration_nanocredits");
     readQueries(ServiceNames.AI_FUNCTIONS, "ai_nanocredits");
     readObjects();
@@ -151,15 +152,18 @@ public final class AllSpend {
     }
   }
 
-  private void readWarehouses() {
+  /**
+   * Spend so far is shared hour by hour, which may give a charge less than its day's meter does.
+   */
+  private void readWarehouses(ToLongFunction<LabelledCharge> compute) {
     ChargeReader.Chargeback charges = ChargeReader.chargeback(session, bill, labels, false);
     for (LabelledCharge charge : charges.compute()) {
-      claim(Claim.METERED, charge.labels(), charge.day(), charge.loaded());
+      claim(Claim.METERED, charge.labels(), charge.day(), compute.applyAsLong(charge));
       claim(
           Claim.NOT_YET_METERED,
           charge.labels(),
           charge.day(),
-          charge.estimatedLoaded() - charge.loaded());
+          charge.estimatedLoaded() - compute.applyAsLong(charge));
       spentSoFar.merge(lineOf(charge.labels(), charge.day()), charge.estimatedLoaded(), Long::sum);
       if (charge.awaitsMeter()) {
         awaitingMeter.put(lineOf(charge.labels(), charge.day()), key(charge.labels()));

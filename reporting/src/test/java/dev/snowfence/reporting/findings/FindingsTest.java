@@ -203,7 +203,10 @@ class FindingsTest {
     budget(Period.WEEKLY, 450, Unit.CREDITS);
     assertThat(current("2026-03-05T00:30Z"))
         .singleElement()
-        .satisfies(alert -> assertThat(alert.getSummary()).contains("run out on 2026-03-06, and end at about 500.00 credits"));
+        .satisfies(
+            alert ->
+                assertThat(alert.getSummary())
+                    .contains("run out on 2026-03-06, and end at about 500.00 credits"));
   }
 
   @Test

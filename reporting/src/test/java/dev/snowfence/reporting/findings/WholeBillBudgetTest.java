@@ -1,40 +1,40 @@
 package dev.snowfence.reporting.findings;
 
-import dev.snowfence.events.Alert;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.math.BigDecimal;
-import dev.snowfence.events.BillingRow;
-import dev.snowfence.core.budgets.Budget;
-import dev.snowfence.reporting.DatabaseFixture;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.Optional;
-import dev.snowfence.events.Origin;
-import dev.snowfence.core.owners.Owners;
-import java.nio.file.Path;
-import dev.snowfence.events.Price;
-import dev.snowfence.events.PriceUnit;
-import dev.snowfence.reporting.reports.ReportName;
-import dev.snowfence.reporting.reports.request.ReportRequest;
-import dev.snowfence.reporting.reports.Reports;
-import dev.snowfence.events.ServiceHourRow;
-import dev.snowfence.events.StorageRow;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.snowfence.topics.Topics;
-import dev.snowfence.events.Writer;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.snowfence.reporting.DatabaseFixture.at;
 import static dev.snowfence.reporting.DatabaseFixture.by;
 import static dev.snowfence.reporting.DatabaseFixture.lines;
 import static dev.snowfence.reporting.DatabaseFixture.nano;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.core.budgets.Budget;
 import dev.snowfence.core.budgets.Budget.Unit;
+import dev.snowfence.core.owners.Owners;
+import dev.snowfence.events.Alert;
+import dev.snowfence.events.BillingRow;
+import dev.snowfence.events.Origin;
+import dev.snowfence.events.Price;
+import dev.snowfence.events.PriceUnit;
+import dev.snowfence.events.ServiceHourRow;
+import dev.snowfence.events.StorageRow;
+import dev.snowfence.events.Writer;
+import dev.snowfence.reporting.DatabaseFixture;
+import dev.snowfence.reporting.reports.ReportName;
+import dev.snowfence.reporting.reports.Reports;
+import dev.snowfence.reporting.reports.request.ReportRequest;
+import dev.snowfence.topics.Topics;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Up to 20 April, a day costs 30 in a warehouse, 6 in clustering and 4 in storage. */
 class WholeBillBudgetTest {
@@ -84,7 +84,8 @@ class WholeBillBudgetTest {
 
   private void budget(long limit, Unit unit, String... where) {
     budgets.add(
-        new Budget(List.of(where), Budget.Period.MONTHLY, BigDecimal.valueOf(limit), unit, List.of(100)));
+        new Budget(
+            List.of(where), Budget.Period.MONTHLY, BigDecimal.valueOf(limit), unit, List.of(100)));
   }
 
   private FindingSettings settings() {
@@ -96,7 +97,8 @@ class WholeBillBudgetTest {
   }
 
   private List<String> report(ReportName name, ReportRequest request, String... columns) {
-    Reports reports = new Reports(fixture.stored(), fixture.terms(), settings(), List.of(), () -> NOW);
+    Reports reports =
+        new Reports(fixture.stored(), fixture.terms(), settings(), List.of(), () -> NOW);
     return lines(reports.run(name, request), columns);
   }
 
@@ -150,7 +152,8 @@ class WholeBillBudgetTest {
     budget(700, Unit.MONEY);
 
     assertThat(alerts())
-        .allSatisfy(alert -> assertThat(alert.getSummary()).contains("leaves out AI_FUNCTIONS, STORAGE"))
+        .allSatisfy(
+            alert -> assertThat(alert.getSummary()).contains("leaves out AI_FUNCTIONS, STORAGE"))
         .extracting(alert -> alert.getFinding().getKind())
         .containsExactly("budget_unpriced", "budget");
   }

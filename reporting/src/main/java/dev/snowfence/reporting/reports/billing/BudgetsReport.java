@@ -1,8 +1,8 @@
 package dev.snowfence.reporting.reports.billing;
 
-import com.google.common.base.Strings;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import dev.snowfence.core.budgets.BudgetStatus;
@@ -31,7 +31,8 @@ public final class BudgetsReport {
       throw new BadRequestException(
           "A budget covers its whole period and takes no --from. Use --to for the last day to count.");
     }
-    LocalDate latest = Comparators.min(input.today(), StoredHourRange.lastDayOfBill(input.session()));
+    LocalDate latest =
+        Comparators.min(input.today(), StoredHourRange.lastDayOfBill(input.session()));
     LocalDate last =
         Comparators.min(input.today(), requireNonNullElse(input.request().to(), latest));
     List<BudgetStatus> rows =
@@ -52,8 +53,16 @@ public final class BudgetsReport {
             .currency(limit)
             .add("used_percent", Content.COUNT, row -> ifPriced(row, row.percent()))
             .add("runs_out", Content.WORD, Place.IF_ANY, row -> ifPriced(row, row.runsOut()))
-            .add("forecast", Content.MONEY, Place.ASIDE, row -> row.forecast() == null ? null : row.inCurrency(row.forecast().atEnd()))
-            .add("unpriced", Content.LABEL, Place.ASIDE, row -> Strings.emptyToNull(String.join(" ", row.unpriced())))
+            .add(
+                "forecast",
+                Content.MONEY,
+                Place.ASIDE,
+                row -> row.forecast() == null ? null : row.inCurrency(row.forecast().atEnd()))
+            .add(
+                "unpriced",
+                Content.LABEL,
+                Place.ASIDE,
+                row -> Strings.emptyToNull(String.join(" ", row.unpriced())))
             .add(
                 "meter",
                 Content.WORD,

@@ -1,42 +1,43 @@
 package dev.snowfence.reporting.reports.billing;
 
-import dev.snowfence.reporting.spend.AllSpend;
-import java.util.function.ToDoubleFunction;
-import java.util.ArrayList;
-import dev.snowfence.reporting.filter.BadRequestException;
-import java.math.BigDecimal;
-import java.util.Comparator;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
-import dev.snowfence.reporting.reports.costs.CostsReport;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import dev.snowfence.core.prices.Money;
+import dev.snowfence.core.trends.PeriodForecast;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.reporting.database.DatabaseSession;
+import dev.snowfence.reporting.filter.BadRequestException;
 import dev.snowfence.reporting.filter.Dimension;
-import java.util.HashMap;
-import dev.snowfence.reporting.spend.HistoryStart;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.snowfence.reporting.spend.MissingMeter;
-import dev.snowfence.core.prices.Money;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.snowfence.core.trends.PeriodForecast;
 import dev.snowfence.reporting.print.Report;
-import dev.snowfence.reporting.reports.request.ReportInput;
-import dev.snowfence.reporting.print.ReportLayout;
-import java.math.RoundingMode;
-import java.util.Set;
-import dev.snowfence.reporting.spend.SpendShare;
-import dev.snowfence.reporting.spend.StoredHourRange;
-import com.google.common.base.Strings;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.time.YearMonth;
-import static java.util.Objects.requireNonNullElse;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
+import dev.snowfence.reporting.print.ReportLayout;
+import dev.snowfence.reporting.reports.costs.CostsReport;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.spend.AllSpend;
+import dev.snowfence.reporting.spend.HistoryStart;
+import dev.snowfence.reporting.spend.MissingMeter;
+import dev.snowfence.reporting.spend.SpendShare;
+import dev.snowfence.reporting.spend.StoredHourRange;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Where the month's whole bill will end, by service or by any labels. */
 public final class ForecastReport {
@@ -75,7 +76,11 @@ public final class ForecastReport {
   private final LocalDate open;
 
   private ForecastReport(
-      List<SpendShare> shares, List<Dimension> by, HistoryStart history, YearMonth month, LocalDate open) {
+      List<SpendShare> shares,
+      List<Dimension> by,
+      HistoryStart history,
+      YearMonth month,
+      LocalDate open) {
     this.history = history;
     this.month = month;
     this.open = open;
@@ -84,7 +89,8 @@ public final class ForecastReport {
       List<@Nullable Object> key = new ArrayList<>();
       by.forEach(dimension -> key.add(Strings.emptyToNull(share.labels().get(dimension))));
       spend
-          .computeIfAbsent(new Series(key, share.account(), share.service()), unused -> new TreeMap<>())
+          .computeIfAbsent(
+              new Series(key, share.account(), share.service()), unused -> new TreeMap<>())
           .merge(share.day(), share, SpendShare::plus);
       if (share.cost() == null && YearMonth.from(share.day()).equals(month)) {
         unpriced.add(share.service());
@@ -111,7 +117,10 @@ public final class ForecastReport {
     }
     List<SpendShare> shares =
         AllSpend.soFar(
-            session, input.prices(), Set.copyOf(by), input.filter(last.minusDays(HISTORY_DAYS), last));
+            session,
+            input.prices(),
+            Set.copyOf(by),
+            input.filter(last.minusDays(HISTORY_DAYS), last));
     // The last day with data may be only partly there.
     LocalDate open = last.equals(latest) ? last : last.plusDays(1);
     ForecastReport forecast =
@@ -151,7 +160,8 @@ public final class ForecastReport {
                     month,
                     last,
                     firstDay.isAfter(month.atDay(1))
-                        ? " The data starts on %s, so earlier days are left out.".formatted(firstDay)
+                        ? " The data starts on %s, so earlier days are left out."
+                            .formatted(firstDay)
                         : ""))
         .withNoteIf(
             !unpriced.isEmpty() && rows.stream().anyMatch(row -> row.atEnd.cost() != null),
@@ -173,7 +183,8 @@ public final class ForecastReport {
           row.spent.add(0, cost == null ? null : new Money(BigDecimal.ZERO, cost.currency()));
         });
     return rows.values().stream()
-        .filter(row -> row.atEnd.nanocredits != 0 || BillReport.amount(row.atEnd.cost()).signum() != 0)
+        .filter(
+            row -> row.atEnd.nanocredits != 0 || BillReport.amount(row.atEnd.cost()).signum() != 0)
         .toList();
   }
 
@@ -187,19 +198,27 @@ public final class ForecastReport {
       return null;
     }
     ToDoubleFunction<SpendShare> cost =
-        day -> day.cost() != null && day.cost().currency().equals(latest.currency()) ? day.cost().amount().doubleValue() : 0;
+        day ->
+            day.cost() != null && day.cost().currency().equals(latest.currency())
+                ? day.cost().amount().doubleValue()
+                : 0;
     double amount =
         days.descendingMap().values().stream()
             .filter(day -> day.nanocredits() >= Credits.ONE && cost.applyAsDouble(day) > 0)
             .findFirst()
             .map(day -> cost.applyAsDouble(day) / (double) day.nanocredits() * (double) nanocredits)
             .orElseGet(() -> toCome(days, cost));
-    return new Money(BigDecimal.valueOf(amount).setScale(2, RoundingMode.HALF_EVEN), latest.currency());
+    return new Money(
+        BigDecimal.valueOf(amount).setScale(2, RoundingMode.HALF_EVEN), latest.currency());
   }
 
-  private double toCome(NavigableMap<LocalDate, SpendShare> days, ToDoubleFunction<SpendShare> amount) {
+  private double toCome(
+      NavigableMap<LocalDate, SpendShare> days, ToDoubleFunction<SpendShare> amount) {
     return new PeriodForecast(
-            Maps.transformValues(days, amount::applyAsDouble), whole(firstDay), whole(days.firstKey()), open)
+            Maps.transformValues(days, amount::applyAsDouble),
+            whole(firstDay),
+            whole(days.firstKey()),
+            open)
         .until(month.plusMonths(1).atDay(1));
   }
 
