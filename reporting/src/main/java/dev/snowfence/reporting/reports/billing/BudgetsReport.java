@@ -80,7 +80,7 @@ public final class BudgetsReport {
             "An unmatched budget matches none of the latest spend, so it guards nothing. `snowfence report chargeback --by DIMENSION` lists the names.");
   }
 
-  private static <T> @Nullable T ifPriced(BudgetStatus row, T figure) {
+  private static <T> @Nullable T ifPriced(BudgetStatus row, @Nullable T figure) {
     return row.state() == BudgetStatus.State.UNPRICED ? null : figure;
   }
 
