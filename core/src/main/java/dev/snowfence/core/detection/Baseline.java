@@ -103,9 +103,13 @@ public record Baseline(
     return sorted(byDay, IntStream.iterate(first, i -> i < byDay.length, i -> i + WEEK));
   }
 
-  /** Whether it has several days, and they are much alike. */
+  /**
+   * Whether it has several days, and they are much alike. A few may be so by chance, so they must
+   * be more so.
+   */
   boolean isSteady() {
-    return noisyMultiple <= 2 && days.stream().filter(day -> day != NO_SAMPLE).count() >= 4;
+    long known = days.stream().filter(day -> day != NO_SAMPLE).count();
+    return known >= 4 && noisyMultiple <= (known >= 2 * WEEK ? 2 : LEAST_MULTIPLE);
   }
 
   /** The most that is still normal. */

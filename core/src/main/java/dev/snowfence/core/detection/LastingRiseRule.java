@@ -83,6 +83,9 @@ final class LastingRiseRule {
     long limit =
         threshold.limitAbove(
             expected + slack, Math.max(noise, (double) (threshold.floor() + slack)));
+    // One dear day is for the other rules to judge, so it counts for no more than the next.
+    long[] rises = Arrays.stream(raised).mapToLong(day -> spent[day] - usual[day % WEEK]).toArray();
+    long spike = Ranks.highest(LongStream.of(rises), 1) - Ranks.highest(LongStream.of(rises), 2);
     // After a week the level is the new normal, unless it has only now added up to the floor.
     boolean settled = days > WEEK && observed - expected > 2 * threshold.floor();
     // People have busy spells, and a job that is run by hand may be run again the next day.
@@ -90,7 +93,7 @@ final class LastingRiseRule {
         past.timeline().isScheduled()
             ? expected == 0 && raised.length < 3
             : deviation * raised.length >= STEADY * expected;
-    if (observed <= limit || settled || erratic) {
+    if (observed - spike <= limit || settled || erratic) {
       return Optional.empty();
     }
     int hours = (days - 1) * EpochHours.A_DAY + SeriesPast.WINDOW;

@@ -62,6 +62,13 @@ class LastingRiseTest {
   }
 
   @Test
+  void oneDearNightBelowItsLimitAndASlightlyRaisedOneAreNoRise() {
+    UsualWeeks weeks =
+        new UsualWeeks(33).nightly("orders", 2, day -> day == 30 ? 139 : day == 31 ? 111 : 100);
+    assertThat(weeks.imported().incidents()).isEmpty();
+  }
+
+  @Test
   void aYearOfNoiseAddsUpToNothing() {
     UsualWeeks weeks = new UsualWeeks(365);
     for (int model = 0; model < 3; model++) {
