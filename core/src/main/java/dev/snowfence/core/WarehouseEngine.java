@@ -1,4 +1,5 @@
 package dev.snowfence.core;
+import dev.snowfence.events.TaskRunRow;
 
 import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.ledger.BillingLedger;
@@ -88,7 +89,9 @@ public final class WarehouseEngine {
       return ledger.add(warehouse, origin, row);
     } else if (fact instanceof RefreshRow row) {
       ledger.add(event.getAccount(), origin, row);
-    } else if (fact instanceof ProcedureCall call) {
+    } else if (fact instanceof TaskRunRow row) {
+ ledger.add(event.getAccount(), origin, row);
+} else if (fact instanceof ProcedureCall call) {
       ledger.add(event.getAccount(), origin, call);
     } else if (fact instanceof MeterRow row) {
       meters.add(warehouse, origin, row);

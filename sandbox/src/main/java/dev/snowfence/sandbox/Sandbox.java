@@ -137,7 +137,8 @@ public final class Sandbox implements AutoCloseable {
         "GRANT DATABASE ROLE SNOWFLAKE.USAGE_VIEWER TO SNOWFENCE_READER;"
             + "GRANT DATABASE ROLE SNOWFLAKE.GOVERNANCE_VIEWER TO SNOWFENCE_READER");
     grantOnAll(Securable.Kind.WAREHOUSE, "MONITOR", reader);
-    grantOnAllDynamicTables("MONITOR", reader);
+    grantOnAll(Securable.Kind.TASK, "MONITOR", reader);
+grantOnAllDynamicTables("MONITOR", reader);
     return reader;
   }
 

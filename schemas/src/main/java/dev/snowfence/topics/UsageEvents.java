@@ -1,4 +1,5 @@
 package dev.snowfence.topics;
+import dev.snowfence.events.TaskRunRow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,7 +22,7 @@ public final class UsageEvents {
   /** Such a fact belongs to no one warehouse, so every partition gets a copy. */
   public static boolean concernsAccount(UsageEvent event) {
     Object fact = event.getFact();
-    return fact instanceof PollEnd || fact instanceof RefreshRow || fact instanceof ProcedureCall;
+    return fact instanceof PollEnd || fact instanceof RefreshRow || fact instanceof TaskRunRow || fact instanceof ProcedureCall;
   }
 
   /** Whether the statement may run others, each with a query id of its own. */

@@ -1,4 +1,5 @@
 package dev.snowfence.topics;
+import dev.snowfence.events.TaskRunRow;
 
 import com.google.common.collect.Range;
 import dev.snowfence.credits.Credits;
@@ -107,7 +108,9 @@ public final class UsageValidator {
       check("hour", row.getHour(), past);
       check("compute_nanocredits", row.getComputeNanocredits(), AMOUNTS);
       check("cloud_nanocredits", row.getCloudNanocredits(), AMOUNTS);
-    } else if (fact instanceof WarehouseRow row) {
+    } else if (fact instanceof TaskRunRow row) {
+ check("completed_at", row.getCompletedAt(), past);
+} else if (fact instanceof WarehouseRow row) {
       check("nanocredits_per_hour", row.getNanocreditsPerHour(), RATES);
       check("started_clusters", row.getStartedClusters(), CLUSTERS);
     } else if (fact instanceof WarehouseEventRow row) {

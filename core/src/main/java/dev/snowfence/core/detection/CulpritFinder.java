@@ -1,4 +1,6 @@
 package dev.snowfence.core.detection;
+import java.util.Comparator;
+import java.util.List;
 
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
@@ -63,7 +65,7 @@ record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage, long 
   private boolean isDownToMembers(Anomaly anomaly) {
     int hours = anomaly.hours();
     long known = 0;
-    for (Share share : spending.parts(anomaly.culprit(), anomaly.firstHour(), anomaly.lastHour())) {
+    for (Share share : members(anomaly)) {
       if (share.credits() < Math.min(floor, anomaly.excess() / 2)) {
         break;
       }
@@ -80,6 +82,15 @@ record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage, long 
     return false;
   }
 
+  /** A statement has none of its own, but it may be that of one of its user's tasks. */
+  private List<Share> members(Anomaly anomaly) {
+    Series whole = SeriesCatalogue.workloadOf(anomaly.culprit());
+    boolean pattern = anomaly.culprit().getKind() == SeriesKind.PATTERN;
+    return spending.parts(whole, anomaly.firstHour(), anomaly.lastHour()).stream()
+        .filter(share -> !pattern || share.series().getKind() == SeriesKind.WORKLOAD)
+        .toList();
+  }
+
   /** A workload that runs so much more often that the warehouse cannot sleep between its runs. */
   private Optional<Series> waker(Anomaly anomaly) {
     int hours = anomaly.hours();
@@ -88,6 +99,8 @@ record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage, long 
         .workloads(SeriesCatalogue.QUERIES, anomaly.firstHour(), anomaly.lastHour())
         .stream()
         .filter(share -> share.queries() * 2 >= all)
+ .sorted(Comparator.comparing(Share::isOfPerson)) // A task comes before its user.
+
         .map(share -> spending.account().timeline(share.series(), anomaly.lastHour()))
         .filter(
             timeline -> {

@@ -1,4 +1,5 @@
 package dev.snowfence.core.history;
+import dev.snowfence.core.runs.TaskLabels;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,7 +47,7 @@ public final class HourSummaries {
   public static List<SeriesSummary> of(long hour, List<QueryCharge> charges, RunningRates rates) {
     Map<Series, List<QueryCharge>> bySeries = new LinkedHashMap<>();
     for (QueryCharge charge : charges) {
-      for (Series series : SeriesCatalogue.of(charge.query().row())) {
+      for (Series series : SeriesCatalogue.of(charge.query().row(), charge.labels())) {
         bySeries.computeIfAbsent(series, unused -> new ArrayList<>()).add(charge);
       }
     }
@@ -62,15 +63,21 @@ public final class HourSummaries {
                       .sum()
                   >= LEAST_PATTERN) {
             boolean labelled = pattern || kind == SeriesKind.WORKLOAD;
-            Labels labels = labelled ? own.get(0).query().row().getLabels() : null;
-            summaries.add(new SeriesSummary(series, labels, ofQueries(kind, hour, own, rates)));
+            Labels labels = labelled ? labelsIn(series, own.get(0)) : null;
+            summaries.add(new SeriesSummary(series, labels, ofQueries(series, hour, own, rates)));
           }
         });
     return summaries;
   }
 
-  private static SeriesHour ofQueries(
-      SeriesKind kind, long hour, List<QueryCharge> charges, RunningRates rates) {
+  /** A query's own labels, except in its task's series. */
+  private static Labels labelsIn(Series series, QueryCharge charge) {
+    return TaskLabels.isTask(charge.labels()) && series.getName().equals(charge.labels().getWorkload())
+        ? charge.labels()
+        : charge.query().row().getLabels();
+  }
+
+  private static SeriesHour ofQueries(Series series, long hour, List<QueryCharge> charges, RunningRates rates) {
     long credits = 0;
     long estimated = 0;
     long asEstimated = 0;
@@ -92,14 +99,15 @@ public final class HourSummaries {
       credits += cost;
       estimated += charge.amount().getEstimatedNanocredits();
       asEstimated += estimate;
-      scheduled += RunId.isScheduled(row.getLabels().getWorkloadKind()) ? cost : 0;
+      Labels labels = labelsIn(series, charge);
+ scheduled += RunId.isScheduled(labels.getWorkloadKind()) ? cost : 0;
       queries += (int) charge.amount().getQueries();
       failed += row.getStatus() == QueryStatus.FAILED ? (int) charge.amount().getQueries() : 0;
       rate = Math.max(rate, row.getNanocreditsPerHour());
       from = Math.min(from, span.from());
       to = Math.max(to, span.to());
       due = Math.max(due, charge.query().polledDue());
-      String run = runOf(kind, row);
+      String run = runOf(series.getKind(), row, labels);
       if (run != null && span.from() < TimeSpan.ofHour(hour).to()) {
         parts.add(
             new RunPart(
@@ -209,8 +217,11 @@ public final class HourSummaries {
         null);
   }
 
-  private static @Nullable String runOf(SeriesKind kind, QueryRow row) {
-    Labels labels = row.getLabels();
+  private static @Nullable String runOf(SeriesKind kind, QueryRow row, Labels labels) {
+    if (TaskLabels.isTask(labels)) {
+      // Its runs may follow each other with no pause, and a procedure's statements share a session.
+      return requireNonNullElse(row.getSessionId(), row.getQueryId());
+    }
     return switch (kind) {
       case WORKLOAD -> {
         RunId id = RunId.of(labels.getDagRun(), row.getNotes().getInvocation());

@@ -1,4 +1,6 @@
 package dev.snowfence.core.history;
+import static java.util.Objects.requireNonNull;
+import dev.snowfence.core.runs.TaskLabels;
 
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.QueryRow;
@@ -18,11 +20,25 @@ public final class SeriesCatalogue {
   private SeriesCatalogue() {}
 
   /** An untagged user runs unrelated statements, so each that has a hash is a series too. */
-  public static List<Series> of(QueryRow row) {
+  private static List<Series> of(QueryRow row) {
     Labels labels = row.getLabels();
     List<Series> series = of(labels);
     if (labels.getWorkloadKind() == WorkloadKind.USER && row.getQueryHash() != null) {
       series.add(new Series(SeriesKind.PATTERN, labels.getWorkload() + '#' + row.getQueryHash()));
+    }
+    return series;
+  }
+
+  /**
+   * A task's name may come an hour after its query. So the query counts toward its own workload as
+   * well, whose latest hours would else look dear beside a past from which the tasks were taken.
+   *
+   * @param inherited the query's labels, with those that it takes from other rows
+   */
+  public static List<Series> of(QueryRow row, Labels inherited) {
+    List<Series> series = of(row);
+    if (TaskLabels.isTask(inherited)) {
+      series.add(new Series(SeriesKind.WORKLOAD, requireNonNull(inherited.getWorkload())));
     }
     return series;
   }
@@ -46,7 +62,10 @@ public final class SeriesCatalogue {
       series.add(new Series(SeriesKind.DAG, dag));
     }
     String tag = labels.getTag();
-    if (tag != null && labels.getWorkloadKind() != WorkloadKind.TAG) {
+    String own = TaskLabels.isTask(labels) ? TaskLabels.ownWorkload(labels) : null;
+    if (own != null) {
+      series.add(new Series(SeriesKind.WORKLOAD, own));
+    } else if (tag != null && labels.getWorkloadKind() != WorkloadKind.TAG) {
       series.add(new Series(SeriesKind.TAG, tag));
     }
     return series;

@@ -257,7 +257,8 @@ record IncidentRecordBuilder(
       return found == IncidentKind.RUNAWAY_QUERY ? IncidentKind.OFF_PATTERN : found;
     }
     boolean oneQuery = dearest.credits() * 2 > evidence.credits();
-    WorkloadKind workload = dearest.row().getLabels().getWorkloadKind();
+    boolean byName = subject.culprit.getName().equals(dearest.labels().getWorkload());
+    WorkloadKind workload = (byName ? dearest.labels() : dearest.row().getLabels()).getWorkloadKind();
     boolean known = subject.pattern != null && evidence.dearUntil().isPresent();
     if (oneQuery && !known && workload.compareTo(WorkloadKind.DASHBOARD) >= 0) {
       return IncidentKind.RUNAWAY_QUERY;
@@ -298,7 +299,7 @@ record IncidentRecordBuilder(
     };
   }
 
-  private Labels labelsOf(Series series, long hour) {
+  Labels labelsOf(Series series, long hour) {
     return spending.shares(hour, hour).stream()
         .filter(share -> share.series().equals(series))
         .map(SpendHistoryReader.Share::labels)

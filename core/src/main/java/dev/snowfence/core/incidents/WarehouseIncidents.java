@@ -1,4 +1,6 @@
 package dev.snowfence.core.incidents;
+import dev.snowfence.core.history.SeriesCatalogue;
+import dev.snowfence.core.runs.TaskLabels;
 
 import dev.snowfence.core.allowances.ExpectedWork;
 import dev.snowfence.core.detection.Anomaly;
@@ -59,7 +61,7 @@ final class WarehouseIncidents {
                       && (known.isOfMeterAlone() || anomaly.excess() * 2 >= known.excess()));
       own.ifPresent(known -> traceTo(known, anomaly));
     }
-    if (own.isEmpty() && !named && isShadow(anomaly)) {
+    if (own.isEmpty() && (named ? isKnownByAnotherName(anomaly) : isShadow(anomaly))) {
       return Optional.empty();
     }
     TrackedIncident assigned = own.orElseGet(() -> builder.open(anomaly, now));
@@ -124,6 +126,19 @@ final class WarehouseIncidents {
   private boolean isShadow(Anomaly anomaly) {
     return anomaly.kind() != IncidentKind.RESIZED
         && find(known -> known.overlaps(anomaly)).isPresent();
+  }
+
+  /** A task is raised along with its user or tag, and whichever showed it first has the incident. */
+  private boolean isKnownByAnotherName(Anomaly anomaly) {
+    List<Series> series = SeriesCatalogue.of(builder.labelsOf(anomaly.culprit(), anomaly.lastHour()));
+    return find(known ->
+            known.culprit.getKind() == SeriesKind.WORKLOAD
+                && !known.culprit.equals(anomaly.culprit())
+                && known.overlaps(anomaly)
+                && (series.contains(known.culprit)
+                    || (TaskLabels.isTask(known.incident.getLabels())
+                        && SeriesCatalogue.of(known.incident.getLabels()).contains(anomaly.culprit()))))
+        .isPresent();
   }
 
   private static void traceTo(TrackedIncident known, Anomaly anomaly) {

@@ -116,6 +116,16 @@ final class CallLinks {
     return link(account, id).getCall();
   }
 
+  /** Marks the hours of the root's statements on every warehouse. */
+  void markStatements(Writer writer, String account, String rootId) {
+    CallLink link = link(account, rootId);
+    link.getChildren().forEach(children -> mark(writer, account, children));
+    ProcedureCall call = link.getCall();
+    if (call != null) {
+      sessions.addCall(writer, account, call, call.getStartedAt());
+    }
+  }
+
   /** Marks the hours of the root's statements on its own warehouse. */
   void markChildren(Writer writer, WarehouseKey warehouse, String rootId) {
     link(warehouse.account(), rootId).getChildren().stream()

@@ -1,4 +1,6 @@
 package dev.snowfence.core.ledger;
+import dev.snowfence.core.runs.TaskLabels;
+import dev.snowfence.events.TaskRunRow;
 
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Labels;
@@ -33,15 +35,11 @@ final class InheritedLabels {
         : child;
   }
 
-  static boolean mayBeRefresh(QueryRow row) {
-    String type = row.getQueryType();
-    // With neither a type nor a size it is known only by its attribution, under any user.
-    boolean untagged = row.getLabels().getWorkloadKind().compareTo(WorkloadKind.TAG) > 0;
-    return (type == null
-            ? (row.getSize() != null || untagged)
-            : type.startsWith("REFRESH_DYNAMIC_TABLE"))
-        || row.getLabels().getDynamicTable() != null
-        || "SYSTEM".equals(row.getLabels().getUser());
+  /** A model or a DAG's task says more than the Snowflake task that happens to start it. */
+  static QueryRow ofTask(QueryRow row, TaskRunRow run) {
+    return row.getLabels().getWorkloadKind().compareTo(WorkloadKind.TAG) < 0
+        ? row
+        : relabelled(row, TaskLabels.of(run.getTask(), row.getLabels()), row.getNotes());
   }
 
   static QueryRow refreshing(QueryRow row, RefreshRow refresh) {

@@ -97,7 +97,7 @@ final class LedgerStore {
    * Snowflake's ids start with the minute, in eight hexadecimal digits. That is not promised, and
    * other ids only end up in smaller groups.
    */
-  private static String byMinute(String key, int level) {
+  static String byMinute(String key, int level) {
     int id = key.lastIndexOf('/') + 1;
     return switch (level) {
       case 0 -> Text.head(key, id + 7);

@@ -1,4 +1,5 @@
 package dev.snowfence.core.ledger;
+import dev.snowfence.events.TaskRunRow;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -15,7 +16,6 @@ import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.RefreshRow;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.LedgerEntry;
-import dev.snowfence.state.RefreshLink;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.UsageEvents;
 import java.util.List;
@@ -33,13 +33,13 @@ public final class QueryLedger {
   private static final long[] NO_HOURS = {};
 
   private final LedgerStore entries;
-  private final StateTable<RefreshLink> refreshes;
+  private final ScheduledRuns scheduled;
   private final CallLinks calls;
   private final DirtyHours marks;
 
   public QueryLedger(StateTables tables, DirtyHours marks) {
     entries = new LedgerStore(tables);
-    refreshes = tables.open("refresh", RefreshLink.class);
+    scheduled = new ScheduledRuns(tables);
     calls = new CallLinks(tables, marks);
     this.marks = marks;
   }
@@ -73,17 +73,25 @@ public final class QueryLedger {
   }
 
   public void add(String account, Origin origin, RefreshRow row) {
-    String key = RecordKeys.of(account, row.getQueryId());
-    RefreshLink link = requireNonNullElse(refreshes.get(key), new RefreshLink());
-    if (!RowVersions.beats(origin, row, link.getOrigin(), link.getRow())) {
+    addScheduled(account, origin, row.getQueryId(), row);
+  }
+
+  public void add(String account, Origin origin, TaskRunRow row) {
+    addScheduled(account, origin, row.getQueryId(), row);
+  }
+
+  private void addScheduled(String account, Origin origin, String id, Object row) {
+    if (!scheduled.add(account, id, origin, row)) {
       return;
     }
-    String name = link.getWarehouse();
-    refreshes.put(key, new RefreshLink(name, origin, row));
-    if (name != null) {
+    for (String name : scheduled.warehouses(account)) {
       WarehouseKey warehouse = new WarehouseKey(account, name);
-      mark(origin.getWriter(), warehouse, requireNonNull(find(warehouse, row.getQueryId())));
+      LedgerQuery query = find(warehouse, id);
+      if (query != null) {
+        mark(origin.getWriter(), warehouse, query);
+      }
     }
+    calls.markStatements(origin.getWriter(), account, id);
   }
 
   public @Nullable LedgerQuery find(WarehouseKey warehouse, String id) {
@@ -95,14 +103,19 @@ public final class QueryLedger {
     return entries.in(warehouse, hour);
   }
 
-  /** The query's row, with the labels that it takes from a refresh or from its procedure. */
+  /** The query's row, with the labels that it takes from a refresh, its procedure or its task. */
   public QueryRow labelled(WarehouseKey warehouse, LedgerQuery query) {
-    RefreshRow refresh = refreshOf(warehouse, query);
-    if (refresh != null) {
+    Object run = scheduled.find(warehouse.account(), query.id());
+    if (run instanceof RefreshRow refresh) {
       return InheritedLabels.refreshing(query.row(), refresh);
     }
     ProcedureCall root = rootOf(warehouse, query);
-    return root == null ? query.row() : InheritedLabels.inherited(query.row(), root);
+    QueryRow row = root == null ? query.row() : InheritedLabels.inherited(query.row(), root);
+    String rootId = root == null ? query.rootId() : root.getQueryId();
+    if (run == null && rootId != null) {
+      run = scheduled.find(warehouse.account(), rootId);
+    }
+    return run instanceof TaskRunRow task ? InheritedLabels.ofTask(row, task) : row;
   }
 
   /** Attribution names the root. Until it comes, the session shows it. */
@@ -116,11 +129,7 @@ public final class QueryLedger {
   }
 
   public @Nullable RefreshRow refreshOf(WarehouseKey warehouse, LedgerQuery query) {
-    if (!InheritedLabels.mayBeRefresh(query.row())) {
-      return null;
-    }
-    RefreshLink link = refreshes.get(RecordKeys.of(warehouse.account(), query.id()));
-    return link == null ? null : link.getRow();
+    return scheduled.find(warehouse.account(), query.id()) instanceof RefreshRow row ? row : null;
   }
 
   private boolean revise(
@@ -176,13 +185,7 @@ public final class QueryLedger {
 
   /** Leaves a way back to the query for the rows that may relabel it later. */
   private void link(WarehouseKey warehouse, LedgerQuery query) {
-    if (InheritedLabels.mayBeRefresh(query.row())) {
-      String key = RecordKeys.of(warehouse.account(), query.id());
-      RefreshLink link = requireNonNullElse(refreshes.get(key), new RefreshLink());
-      if (link.getWarehouse() == null) {
-        refreshes.put(key, new RefreshLink(warehouse.name(), link.getOrigin(), link.getRow()));
-      }
-    }
+    scheduled.addWarehouse(warehouse);
     calls.addQuery(warehouse, query);
     String rootId = query.rootId();
     if (rootId != null) {

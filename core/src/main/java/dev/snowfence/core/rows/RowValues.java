@@ -1,4 +1,6 @@
 package dev.snowfence.core.rows;
+import dev.snowfence.core.snowflake.Identifiers;
+import java.util.stream.Stream;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
@@ -244,5 +246,13 @@ public record RowValues(
 
   public static long orZero(@Nullable Long value) {
     return value == null ? 0 : value;
+  }
+
+  /** DATABASE_NAME, SCHEMA_NAME and NAME together, as they are written in SQL. */
+  public String fullName() {
+    return Identifiers.write(
+        Stream.of(ViewColumn.DATABASE_NAME, ViewColumn.SCHEMA_NAME, ViewColumn.NAME)
+            .map(column -> needed(column, name(column)))
+            .toList());
   }
 }

@@ -67,18 +67,10 @@ final class DynamicTableRefreshView {
     RowConsistencyCheck.checkRefresh(values);
     String table = values.name(QUALIFIED_NAME);
     if (table == null) {
-      table =
-          String.join(
-              ".",
-              identifier(values, DATABASE_NAME),
-              identifier(values, SCHEMA_NAME),
-              identifier(values, NAME));
-    }
+ table = values.fullName();
+}
     return new RefreshRow(
         queryId, table, values.name(REFRESH_ACTION), values.count(TARGET_LAG_SEC));
   }
 
-  private static String identifier(RowValues values, ViewColumn column) {
-    return Identifiers.write(List.of(needed(column, values.name(column))));
-  }
 }

@@ -34,7 +34,8 @@ public enum UsageView {
   USAGE_IN_CURRENCY_DAILY(UsageInCurrencyView.DEFINITION),
   REMAINING_BALANCE_DAILY(ContractViews.BALANCE),
   CONTRACT_ITEMS(ContractViews.ITEMS),
-  TAG_REFERENCES(TagReferencesView.DEFINITION);
+  TAG_REFERENCES(TagReferencesView.DEFINITION),
+  TASK_HISTORY(TaskHistoryView.DEFINITION);
 
   private static final ImmutableList<UsageView> ALL = ImmutableList.copyOf(values());
   private static final ImmutableMap<Source, UsageView> BY_SOURCE =

@@ -1,4 +1,12 @@
 package dev.snowfence.sandbox.account;
+import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.sandbox.views.SimulatedRow;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Stream;
+import java.util.UUID;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.sandbox.access.Securable;
@@ -17,6 +25,10 @@ public final class SimulatedTask {
   private final @Nullable SimulatedTask predecessor;
   private final Suspension suspension;
   private @Nullable SimulatedTask successor;
+  private final Deque<SimulatedQuery> recentRuns = new ArrayDeque<>();
+  private final Instant createdOn;
+  
+  private int schedules;
   private boolean running;
 
   SimulatedTask(
@@ -29,6 +41,7 @@ public final class SimulatedTask {
     this.predecessor = predecessor;
     this.job = job.ofTask(String.join(".", path));
     suspension = new Suspension(account.timeline(), MOST_FAILURES);
+ createdOn = account.timeline().now();
   }
 
   /** Adds the one task that runs when this one has succeeded. */
@@ -58,26 +71,70 @@ public final class SimulatedTask {
     return suspension;
   }
 
-  /** A run that is due while the last one goes on is skipped. */
-  void schedule(Duration period) {
-    account
-        .timeline()
-        .every(
-            period,
-            account.timeline().now().plus(period),
-            () -> {
-              if (!running && suspension.reason() == null) {
-                running = true;
-                run(this);
-              }
-            });
+  public String id() {
+    return UUID.nameUUIDFromBytes(securable().name().getBytes(UTF_8)).toString();
+  }
+
+  public Instant createdOn() {
+    return createdOn;
+  }
+
+  /** Its job names one of Snowflake's own pools. */
+  public boolean isServerless() {
+    return job.warehouse().startsWith("COMPUTE_SERVICE_WH");
+  }
+
+  public SimulatedTask root() {
+    return predecessor == null ? this : predecessor.root();
+  }
+
+  /** What the TASK_HISTORY function knows: the last week's runs, and one that is going on. */
+  public Stream<SimulatedRow> runsSince(Instant from) {
+    return recentRuns.stream().filter(run -> !run.start().isBefore(from)).map(this::row);
+  }
+
+  /** Replaces its schedule. A run that is due while the last one goes on is skipped. */
+  public void schedule(Duration period, Instant first) {
+    
+    int schedule = ++schedules;
+    account.timeline().at(first, () -> runIfDue(schedule, period));
+  }
+
+  private void runIfDue(int schedule, Duration period) {
+    if (schedule != schedules) {
+      return;
+    }
+    if (!running && suspension.reason() == null) {
+      running = true;
+      run(this);
+    }
+    account.timeline().after(period, () -> runIfDue(schedule, period));
+  }
+
+  private SimulatedRow row(SimulatedQuery run) {
+    String ended = run.error().isEmpty() ? "SUCCEEDED" : "FAILED";
+    return new SimulatedRow()
+        .set("QUERY_ID", run.id())
+        .set("DATABASE_NAME", path.get(0))
+        .set("SCHEMA_NAME", path.get(1))
+        .set("NAME", path.get(2))
+        .set("STATE", run.end().isEmpty() ? "EXECUTING" : ended)
+        .set("SCHEDULED_TIME", run.start())
+        .set("QUERY_START_TIME", run.start())
+        .set("COMPLETED_TIME", run.end().orElse(null))
+        .set("ROOT_TASK_ID", root().id())
+        .set("SCHEDULED_FROM", "SCHEDULE");
   }
 
   private void run(SimulatedTask root) {
-    account
-        .submit(job)
-        .whenEnded(
-            ended -> {
+    SimulatedQuery query = account.submit(job);
+    recentRuns.add(query);
+    while (recentRuns.getFirst().start().isBefore(query.start().minus(LiveHistory.WINDOW))) {
+      recentRuns.removeFirst();
+    }
+    query.whenEnded(ended -> {
+      SimulatedView view = SimulatedView.TASK_HISTORY;
+      account.usage().add(view, account.timeline().now().plus(view.delay()), () -> row(ended));
               if (ended.error().isEmpty()
                   && successor != null
                   && successor.suspension.reason() == null) {

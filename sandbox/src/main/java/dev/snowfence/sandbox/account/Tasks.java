@@ -28,7 +28,7 @@ public final class Tasks {
   @CanIgnoreReturnValue
   public SimulatedTask create(String name, Duration period, SubmittedStatement job) {
     SimulatedTask task = add(name, job, null);
-    task.schedule(period);
+    task.schedule(period, account.timeline().now().plus(period));
     return task;
   }
 

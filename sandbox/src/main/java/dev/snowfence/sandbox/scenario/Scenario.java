@@ -15,6 +15,7 @@ public enum Scenario {
   IDLE,
   RETRY_LOOP,
   AI_RUNAWAY,
+  TASK_LOOP,
   STEADY;
 
   public static Scenario named(String name) {
@@ -55,7 +56,8 @@ public enum Scenario {
       case IDLE -> IdleWarehouseScenario.write(stage);
       case RETRY_LOOP -> RetryLoop.write(stage);
       case AI_RUNAWAY -> AiRunawayScenario.write(stage);
-      case STEADY -> SteadyLoadScenario.write(stage);
+      case TASK_LOOP -> TaskLoopScenario.write(stage);
+case STEADY -> SteadyLoadScenario.write(stage);
     };
   }
 

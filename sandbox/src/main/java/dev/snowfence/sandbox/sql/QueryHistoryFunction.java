@@ -1,4 +1,5 @@
 package dev.snowfence.sandbox.sql;
+import static dev.snowfence.sandbox.sql.TableFunction.argument;
 
 import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.access.Securable;
@@ -58,14 +59,6 @@ record QueryHistoryFunction(boolean byWarehouse) implements TableFunction {
     Predicate<SubmittedStatement> wanted =
         visibleTo(session).and(job -> !byWarehouse || job.warehouse().equals(warehouse));
     return session.account().live().rows(from, until, wanted, (int) limit);
-  }
-
-  private static <T> Optional<T> argument(SimulatedRow arguments, String name, Class<T> type) {
-    Object value = arguments.get(name);
-    if (value != null && !type.isInstance(value)) {
-      throw SqlError.invalidValue(value.toString(), name);
-    }
-    return Optional.ofNullable(type.cast(value));
   }
 
   private static Predicate<SubmittedStatement> visibleTo(SimulatedSession session) {

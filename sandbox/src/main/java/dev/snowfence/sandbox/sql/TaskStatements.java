@@ -15,7 +15,7 @@ final class TaskStatements {
   private static final List<ResultColumn> COLUMNS =
       ResultColumn.listOf(
           """
-          name database_name schema_name owner warehouse predecessors state last_suspended_on:ltz
+          created_on:ltz id name database_name schema_name owner warehouse predecessors state last_suspended_on:ltz
           owner_role_type last_suspended_reason execute_as_user
           """);
 
@@ -38,12 +38,12 @@ final class TaskStatements {
     String reason = task.suspension().reason();
     String user = task.job().user();
     return new SimulatedRow()
-        .set("database_name", task.path().get(0))
+        .set("created_on", task.createdOn()).set("id", task.id()).set("database_name", task.path().get(0))
         .set("schema_name", task.path().get(1))
         .set("name", task.path().get(2))
         .set("owner", task.job().role())
         .set("owner_role_type", "ROLE")
-        .set("warehouse", task.job().warehouse())
+        .set("warehouse", task.isServerless() ? null : task.job().warehouse())
         .set("predecessors", predecessors.toPrettyString())
         .set("state", reason == null ? "started" : "suspended")
         .set("last_suspended_on", task.suspension().lastAt())

@@ -1,0 +1,71 @@
+package dev.snowfence.core.ledger;
+
+import com.google.common.collect.ImmutableList;
+import dev.snowfence.core.store.StateLookup;
+import dev.snowfence.core.store.StateTable;
+import dev.snowfence.core.store.StateTables;
+import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.events.Origin;
+import dev.snowfence.events.TaskRunRow;
+import dev.snowfence.state.NameSet;
+import dev.snowfence.state.ScheduledRun;
+import dev.snowfence.topics.RecordKeys;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which dynamic table or task each query ran for. Those rows name no warehouse, and may come before
+ * or after the query's own, under any user.
+ */
+final class ScheduledRuns {
+  /** In pages, so that most queries learn from an open page that they have no such row. */
+  private final StateLookup<ScheduledRun> runs;
+
+  private final StateTable<NameSet> warehouses;
+
+  /** Saves reading the store for each query. */
+  private final Set<WarehouseKey> listed = new HashSet<>();
+
+  ScheduledRuns(StateTables tables) {
+    runs = tables.open("scheduled-run", ScheduledRun.class, LedgerStore::byMinute);
+    warehouses = tables.open("query-warehouses", NameSet.class);
+  }
+
+  /** Takes a RefreshRow or a TaskRunRow. False if it tells nothing new of its query. */
+  boolean add(String account, String queryId, Origin origin, Object row) {
+    String key = RecordKeys.of(account, queryId);
+    ScheduledRun known = runs.get(key);
+    if (known != null && !RowVersions.beats(origin, row, known.getOrigin(), known.getRow())) {
+      return false;
+    }
+    runs.put(key, new ScheduledRun(origin, row));
+    return !(known != null
+        && known.getRow() instanceof TaskRunRow before
+        && row instanceof TaskRunRow after
+        && before.getTask().equals(after.getTask()));
+  }
+
+  @Nullable Object find(String account, String queryId) {
+    ScheduledRun run = runs.get(RecordKeys.of(account, queryId));
+    return run == null ? null : run.getRow();
+  }
+
+  void addWarehouse(WarehouseKey warehouse) {
+    if (listed.add(warehouse)) {
+      List<String> known = warehouses(warehouse.account());
+      if (!known.contains(warehouse.name())) {
+        warehouses.put(
+            RecordKeys.of(warehouse.account()),
+            new NameSet(ImmutableList.<String>builder().addAll(known).add(warehouse.name()).build()));
+      }
+    }
+  }
+
+  /** Where a row's query may be, in this partition. */
+  List<String> warehouses(String account) {
+    NameSet known = warehouses.get(RecordKeys.of(account));
+    return known == null ? List.of() : known.getNames();
+  }
+}
