@@ -1,4 +1,5 @@
 package dev.snowfence.core;
+import dev.snowfence.core.snowflake.ServiceNames;
 
 import dev.snowfence.core.evidence.EvidenceStore;
 import dev.snowfence.core.history.BilledCloudServices;
@@ -88,8 +89,10 @@ public final class AccountEngine {
       evidence.add(warehouse, row);
       marks.mark(event.getOrigin().getWriter(), warehouse, EpochHours.of(row.getAt()), 0);
     } else if (fact instanceof ActionRecord outcome) {
-      outcomes.add(warehouse, outcome);
-      incidents.follow(warehouse, event.getOrigin(), outcome, coverage(event.getAccount()));
+      // The only commands that name no warehouse are a serverless task's.
+ WarehouseKey scope = warehouse.name().isEmpty() ? WarehouseKey.ofService(event.getAccount(), ServiceNames.SERVERLESS_TASK) : warehouse;
+ outcomes.add(scope, outcome);
+ incidents.follow(scope, event.getOrigin(), outcome, coverage(event.getAccount()).of(scope));
     } else if (fact instanceof Expectation expectation) {
       // It may concern any warehouse, so only the next poll's end reads it.
       expectations.put(RecordKeys.of(event.getAccount(), expectation.getId()), expectation);

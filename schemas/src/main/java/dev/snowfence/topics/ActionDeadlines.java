@@ -11,10 +11,23 @@ import java.util.Optional;
 public final class ActionDeadlines {
   public static final Duration LONGEST_HOLD = Duration.ofDays(7);
 
-  /** Half of the shortest retention that an incremental dynamic table's sources can have. */
+  /** Half of the shortest retention that the sources of a dynamic table or a stream can have. */
   public static final Duration LONGEST_TABLE_ACTION = Duration.ofHours(12);
 
   private ActionDeadlines() {}
+
+  /**
+   * For how long evidence can bear a command. Only the views show acceleration and a serverless
+   * task's credits, hours late, so for those the actuator must see that the waste goes on.
+   */
+  public static Duration lifeOfEvidence(Action action, String warehouse) {
+    if (action == Action.DISABLE_ACCELERATION) {
+      return Duration.ofHours(12);
+    }
+    return action == Action.SUSPEND_TASK && warehouse.isEmpty()
+        ? Duration.ofHours(6)
+        : Duration.ofMinutes(30);
+  }
 
   /**
    * When the action that this step began is released. Empty if the step leaves nothing in force, as

@@ -57,12 +57,20 @@ public final class InitCommand implements Callable<Integer> {
       description = "Also let it turn their auto-resume off, which takes MODIFY.")
   List<String> held = List.of();
 
+  @Option(names = "--acceleration", split = ",", paramLabel = "WAREHOUSE",
+      description = "Also let it turn their query acceleration off, which takes MODIFY.")
+  List<String> accelerated = List.of();
+
   @Option(
       names = "--dynamic-table",
       split = ",",
       paramLabel = "DB.SCHEMA.TABLE",
       description = "Let it suspend these.")
   List<String> tables = List.of();
+
+  @Option(names = "--serverless-task", split = ",", paramLabel = "DB.SCHEMA.TASK",
+      description = "Let it suspend these. Name their root tasks too.")
+  List<String> tasks = List.of();
 
   @Option(
       names = "--monitor",
@@ -103,7 +111,7 @@ public final class InitCommand implements Callable<Integer> {
         new SetupFiles(
             requireNonNullElse(common.config, Configuration.USUAL),
             data,
-            GrantScope.written(watched, controlled, held, tables, monitors),
+            GrantScope.written(watched, controlled, held, accelerated, tables, tasks, monitors),
             Optional.ofNullable(billing).map(kind -> new BillingAccess(kind, billingAccount)));
     // No placeholder, which might be someone else's account.
     setupFiles.write(

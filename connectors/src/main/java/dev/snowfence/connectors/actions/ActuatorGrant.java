@@ -18,11 +18,11 @@ public record ActuatorGrant(String privilege, String on) {
 
   /**
    * OPERATE suspends it, shows its queries, and cancels all but a task's. MODIFY turns its
-   * auto-resume off.
+   * auto-resume or query acceleration off.
    */
-  public static List<ActuatorGrant> onWarehouse(String name, boolean mayHold) {
+  public static List<ActuatorGrant> onWarehouse(String name, boolean mayModify) {
     ActuatorGrant operate = new ActuatorGrant("OPERATE", warehouse(name));
-    return mayHold
+    return mayModify
         ? List.of(operate, new ActuatorGrant("MODIFY", warehouse(name)))
         : List.of(operate);
   }
@@ -45,8 +45,8 @@ public record ActuatorGrant(String privilege, String on) {
         .toList();
   }
 
-  /** To resume a task or dynamic table, and to cancel a task's queries. */
-  static List<ActuatorGrant> toOperate(String kind, List<String> path) {
+  /** To suspend or resume a task or dynamic table, and to cancel a task's queries. */
+ public static List<ActuatorGrant> toOperate(String kind, List<String> path) {
     return List.of(
         new ActuatorGrant("USAGE", "DATABASE " + Identifiers.quote(path.get(0))),
         new ActuatorGrant("USAGE", "SCHEMA " + Identifiers.quote(path.subList(0, 2))),

@@ -23,6 +23,9 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
   /** How far another machine's clock, or Snowflake's, may be from this one's. */
   public static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
+  /** Waste that only the views can price is going on if its work was seen this lately. */
+  public static final Duration LATELY = Duration.ofMinutes(30);
+
   /** The live query function reaches back a week. */
   static final Duration LONGEST_REACH = Duration.ofDays(6);
 
@@ -40,7 +43,7 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
   /** The function keeps unfinished queries first, so only ended ones are ever left out. */
   record Queries(List<Query> rows, boolean whole) {}
 
-  Optional<ShownWarehouse> find(String name) throws ActionRefusedException {
+  public Optional<ShownWarehouse> find(String name) throws ActionRefusedException {
     try {
       return session.warehouses().stream().filter(shown -> shown.name().equals(name)).findAny();
     } catch (SnowflakeException e) {
@@ -48,7 +51,7 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
     }
   }
 
-  ShownWarehouse warehouse(String name) throws ActionRefusedException {
+  public ShownWarehouse warehouse(String name) throws ActionRefusedException {
     return find(name)
         .orElseThrow(
             () ->
@@ -59,13 +62,7 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
 
   /** The warehouse's unfinished queries, and those that have ended since a time. */
   Queries queries(String warehouse, Instant since) throws ActionRefusedException {
-    String sql =
-        ("SELECT QUERY_ID, USER_NAME, ROLE_NAME, WAREHOUSE_NAME, QUERY_TYPE, END_TIME"
-                + " FROM TABLE(SNOWFLAKE.INFORMATION_SCHEMA.QUERY_HISTORY_BY_WAREHOUSE(WAREHOUSE_NAME => %s,"
-                + " END_TIME_RANGE_START => TO_TIMESTAMP_LTZ(%s, 3), RESULT_LIMIT => %s))")
-            .formatted(
-                Identifiers.literal(Identifiers.quote(warehouse)), since.toEpochMilli(), MOST_ROWS);
-    List<ResultRow> rows = rows(sql);
+    List<ResultRow> rows = queryRows("QUERY_ID, USER_NAME, ROLE_NAME, WAREHOUSE_NAME, QUERY_TYPE, END_TIME", warehouse, since);
     List<Query> queries =
         rows.stream()
             .filter(row -> warehouse.equals(row.text("WAREHOUSE_NAME")))
@@ -78,6 +75,14 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
     return new Queries(queries, whole);
   }
 
+  /** Some columns of the same queries. */
+  public List<ResultRow> queryRows(String columns, String warehouse, Instant since) throws ActionRefusedException {
+    return rows(
+        ("SELECT %s FROM TABLE(SNOWFLAKE.INFORMATION_SCHEMA.QUERY_HISTORY_BY_WAREHOUSE(WAREHOUSE_NAME => %s,"
+                + " END_TIME_RANGE_START => TO_TIMESTAMP_LTZ(%s, 3), RESULT_LIMIT => %s))")
+            .formatted(columns, Identifiers.literal(Identifiers.quote(warehouse)), since.toEpochMilli(), MOST_ROWS));
+  }
+
   private static Query query(ResultRow row) {
     Instant end = requireNonNullElse(row.instant("END_TIME"), Instant.EPOCH);
     return new Query(
@@ -88,7 +93,7 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
         row.textOrEmpty("QUERY_TYPE").startsWith("REFRESH_DYNAMIC_TABLE"));
   }
 
-  List<ResultRow> rows(String sql) throws ActionRefusedException {
+  public List<ResultRow> rows(String sql) throws ActionRefusedException {
     try {
       return session.rows(sql);
     } catch (SnowflakeException e) {
@@ -116,7 +121,7 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
     return failure.getMessage() + (failure.lacksPrivilege() ? " " + advice(needed) : "");
   }
 
-  String advice(List<ActuatorGrant> needed) {
+  public String advice(List<ActuatorGrant> needed) {
     String role = requireNonNullElse(signIn.role(), "<role>");
     return "Its role needs: "
         + needed.stream().map(grant -> grant.statement(role)).collect(joining(" "));

@@ -1,4 +1,7 @@
 package dev.snowfence.connectors.actions;
+import com.google.common.base.Strings;
+import dev.snowfence.core.snowflake.Identifiers;
+import dev.snowfence.events.Command;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
@@ -10,28 +13,47 @@ import java.util.Map;
  * How far one account's actuator may go.
  *
  * @param warehouses the allow-list, by exact name as SHOW WAREHOUSES spells it
+ * @param tasks the same for serverless tasks, by full name as {@link Identifiers#write} spells it
  * @param cooldown between two actions of one kind on one target
  * @param mostPerHour of all actions in the account, not counting undos and releases
  */
 public record ArmingSettings(
-    Map<String, WarehousePermission> warehouses,
-    ProtectedObjects protection,
+    Map<String, WarehousePermission> warehouses, Map<String, Mode> tasks, ProtectedObjects protection,
     Duration cooldown,
     int mostPerHour) {
   public static final ArmingSettings DRY_RUN = of(Map.of());
 
   public ArmingSettings {
     warehouses = ImmutableSortedMap.copyOf(warehouses);
+ tasks = ImmutableSortedMap.copyOf(tasks);
   }
 
   /** With the usual limits, and nothing protected. */
   public static ArmingSettings of(Map<String, WarehousePermission> warehouses) {
-    return new ArmingSettings(warehouses, ProtectedObjects.NONE, Duration.ofMinutes(10), 6);
+    return new ArmingSettings(warehouses, Map.of(), ProtectedObjects.NONE, Duration.ofMinutes(10), 6);
   }
 
   /** The warehouses that are not in dry run. */
   public Map<String, WarehousePermission> armed() {
     return Maps.filterValues(warehouses, permit -> permit.mode() != Mode.DRY_RUN);
+  }
+
+  /** The serverless tasks that are not in dry run. */
+  public Map<String, Mode> armedTasks() {
+    return Maps.filterValues(tasks, mode -> mode != Mode.DRY_RUN);
+  }
+
+  public boolean isAllDryRun() {
+    return armed().isEmpty() && armedTasks().isEmpty();
+  }
+
+  /** A task is armed with its warehouse, or by its own name if it has none. */
+  public WarehousePermission permit(Command command) {
+    if (!command.getWarehouse().isEmpty()) {
+      return permit(command.getWarehouse());
+    }
+    String task = Identifiers.write(Identifiers.path(Strings.nullToEmpty(command.getLabels().getTask())));
+    return WarehousePermission.of(tasks.getOrDefault(task, Mode.DRY_RUN));
   }
 
   public WarehousePermission permit(String warehouse) {

@@ -14,13 +14,13 @@ import java.util.Objects;
 /** The dynamic tables that the actuator's role can see, by their names in three parts. */
 public record VisibleDynamicTables(
     ActuatorSnowflakeClient live, Map<List<String>, ShownDynamicTable> shown) {
-  /** An incremental table's sources must have a retention, and it is counted in days. */
-  private static final Duration SHORTEST_RETENTION = Duration.ofDays(1);
+  /** The sources of an incremental table or a stream must have a retention, counted in days. */
+ public static final Duration SHORTEST_RETENTION = Duration.ofDays(1);
 
   /** For a late release, and for the refresh that follows it. */
-  private static final Duration RETENTION_MARGIN = Duration.ofHours(2);
+  public static final Duration RETENTION_MARGIN = Duration.ofHours(2);
 
-  private static final Duration SHORTEST_PAUSE = Duration.ofMinutes(15);
+  public static final Duration SHORTEST_PAUSE = Duration.ofMinutes(15);
 
   public static VisibleDynamicTables read(ActuatorSnowflakeClient live)
       throws ActionRefusedException {

@@ -18,7 +18,7 @@ public record ActuatorSettings(
     @Nullable String pollingWarehouse) {
 
   public ActuatorSettings {
-    if (signIn == null && !arming.armed().isEmpty()) {
+    if (signIn == null && !arming.isAllDryRun()) {
       throw new IllegalArgumentException(
           "The actuator of account '%s' is armed, so it needs a Snowflake user of its own"
               .formatted(account));

@@ -1,4 +1,6 @@
 package dev.snowfence.connectors.actuator;
+import dev.snowfence.connectors.actions.acceleration.AccelerationShutoff;
+import dev.snowfence.connectors.actions.tasks.TaskSuspension;
 
 import static java.util.Objects.requireNonNull;
 
@@ -63,13 +65,13 @@ record CommandHandler(
 
   /** An approver's own configuration may allow less than the one that made the command wait. */
   private void approve(Command command, ActionRequest request) {
-    if (arming.permit(command.getWarehouse()).isArmedFor(command.getAction())) {
+    if (arming.permit(command).isArmedFor(command.getAction())) {
       decide(command, request);
     } else {
       audit.refuse(
           request,
           "This configuration does not arm %s for that action, so the command is still waiting. Approve it with the --config that the service runs with."
-              .formatted(command.getWarehouse()));
+              .formatted(command.getWarehouse().isEmpty() ? command.getLabels().getTask() : command.getWarehouse()));
     }
   }
 
@@ -117,10 +119,10 @@ record CommandHandler(
             : gates.refusal(command, step.getTarget(), audit::now);
     if (refusal.isPresent()) {
       audit.write(step, refusal.get());
-    } else if (arming.permit(command.getWarehouse()).mode() == Mode.DRY_RUN) {
+    } else if (arming.permit(command).mode() == Mode.DRY_RUN) {
       audit.write(
           step.setStatements(action.orElseThrow().statements()),
-          new CommandResult(Outcome.DRY_RUN, "Not armed for this warehouse.")
+          new CommandResult(Outcome.DRY_RUN, command.getWarehouse().isEmpty() ? "Not armed for this task." : "Not armed for this warehouse.")
               .and(command.getReason()));
     } else {
       try {
@@ -137,7 +139,7 @@ record CommandHandler(
       ActionRecord.Builder step,
       @Nullable ActionRequest approval)
       throws ActionRefusedException {
-    WarehousePermission permit = arming.permit(command.getWarehouse());
+    WarehousePermission permit = arming.permit(command);
     ActionPlan plan = action.plan(requireNonNull(live));
     // Snowflake may be slow to answer, and meanwhile the command may expire or be called off.
     Optional<CommandResult> refusal = gates.refusal(command, step.getTarget(), audit::now);
@@ -162,7 +164,9 @@ record CommandHandler(
     return switch (command.getAction()) {
       case CANCEL_QUERIES -> Optional.of(new QueryCancellation(command, arming.protection()));
       case SUSPEND_DYNAMIC_TABLE -> Optional.of(new DynamicTableSuspension(table, audit.now()));
-      case RAISE_TARGET_LAG ->
+      case SUSPEND_TASK -> Optional.of(new TaskSuspension(command, arming.protection(), audit.now()));
+ case DISABLE_ACCELERATION -> Optional.of(new AccelerationShutoff(command, arming.protection(), audit.now()));
+case RAISE_TARGET_LAG ->
           Optional.of(new TargetLagIncrease(table, audit.trail().inForce(), audit.now()));
       case SUSPEND_WAREHOUSE, HOLD_WAREHOUSE -> {
         Optional<ActionRecord> standing = audit.trail().holdOn(command.getWarehouse());

@@ -1,4 +1,6 @@
 package dev.snowfence.connectors.actuator;
+import dev.snowfence.topics.ActionDeadlines;
+import dev.snowfence.connectors.actions.tasks.TaskSuspension;
 
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
@@ -26,11 +28,11 @@ record SafetyGates(
   static final String AFTER_UNREADABLE =
       "If a newer Snowfence wrote it, upgrade. Otherwise: snowfence stop --resume";
 
-  private static final Duration LONGEST_LIFE = Duration.ofMinutes(30);
+  
 
   /** What the command says, unless its evidence cannot bear that. */
   static Instant expiry(Command command) {
-    return Comparators.min(command.getExpiresAt(), command.getEvidenceAt().plus(LONGEST_LIFE));
+    return Comparators.min(command.getExpiresAt(), command.getEvidenceAt().plus(ActionDeadlines.lifeOfEvidence(command.getAction(), command.getWarehouse())));
   }
 
   /**
@@ -53,6 +55,11 @@ record SafetyGates(
   }
 
   private static Optional<String> malformed(Command command) {
+    if (command.getAction() == Action.SUSPEND_TASK) {
+      return TaskSuspension.pathIn(command).size() == 3
+          ? Optional.empty()
+          : Optional.of("The command does not name a task with its database and schema.");
+    }
     if (command.getWarehouse().isBlank()) {
       return Optional.of("The command names no warehouse.");
     }
@@ -85,7 +92,7 @@ record SafetyGates(
       return Optional.of("Snowfence's poller runs on this warehouse.");
     }
     if (WarehouseRates.isServerless(warehouse)) {
-      return Optional.of("This is serverless compute, which only its task's owner can stop.");
+      return Optional.of("This is serverless compute, which only suspending its task can stop.");
     }
     if (protection.coversWarehouse(warehouse)) {
       return Optional.of("The warehouse is protected.");

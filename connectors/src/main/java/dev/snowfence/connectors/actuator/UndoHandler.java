@@ -1,4 +1,6 @@
 package dev.snowfence.connectors.actuator;
+import dev.snowfence.connectors.actions.acceleration.AccelerationRestoration;
+import dev.snowfence.connectors.actions.tasks.TaskResumption;
 
 import static java.util.Objects.requireNonNull;
 
@@ -116,7 +118,9 @@ record UndoHandler(AuditTrailWriter audit, @Nullable ActuatorSnowflakeClient liv
       case RAISE_TARGET_LAG ->
           new TargetLagRestoration(requireNonNull(action.getEarlier()).getLags());
       case SUSPEND_DYNAMIC_TABLE -> new DynamicTableResumption(action, asked, audit.now());
-      default -> new WarehouseRestoration(action, asked, audit.now());
+      case SUSPEND_TASK -> new TaskResumption(action, asked);
+ case DISABLE_ACCELERATION -> new AccelerationRestoration(action);
+default -> new WarehouseRestoration(action, asked, audit.now());
     };
   }
 

@@ -47,7 +47,11 @@ public interface ScheduledObject {
     return row().shown("OWNER");
   }
 
-  default @Nullable Instant lastSuspendedOn() {
+  default @Nullable Instant createdOn() {
+ return row().instant("CREATED_ON");
+}
+
+default @Nullable Instant lastSuspendedOn() {
     return row().instant("LAST_SUSPENDED_ON");
   }
 }

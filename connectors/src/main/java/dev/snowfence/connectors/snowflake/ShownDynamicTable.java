@@ -42,9 +42,7 @@ public record ShownDynamicTable(ResultRow row) implements ScheduledObject {
         : Optional.empty();
   }
 
-  public @Nullable Instant createdOn() {
-    return row.instant("CREATED_ON");
-  }
+  
 
   /** From when its next refresh needs its sources' changes. Null if it needs none. */
   public @Nullable Instant needsChangesSince() {

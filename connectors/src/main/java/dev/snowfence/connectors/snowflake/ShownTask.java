@@ -15,6 +15,15 @@ public record ShownTask(ResultRow row) implements ScheduledObject {
     return row.keyword("STATE").equals("SUSPENDED");
   }
 
+  public String id() {
+    return row.textOrEmpty("ID");
+  }
+
+  /** By a statement, and not by its failures or a change of owner. */
+  public boolean wasSuspendedByUser() {
+    return List.of("", "USER_SUSPENDED").contains(row.keyword("LAST_SUSPENDED_REASON"));
+  }
+
   /** None for a serverless task. */
   @Override
   public List<String> warehouses() {

@@ -36,7 +36,11 @@ public record ShownWarehouse(ResultRow row) {
     return !row.keyword("AUTO_RESUME").equals("FALSE");
   }
 
-  public boolean isBusy() {
+  public boolean accelerates() {
+ return row.keyword("ENABLE_QUERY_ACCELERATION").equals("TRUE");
+}
+
+public boolean isBusy() {
     return running() > 0 || number("QUEUED", 0) > 0;
   }
 

@@ -41,7 +41,8 @@ abstract class ActuatorFixture {
   final Sandbox sandbox = account.sandbox;
   final MemoryLog log = new MemoryLog();
   final Map<String, WarehousePermission> permits = new HashMap<>(Map.of("ETL", HOLDS_AN_HOUR));
-  ProtectedObjects protection =
+  final Map<String, Mode> tasks = new HashMap<>();
+ProtectedObjects protection =
       new ProtectedObjects(List.of("vault_*"), List.of("cfo"), List.of("FINANCE_*"));
   int mostPerHour = 6;
   SignIn signIn;
@@ -140,7 +141,7 @@ abstract class ActuatorFixture {
   }
 
   List<ActionRecord> run() {
-    ArmingSettings arming = new ArmingSettings(permits, protection, time("10m"), mostPerHour);
+    ArmingSettings arming = new ArmingSettings(permits, tasks, protection, time("10m"), mostPerHour);
     try (Actuator actuator =
         new Actuator(new ActuatorSettings("acme", signIn, arming, "snowfence_wh"), log, account)) {
       List<ActionRecord> outcomes = actuator.catchUp();

@@ -76,7 +76,8 @@ record ActiveActions(List<ActionRecord> steps, Instant now) {
   private Active inForce(ActionRecord step, Instant deadline) {
     String state =
         switch (step.getAction()) {
-          case SUSPEND_DYNAMIC_TABLE -> "suspended";
+          case SUSPEND_DYNAMIC_TABLE, SUSPEND_TASK -> "suspended";
+ case DISABLE_ACCELERATION -> "turned off";
           case RAISE_TARGET_LAG -> "slowed to a longer target lag";
           default -> "held";
         };

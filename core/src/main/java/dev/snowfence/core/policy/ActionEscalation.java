@@ -1,4 +1,9 @@
 package dev.snowfence.core.policy;
+import dev.snowfence.core.snowflake.Identifiers;
+import dev.snowfence.core.snowflake.ServiceNames;
+import dev.snowfence.core.runs.TaskLabels;
+import static dev.snowfence.events.Action.DISABLE_ACCELERATION;
+import static dev.snowfence.events.Action.SUSPEND_TASK;
 
 import static dev.snowfence.events.Action.CANCEL_QUERIES;
 import static dev.snowfence.events.Action.HOLD_WAREHOUSE;
@@ -33,10 +38,14 @@ final class ActionEscalation {
       case CANCEL_QUERIES -> !context.running().isEmpty();
       case RAISE_TARGET_LAG -> isDynamicTable(context) && isOfManyRuns(context.incident());
       case SUSPEND_DYNAMIC_TABLE -> isDynamicTable(context);
+      // The current run finishes, so there must be others like it to come.
+      case SUSPEND_TASK -> isServerlessTask(context.incident())
+          || (TaskLabels.isTask(context.incident().getLabels()) && context.incident().getTopQueryIds().size() > 1);
+      case DISABLE_ACCELERATION -> isAcceleration(context.incident());
       // A suspend lets running queries finish, and the next one resumes the warehouse.
       case SUSPEND_WAREHOUSE ->
           context.incident().getKind() == IncidentKind.IDLE && context.liveView().isIdle();
-      case HOLD_WAREHOUSE -> true;
+      case HOLD_WAREHOUSE -> !context.incident().getWarehouse().isEmpty();
       case UNDO, RELEASE, APPROVE, STOP, RESUME, UNKNOWN -> false;
     };
   }
@@ -44,6 +53,17 @@ final class ActionEscalation {
   /** Where no one workload is at fault, nothing stops the waste that does not stop other work. */
   private static List<Action> byCulprit(IncidentContext context) {
     IncidentKind kind = context.incident().getKind();
+    if (isServerlessTask(context.incident())) {
+      return List.of(SUSPEND_TASK);
+    }
+    if (isAcceleration(context.incident())) {
+      return List.of(DISABLE_ACCELERATION, CANCEL_QUERIES);
+    }
+    if (TaskLabels.isTask(context.incident().getLabels())) {
+      return isOfManyRuns(context.incident())
+          ? List.of(SUSPEND_TASK, CANCEL_QUERIES, HOLD_WAREHOUSE)
+          : List.of(CANCEL_QUERIES, SUSPEND_TASK, HOLD_WAREHOUSE);
+    }
     if (isDynamicTable(context)) {
       return List.of(RAISE_TARGET_LAG, SUSPEND_DYNAMIC_TABLE, CANCEL_QUERIES, HOLD_WAREHOUSE);
     }
@@ -67,6 +87,21 @@ final class ActionEscalation {
                 .map(row -> requireNonNullElse(row.getQueryType(), "UNKNOWN"))
                 .allMatch(
                     type -> type.equals("UNKNOWN") || type.startsWith("REFRESH_DYNAMIC_TABLE")));
+  }
+
+  /** Its workload's name is then the task's full name. */
+  static boolean isServerlessTask(Incident incident) {
+    return incident.getService().equals(ServiceNames.SERVERLESS_TASK)
+        && Identifiers.path(requireNonNullElse(incident.getLabels().getWorkloadName(), "")).size() == 3;
+  }
+
+  private static boolean isAcceleration(Incident incident) {
+    return incident.getService().equals(ServiceNames.QUERY_ACCELERATION) && !incident.getWarehouse().isEmpty();
+  }
+
+  /** No live source gives the credits that it would stop, so the actuator checks that they go on. */
+  static boolean restsOnViews(Action action, Incident incident) {
+    return action == DISABLE_ACCELERATION || (action == SUSPEND_TASK && isServerlessTask(incident));
   }
 
   static boolean isRunBySnowflake(Incident incident) {

@@ -1,4 +1,7 @@
 package dev.snowfence.core.policy;
+import static java.util.Objects.requireNonNull;
+import dev.snowfence.topics.ActionDeadlines;
+import dev.snowfence.core.runs.TaskLabels;
 
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * escalate, only to ask again later.
  */
 public final class ActionPolicy {
-  private static final Duration EXPIRY = Duration.ofMinutes(30);
+  
 
   private static final Duration FIRST_WAIT = Duration.ofMinutes(10);
 
@@ -60,6 +63,11 @@ public final class ActionPolicy {
     return new ActionPolicy(context).decide();
   }
 
+  /** Whether a command can stop an incident that is on no warehouse. */
+  public static boolean canStopService(Incident incident) {
+    return ActionEscalation.isServerlessTask(incident);
+  }
+
   private Decision decide() {
     if (context.wasOverruled()) {
       return ask(List.of(), null);
@@ -90,12 +98,12 @@ public final class ActionPolicy {
     return ask(fallbacks.isEmpty() ? again(command) : fallbacks, name(command) + " failed");
   }
 
-  /** Other ways to stop a table's refreshes, which need other grants and touch no other work. */
+  /** Other ways to stop the same work, which need other grants and touch no other work. */
   private List<Action> fallbacks(Command command) {
     List<Action> others =
         switch (command.getAction()) {
           case RAISE_TARGET_LAG -> List.of(Action.SUSPEND_DYNAMIC_TABLE, Action.CANCEL_QUERIES);
-          case SUSPEND_DYNAMIC_TABLE -> List.of(Action.CANCEL_QUERIES);
+          case SUSPEND_DYNAMIC_TABLE, SUSPEND_TASK, DISABLE_ACCELERATION -> List.of(Action.CANCEL_QUERIES);
           default -> List.of();
         };
     return ladder.stream().filter(others::contains).toList();
@@ -143,13 +151,11 @@ public final class ActionPolicy {
 
   /** Commands the first of the actions that applies, if the waste is proven and going on. */
   private Decision ask(List<Action> actions, @Nullable String setback) {
-    Instant expiry = context.evidenceAt().plus(EXPIRY);
-    boolean warranted = context.isWatchedLive() && context.proof().isMet() && context.isGoingOn();
     Command command =
         actions.stream()
-            .filter(action -> warranted && ActionEscalation.applies(action, context))
+            .filter(action -> isWarranted(action) && ActionEscalation.applies(action, context))
             .findFirst()
-            .map(action -> command(action, expiry))
+            .map(this::command)
             .orElse(null);
     if (command != null) {
       last = new Step(command, nextNumber(), 0L, 0L);
@@ -158,11 +164,24 @@ public final class ActionPolicy {
         last, command, setback, last == null ? NextActionText.of(context, ladder) : null);
   }
 
+  private boolean isWarranted(Action action) {
+    if (!context.isWatchedLive() || !context.proof().isMet()) {
+      return false;
+    }
+    return ActionEscalation.restsOnViews(action, incident)
+        ? context.now().isBefore(expiry(action))
+        : context.isGoingOn();
+  }
+
+  private Instant expiry(Action action) {
+    return context.evidenceAt().plus(ActionDeadlines.lifeOfEvidence(action, incident.getWarehouse()));
+  }
+
   private int nextNumber() {
     return last == null ? 1 : last.getNumber() + 1;
   }
 
-  private Command command(Action action, Instant expiry) {
+  private Command command(Action action) {
     List<QueryRow> running = context.running();
     List<QueryRow> queries = running.isEmpty() ? context.topQueries() : running;
     return new Command(
@@ -172,12 +191,11 @@ public final class ActionPolicy {
         incident.getWarehouse(),
         action,
         context.now(),
-        context.evidenceAt(),
-        expiry,
+        context.evidenceAt(), expiry(action),
         incident.getCulprit() + ": " + incident.getCause(),
         incident.getExcessNanocredits(),
-        incident.getLabels(),
-        distinct(queries, QueryRow::getQueryId),
+        ActionEscalation.isServerlessTask(incident)
+ ? TaskLabels.of(requireNonNull(incident.getLabels().getWorkloadName()), incident.getLabels()) : incident.getLabels(), distinct(queries, QueryRow::getQueryId),
         distinct(queries, row -> row.getLabels().getUser()),
         distinct(queries, row -> row.getLabels().getRole()),
         List.of());

@@ -43,7 +43,9 @@ final class NextActionText {
       case CANCEL_QUERIES -> "cancel its queries";
       case RAISE_TARGET_LAG -> "raise its target lag";
       case SUSPEND_DYNAMIC_TABLE -> "suspend the table";
-      case SUSPEND_WAREHOUSE -> "suspend the warehouse";
+      case SUSPEND_TASK -> "suspend the task";
+ case DISABLE_ACCELERATION -> "turn off query acceleration";
+case SUSPEND_WAREHOUSE -> "suspend the warehouse";
       default -> "hold the warehouse";
     };
   }

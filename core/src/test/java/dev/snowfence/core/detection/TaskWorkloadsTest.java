@@ -1,4 +1,5 @@
 package dev.snowfence.core.detection;
+import dev.snowfence.events.Action;
 
 import static dev.snowfence.core.TestRows.at;
 import static dev.snowfence.core.TestRows.query;
@@ -103,6 +104,7 @@ class TaskWorkloadsTest {
 
     assertThat(pipeline.incidents()).extracting(Incident::getCulprit).containsExactly(MERGE);
     assertThat(pipeline.incidents().get(0).getKind()).isEqualTo(IncidentKind.MORE_RUNS);
+ assertThat(pipeline.commands.get(0).getAction()).isEqualTo(Action.SUSPEND_TASK);
   }
 
   @Test

@@ -1,4 +1,10 @@
 package dev.snowfence.core.services;
+import dev.snowfence.events.UsageEvent;
+import dev.snowfence.events.EarlierSettings;
+import dev.snowfence.events.Outcome;
+import dev.snowfence.events.ActionRecord;
+import dev.snowfence.events.Action;
+import dev.snowfence.events.Command;
 
 import static dev.snowfence.core.TestRows.at;
 import static dev.snowfence.core.TestRows.credits;
@@ -121,6 +127,46 @@ class ServiceIncidentsTest {
               assertThat(incident.getService()).isEqualTo("QUERY_ACCELERATION");
               assertThat(incident.getCause()).contains("query acceleration cost 90 of its credits");
             });
+  }
+
+  @Test
+  void provenAccelerationIsTurnedOffThoughItsEvidenceIsHoursOld() {
+    history(hour -> hour % 24 == 2 ? accelerated(hour, 0.5) : List.of());
+    List<Object> night = accelerated(TODAY + 2, 90);
+
+    poll(TODAY + 6, night.get(0), night.get(1));
+    pipeline.live(at(0, TODAY + 10.9));
+    poll(TODAY + 11, night.get(2));
+
+    assertThat(pipeline.commands).extracting(Command::getAction).containsExactly(Action.DISABLE_ACCELERATION);
+    assertThat(pipeline.commands.get(0).getUsers()).containsExactly("DBT");
+  }
+
+  @Test
+  void aServerlessTaskIsSuspendedOnProofAndItsIncidentShowsThat() {
+    history(hour -> List.of(use("SERVERLESS_TASK", "LOAD", hour, 0.2)));
+    pipeline.live(at(0, TODAY + 3.9));
+    poll(TODAY + 4, use("SERVERLESS_TASK", "LOAD", TODAY, 8));
+    assertThat(pipeline.commands).isEmpty();
+    assertThat(pipeline.incidents().get(0).getNextAction()).startsWith("a command to suspend the task");
+
+    poll(TODAY + 5, use("SERVERLESS_TASK", "LOAD", TODAY + 1, 8));
+
+    assertThat(pipeline.commands).extracting(Command::getAction).containsExactly(Action.SUSPEND_TASK);
+    Command command = pipeline.commands.get(0);
+    assertThat(command.getWarehouse()).isEmpty();
+    assertThat(command.getLabels().getTask()).isEqualTo("SALES.RAW.LOAD");
+
+    Instant done = at(0, TODAY + 5.01);
+    ActionRecord outcome =
+        ActionRecord.newBuilder()
+            .setCommandId(command.getId()).setIncidentId(command.getIncidentId())
+            .setAccount(CoreFixture.ACCOUNT).setWarehouse("").setAction(Action.SUSPEND_TASK)
+            .setTarget("SALES.RAW.LOAD").setAt(done).setActor("SNOWFENCE_ACTUATOR")
+            .setOutcome(Outcome.DONE).setReason("").setEarlier(EarlierSettings.newBuilder().build()).build();
+    pipeline.accept(new UsageEvent(CoreFixture.ACCOUNT, "", CoreFixture.origin(Writer.ACTUATOR, done, false), outcome));
+
+    assertThat(pipeline.incidents().get(0).getActiveActions()).singleElement().asString().startsWith("SALES.RAW.LOAD is suspended until");
   }
 
   @Test

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record SubmittedStatement(
     String warehouse, Duration duration, @Nullable SqlError failure, Map<String, Object> columns) {
   private static final String TASK = "TASK";
+ private static final String ACCELERATED_BYTES = "QUERY_ACCELERATION_BYTES_SCANNED";
+ private static final String ACCELERATION_CREDITS = "CREDITS_USED_QUERY_ACCELERATION";
 
   public static SubmittedStatement on(String warehouse, Duration duration) {
     return new SubmittedStatement(
@@ -62,6 +64,15 @@ public record SubmittedStatement(
   /** While it executes, it spends AI credits at this rate, on top of its warehouse's. */
   public SubmittedStatement callingAi(String function, String model, long creditsPerHour) {
     return with(AiMetering.CALLS, new AiMetering.Calls(function, model, creditsPerHour));
+  }
+
+  /** It uses query acceleration wherever its warehouse has that on. */
+  public SubmittedStatement accelerated(double credits) {
+    return with(ACCELERATED_BYTES, 1L << 30).with(ACCELERATION_CREDITS, credits);
+  }
+
+  SubmittedStatement unaccelerated() {
+    return columns.containsKey(ACCELERATED_BYTES) ? with(ACCELERATED_BYTES, 0L).with(ACCELERATION_CREDITS, 0.0) : this;
   }
 
   public SubmittedStatement with(String column, Object value) {

@@ -37,14 +37,14 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
     ArmingSettings usual = ArmingSettings.DRY_RUN;
     ArmingSettings arming =
         new ArmingSettings(
-            permissions(actuator.get("warehouses")),
+            permissions(actuator.get("warehouses")), tasks(actuator.get("serverless_tasks")),
             new ProtectedObjects(
                 spared.get("warehouses").list(PROTECTED),
                 spared.get("users").list(PROTECTED),
                 spared.get("roles").list(PROTECTED)),
             actuator.get("cooldown").as(ValueType.duration("0s", "1d")).orElse(usual.cooldown()),
             actuator.get("most_per_hour").as(ValueType.whole(1, 1000)).orElse(usual.mostPerHour()));
-    if (!arming.armed().isEmpty() && !LoginSection.isGiven(actuator)) {
+    if (!arming.isAllDryRun() && !LoginSection.isGiven(actuator)) {
       actuator.reject(
           "is armed, so it needs a Snowflake user. Set user, and private_key or token.");
     }
@@ -65,6 +65,21 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
               }
             });
     return permissions;
+  }
+
+  private static Map<String, Mode> tasks(YamlSetting tasks) {
+    Map<String, Mode> modes = new HashMap<>();
+    tasks.entries().forEach(
+            (written, entry) -> {
+              String name = Identifiers.write(Identifiers.path(written));
+              if (!written.matches(Identifiers.FULL_NAME)) {
+                entry.reject("must be one task's whole name, as DATABASE.SCHEMA.TASK.");
+              }
+              if (modes.put(name, entry.require(MODE).orElse(Mode.DRY_RUN)) != null) {
+                entry.reject("is the same task as an earlier one. Keep one of the two.");
+              }
+            });
+    return modes;
   }
 
   private static WarehousePermission permission(YamlSetting entry) {

@@ -16,7 +16,7 @@ final class PolicySection {
               "cancel_queries", Action.CANCEL_QUERIES,
               "raise_target_lag", Action.RAISE_TARGET_LAG,
               "suspend_dynamic_table", Action.SUSPEND_DYNAMIC_TABLE,
-              "suspend_warehouse", Action.SUSPEND_WAREHOUSE,
+              "suspend_task", Action.SUSPEND_TASK, "disable_acceleration", Action.DISABLE_ACCELERATION, "suspend_warehouse", Action.SUSPEND_WAREHOUSE,
               "hold_warehouse", Action.HOLD_WAREHOUSE));
 
   private PolicySection() {}

@@ -1,4 +1,5 @@
 package dev.snowfence.service.doctor;
+import dev.snowfence.connectors.snowflake.ShownWarehouse;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +26,7 @@ record ActuatorCheck(AccountSection account, ReaderVisibleObjects seen, Checklis
   void run() {
     account.actuator().login().ifPresent(login -> SignedInChecks.run(login, list, this::check));
     Set<String> unlisted = Sets.difference(seen.warehouses(), arming().warehouses().keySet());
-    if (arming().warehouses().isEmpty()) {
+    if (arming().warehouses().isEmpty() && arming().tasks().isEmpty()) {
       list.note("Everything is in dry run, so nothing will be stopped.");
     }
     if (!unlisted.isEmpty()) {
@@ -39,6 +40,17 @@ record ActuatorCheck(AccountSection account, ReaderVisibleObjects seen, Checklis
     RolePrivileges privileges = new RolePrivileges(session, role);
     String polling =
         Identifiers.resolve(requireNonNull(account.reader().orElseThrow().warehouse()));
+    arming().tasks().forEach((name, mode) -> {
+      List<ActuatorGrant> needed = new ArrayList<>(List.of(ActuatorGrant.toUse(polling)));
+      needed.addAll(ActuatorGrant.toOperate("TASK", Identifiers.path(name)));
+      report(name, WarehousePermission.of(mode), privileges.lacking(needed));
+    });
+    for (ShownWarehouse warehouse : session.warehouses()) {
+      List<String> lacking = privileges.lacking(ActuatorGrant.onWarehouse(warehouse.name(), true));
+      if (warehouse.accelerates() && arming().warehouses().containsKey(warehouse.name()) && !lacking.isEmpty()) {
+        list.warn("Cannot turn off query acceleration on %s.".formatted(warehouse.name()), lacking);
+      }
+    }
     for (Map.Entry<String, WarehousePermission> entry : arming().warehouses().entrySet()) {
       String name = entry.getKey();
       List<ActuatorGrant> needed = new ArrayList<>(List.of(ActuatorGrant.toUse(polling)));

@@ -1,4 +1,6 @@
 package dev.snowfence.service.roles;
+import dev.snowfence.connectors.actions.ArmingSettings;
+import java.util.TreeMap;
 
 import com.google.common.collect.Maps;
 import dev.snowfence.connectors.actions.WarehousePermission;
@@ -40,14 +42,16 @@ public final class ActuatorRole {
 
   private static Role lead(AccountSection account, Installation installation) {
     installation.cluster().framing().registerAll(); // So that a later outage holds up no action.
-    Map<String, WarehousePermission> armed = account.actuator().arming().armed();
+    ArmingSettings arming = account.actuator().arming();
+    Map<String, WarehousePermission.Mode> armed = new TreeMap<>(arming.armedTasks());
+    armed.putAll(Maps.transformValues(arming.armed(), WarehousePermission::mode));
     LoggerFactory.getLogger(Actuator.class)
         .info(
             "Account {}: {}",
             account.name(),
             armed.isEmpty()
                 ? "in dry run"
-                : "armed for " + Maps.transformValues(armed, permit -> Text.word(permit.mode())));
+                : "armed for " + Maps.transformValues(armed, Text::word));
     Actuator actuator = actuator(account, installation.cluster(), InstantSource.system());
     Role role =
         new Role(

@@ -16,19 +16,20 @@ import java.util.TreeSet;
  * controlled one is watched.
  *
  * @param watchesAll the reader also watches every other warehouse, future ones too
+ * @param accelerated controlled too, and the actuator may turn their query acceleration off
  * @param dynamicTables each a database, a schema and a table
+ * @param serverlessTasks the same, for tasks
  */
 public record GrantScope(
     boolean watchesAll,
     Set<String> watched,
     Set<String> controlled,
-    Set<String> held,
-    List<List<String>> dynamicTables,
+    Set<String> held, Set<String> accelerated, List<List<String>> dynamicTables, List<List<String>> serverlessTasks,
     Set<String> monitors) {
   public static final String POLLING_WAREHOUSE = "SNOWFENCE_WH";
 
   public GrantScope {
-    controlled = new TreeSet<>(Sets.union(controlled, held));
+    controlled = new TreeSet<>(Sets.union(controlled, Sets.union(held, accelerated)));
     watched = new TreeSet<>(Sets.union(watched, controlled));
     if (controlled.contains(POLLING_WAREHOUSE)) {
       throw new UserError(
@@ -45,15 +46,14 @@ public record GrantScope(
   public static GrantScope written(
       List<String> watched,
       List<String> controlled,
-      List<String> held,
-      List<String> tables,
+      List<String> held, List<String> accelerated, List<String> tables, List<String> tasks,
       List<String> monitors) {
     return new GrantScope(
         watched.isEmpty(),
         names(watched, "warehouse"),
         names(controlled, "warehouse"),
         names(held, "warehouse"),
-        tables.stream().map(GrantScope::table).toList(),
+        names(accelerated, "warehouse"), tables.stream().map(name -> path(name, "dynamic table", "TABLE")).toList(), tasks.stream().map(name -> path(name, "task", "TASK")).toList(),
         names(monitors, "resource monitor"));
   }
 
@@ -70,11 +70,11 @@ public record GrantScope(
     return names;
   }
 
-  private static List<String> table(String written) {
+  private static List<String> path(String written, String noun, String placeholder) {
     List<String> path = Identifiers.path(written.strip());
     if (path.size() != 3) {
       throw new UserError(
-          "Write the dynamic table '%s' as DATABASE.SCHEMA.TABLE.".formatted(written));
+          "Write the %s '%s' as DATABASE.SCHEMA.%s.".formatted(noun, written, placeholder));
     }
     return path;
   }
@@ -87,11 +87,11 @@ public record GrantScope(
 
   List<ActuatorGrant> actuatorGrants() {
     List<ActuatorGrant> grants = new ArrayList<>();
-    if (!controlled.isEmpty()) {
-      grants.add(ActuatorGrant.toUse(POLLING_WAREHOUSE));
+    if (!controlled.isEmpty() || !serverlessTasks.isEmpty()) { grants.add(ActuatorGrant.toUse(POLLING_WAREHOUSE));
     }
-    controlled.forEach(name -> grants.addAll(ActuatorGrant.onWarehouse(name, held.contains(name))));
+    controlled.forEach(name -> grants.addAll(ActuatorGrant.onWarehouse(name, held.contains(name) || accelerated.contains(name))));
     dynamicTables.forEach(table -> grants.addAll(ActuatorGrant.onDynamicTable(table)));
-    return grants.stream().distinct().toList();
+    serverlessTasks.forEach(task -> grants.addAll(ActuatorGrant.toOperate("TASK", task)));
+return grants.stream().distinct().toList();
   }
 }

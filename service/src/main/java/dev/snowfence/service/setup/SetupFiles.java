@@ -1,4 +1,5 @@
 package dev.snowfence.service.setup;
+import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -62,7 +63,7 @@ public record SetupFiles(
     values.put("address", String.join("\n    ", address));
     values.put("readerKey", yaml(readerKey().getFileName().toString()));
     values.put("actuatorKey", yaml(actuatorKey().getFileName().toString()));
-    values.put("permits", permits());
+    values.put("permits", permits() + taskPermits());
     values.put("data", yaml(data.toString()));
     values.put("readerPublicKey", reader.publicBase64());
     values.put("actuatorPublicKey", actuator.publicBase64());
@@ -90,7 +91,7 @@ public record SetupFiles(
     files.add(configuration, fill("snowfence.yaml", values));
     files.add(
         script(),
-        fill("setup.sql", values) + existing + scheduledWorkGrants() + ownBilling + future);
+        fill("setup.sql", values) + existing + taskWatchGrants() + scheduledWorkGrants() + ownBilling + future);
     files.addPrivate(readerKey(), reader.privatePem());
     files.addPrivate(actuatorKey(), actuator.privatePem());
     files.write();
@@ -122,6 +123,24 @@ public record SetupFiles(
   private static String grants(String identity, Stream<String> statements) {
     return Stream.concat(Stream.of("GRANT ROLE %1$s TO USER %1$s;".formatted(identity)), statements)
         .collect(joining("\n"));
+  }
+
+  private String taskWatchGrants() {
+    return """
+
+        -- The reader names a running task only if it has MONITOR on it. Others are named an hour or two later.
+        %s
+        """
+        .formatted(GrantScript.toWatchTasks(scope.watchesAll() ? Set.of() : scope.watched(), READER));
+  }
+
+  private String taskPermits() {
+    return scope.serverlessTasks().isEmpty()
+        ? ""
+        : scope.serverlessTasks().stream()
+            .distinct()
+            .map(task -> "\n        " + yaml(Identifiers.write(task)) + ": dry_run")
+            .collect(joining("", "\n      serverless_tasks:", ""));
   }
 
   private String scheduledWorkGrants() {

@@ -1,4 +1,5 @@
 package dev.snowfence.connectors.actions.dynamictables;
+import dev.snowfence.connectors.actions.ScheduledObjectResumption;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,9 +24,6 @@ import java.util.Objects;
  */
 public record DynamicTableResumption(ActionRecord action, boolean asked, Instant now)
     implements SnowflakeAction {
-  /** A suspension that is later than this may be a person's, who was paged by the action. */
-  private static final Duration SURELY_OURS = Duration.ofMinutes(1);
-
   private List<String> path() {
     return Identifiers.path(action.getTarget());
   }
@@ -39,31 +37,10 @@ public record DynamicTableResumption(ActionRecord action, boolean asked, Instant
   public ActionPlan plan(ActuatorSnowflakeClient live) throws ActionRefusedException {
     List<String> resume = List.of(VisibleDynamicTables.alter(path(), "RESUME"));
     ShownDynamicTable table = VisibleDynamicTables.read(live).shown().get(path());
-    if (table == null) {
-      return ActionPlan.nothing("The table is gone, or the actuator can no longer see it.")
-          .leaving(resume);
-    }
-    if (!Objects.equals(table.createdOn(), requireNonNull(action.getEarlier()).getCreatedOn())) {
-      return ActionPlan.nothing("Left as it is: the table has been replaced since.");
-    }
-    if (!table.isSuspended()) {
-      return ActionPlan.nothing("Left as it is: the table is running already.");
-    }
-    Instant suspended = table.lastSuspendedOn();
-    if (suspended != null
-        && suspended.isAfter(action.getAt().plus(ActuatorSnowflakeClient.CLOCK_SKEW))) {
-      return ActionPlan.nothing("Left as it is: someone else suspended it at " + suspended + ".");
-    }
-    if (!asked && suspended != null && suspended.isAfter(action.getAt().plus(SURELY_OURS))) {
-      return ActionPlan.nothing(
-              "Left as it is: a person may have suspended it, at " + suspended + ".")
-          .leaving(resume);
-    }
     String overdue =
         now.isAfter(action.getAt().plus(Duration.ofDays(1)))
             ? " It was suspended for over a day: if its next refresh fails with 002841, recreate it."
             : "";
-    return ActionPlan.of(
-        "Resumed the table, and with it those that it had stopped." + overdue, resume);
+    return new ScheduledObjectResumption(action, asked).plan("table", table, ActionPlan.of("Resumed the table, and with it those that it had stopped." + overdue, resume));
   }
 }
