@@ -1,5 +1,4 @@
 package dev.snowfence.core;
-import dev.snowfence.core.snowflake.ServiceNames;
 
 import dev.snowfence.core.evidence.EvidenceStore;
 import dev.snowfence.core.history.BilledCloudServices;
@@ -9,6 +8,7 @@ import dev.snowfence.core.incidents.AnomalyListener;
 import dev.snowfence.core.incidents.IncidentTracker;
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.policy.CommandOutcomes;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTable;
@@ -90,9 +90,12 @@ public final class AccountEngine {
       marks.mark(event.getOrigin().getWriter(), warehouse, EpochHours.of(row.getAt()), 0);
     } else if (fact instanceof ActionRecord outcome) {
       // The only commands that name no warehouse are a serverless task's.
- WarehouseKey scope = warehouse.name().isEmpty() ? WarehouseKey.ofService(event.getAccount(), ServiceNames.SERVERLESS_TASK) : warehouse;
- outcomes.add(scope, outcome);
- incidents.follow(scope, event.getOrigin(), outcome, coverage(event.getAccount()).of(scope));
+      WarehouseKey scope =
+          warehouse.name().isEmpty()
+              ? WarehouseKey.ofService(event.getAccount(), ServiceNames.SERVERLESS_TASK)
+              : warehouse;
+      outcomes.add(scope, outcome);
+      incidents.follow(scope, event.getOrigin(), outcome, coverage(event.getAccount()).of(scope));
     } else if (fact instanceof Expectation expectation) {
       // It may concern any warehouse, so only the next poll's end reads it.
       expectations.put(RecordKeys.of(event.getAccount(), expectation.getId()), expectation);

@@ -1,5 +1,4 @@
 package dev.snowfence.core;
-import dev.snowfence.events.TaskRunRow;
 
 import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.ledger.BillingLedger;
@@ -26,6 +25,7 @@ import dev.snowfence.events.QueryMeterRow;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.RefreshRow;
 import dev.snowfence.events.ServiceHourRow;
+import dev.snowfence.events.TaskRunRow;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.events.WarehouseRow;
@@ -90,8 +90,8 @@ public final class WarehouseEngine {
     } else if (fact instanceof RefreshRow row) {
       ledger.add(event.getAccount(), origin, row);
     } else if (fact instanceof TaskRunRow row) {
- ledger.add(event.getAccount(), origin, row);
-} else if (fact instanceof ProcedureCall call) {
+      ledger.add(event.getAccount(), origin, row);
+    } else if (fact instanceof ProcedureCall call) {
       ledger.add(event.getAccount(), origin, call);
     } else if (fact instanceof MeterRow row) {
       meters.add(warehouse, origin, row);

@@ -138,7 +138,7 @@ public final class Sandbox implements AutoCloseable {
             + "GRANT DATABASE ROLE SNOWFLAKE.GOVERNANCE_VIEWER TO SNOWFENCE_READER");
     grantOnAll(Securable.Kind.WAREHOUSE, "MONITOR", reader);
     grantOnAll(Securable.Kind.TASK, "MONITOR", reader);
-grantOnAllDynamicTables("MONITOR", reader);
+    grantOnAllDynamicTables("MONITOR", reader);
     return reader;
   }
 

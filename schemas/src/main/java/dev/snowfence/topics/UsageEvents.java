@@ -1,5 +1,4 @@
 package dev.snowfence.topics;
-import dev.snowfence.events.TaskRunRow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,6 +6,7 @@ import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.ProcedureCall;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.RefreshRow;
+import dev.snowfence.events.TaskRunRow;
 import dev.snowfence.events.UsageEvent;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +22,10 @@ public final class UsageEvents {
   /** Such a fact belongs to no one warehouse, so every partition gets a copy. */
   public static boolean concernsAccount(UsageEvent event) {
     Object fact = event.getFact();
-    return fact instanceof PollEnd || fact instanceof RefreshRow || fact instanceof TaskRunRow || fact instanceof ProcedureCall;
+    return fact instanceof PollEnd
+        || fact instanceof RefreshRow
+        || fact instanceof TaskRunRow
+        || fact instanceof ProcedureCall;
   }
 
   /** Whether the statement may run others, each with a query id of its own. */

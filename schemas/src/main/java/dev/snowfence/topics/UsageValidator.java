@@ -1,5 +1,4 @@
 package dev.snowfence.topics;
-import dev.snowfence.events.TaskRunRow;
 
 import com.google.common.collect.Range;
 import dev.snowfence.credits.Credits;
@@ -21,6 +20,7 @@ import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.events.StorageRow;
+import dev.snowfence.events.TaskRunRow;
 import dev.snowfence.events.TransferRow;
 import dev.snowfence.events.Tuning;
 import dev.snowfence.events.UsageEvent;
@@ -109,8 +109,8 @@ public final class UsageValidator {
       check("compute_nanocredits", row.getComputeNanocredits(), AMOUNTS);
       check("cloud_nanocredits", row.getCloudNanocredits(), AMOUNTS);
     } else if (fact instanceof TaskRunRow row) {
- check("completed_at", row.getCompletedAt(), past);
-} else if (fact instanceof WarehouseRow row) {
+      check("completed_at", row.getCompletedAt(), past);
+    } else if (fact instanceof WarehouseRow row) {
       check("nanocredits_per_hour", row.getNanocreditsPerHour(), RATES);
       check("started_clusters", row.getStartedClusters(), CLUSTERS);
     } else if (fact instanceof WarehouseEventRow row) {

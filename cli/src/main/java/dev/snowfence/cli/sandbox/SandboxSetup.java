@@ -58,11 +58,14 @@ public final class SandboxSetup {
         true,
         Set.of(),
         Set.of(),
-        Set.of(description.warehouse()), Set.of(),
+        Set.of(description.warehouse()),
+        Set.of(),
         account.dynamicTables().all().stream()
             .filter(table -> table.warehouse().equals(description.warehouse()))
             .map(SimulatedDynamicTable::path)
-            .toList(), List.of(), Set.of());
+            .toList(),
+        List.of(),
+        Set.of());
   }
 
   private static List<String> address(Sandbox sandbox) {

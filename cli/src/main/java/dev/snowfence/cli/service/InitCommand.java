@@ -57,7 +57,10 @@ public final class InitCommand implements Callable<Integer> {
       description = "Also let it turn their auto-resume off, which takes MODIFY.")
   List<String> held = List.of();
 
-  @Option(names = "--acceleration", split = ",", paramLabel = "WAREHOUSE",
+  @Option(
+      names = "--acceleration",
+      split = ",",
+      paramLabel = "WAREHOUSE",
       description = "Also let it turn their query acceleration off, which takes MODIFY.")
   List<String> accelerated = List.of();
 
@@ -68,7 +71,10 @@ public final class InitCommand implements Callable<Integer> {
       description = "Let it suspend these.")
   List<String> tables = List.of();
 
-  @Option(names = "--serverless-task", split = ",", paramLabel = "DB.SCHEMA.TASK",
+  @Option(
+      names = "--serverless-task",
+      split = ",",
+      paramLabel = "DB.SCHEMA.TASK",
       description = "Let it suspend these. Name their root tasks too.")
   List<String> tasks = List.of();
 

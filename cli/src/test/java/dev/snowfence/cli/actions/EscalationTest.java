@@ -170,8 +170,10 @@ class EscalationTest {
     begin("task-loop");
 
     assertThat(watchUntil(1)).containsExactly("SUSPEND_TASK DONE");
-    assertThat(log.alerts).allMatch(alert -> alert.getIncident().getCulprit().equals("ANALYTICS.ETL.MERGE_EVENTS"));
-    assertThat(now).isBefore(story.plot().trouble().orElseThrow().start().plus(Duration.ofHours(1)));
+    assertThat(log.alerts)
+        .allMatch(alert -> alert.getIncident().getCulprit().equals("ANALYTICS.ETL.MERGE_EVENTS"));
+    assertThat(now)
+        .isBefore(story.plot().trouble().orElseThrow().start().plus(Duration.ofHours(1)));
     assertThat(burnedInTheNextHour()).as("of 16 an hour").isBetween(0.1, 1.5);
   }
 

@@ -65,7 +65,8 @@ record RunningWarehouseFixture(Sandbox sandbox, Identity operator, KafkaCluster 
     ArmingSettings arming =
         new ArmingSettings(
             Map.of("ETL", new WarehousePermission(mode, true, null)),
-            Map.of(), ProtectedObjects.NONE,
+            Map.of(),
+            ProtectedObjects.NONE,
             Duration.ZERO,
             100);
     return new Actuator(

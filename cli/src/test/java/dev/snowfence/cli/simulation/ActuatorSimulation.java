@@ -70,7 +70,8 @@ final class ActuatorSimulation implements AutoCloseable {
             "LATE", WarehousePermission.of(Mode.AUTOMATIC));
     // With no cooldown or cap, only the memory of what was handled can prevent a repeat.
     ArmingSettings arming =
-        new ArmingSettings(permits, Map.of(), ProtectedObjects.NONE, Duration.ZERO, Integer.MAX_VALUE);
+        new ArmingSettings(
+            permits, Map.of(), ProtectedObjects.NONE, Duration.ZERO, Integer.MAX_VALUE);
     settings = new ActuatorSettings(CoreFixture.ACCOUNT, signIn, arming, null);
     actuator = new Actuator(settings, log, clock);
   }

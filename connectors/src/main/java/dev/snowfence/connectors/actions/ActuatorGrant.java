@@ -46,7 +46,7 @@ public record ActuatorGrant(String privilege, String on) {
   }
 
   /** To suspend or resume a task or dynamic table, and to cancel a task's queries. */
- public static List<ActuatorGrant> toOperate(String kind, List<String> path) {
+  public static List<ActuatorGrant> toOperate(String kind, List<String> path) {
     return List.of(
         new ActuatorGrant("USAGE", "DATABASE " + Identifiers.quote(path.get(0))),
         new ActuatorGrant("USAGE", "SCHEMA " + Identifiers.quote(path.subList(0, 2))),

@@ -62,7 +62,11 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
 
   /** The warehouse's unfinished queries, and those that have ended since a time. */
   Queries queries(String warehouse, Instant since) throws ActionRefusedException {
-    List<ResultRow> rows = queryRows("QUERY_ID, USER_NAME, ROLE_NAME, WAREHOUSE_NAME, QUERY_TYPE, END_TIME", warehouse, since);
+    List<ResultRow> rows =
+        queryRows(
+            "QUERY_ID, USER_NAME, ROLE_NAME, WAREHOUSE_NAME, QUERY_TYPE, END_TIME",
+            warehouse,
+            since);
     List<Query> queries =
         rows.stream()
             .filter(row -> warehouse.equals(row.text("WAREHOUSE_NAME")))
@@ -76,11 +80,16 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
   }
 
   /** Some columns of the same queries. */
-  public List<ResultRow> queryRows(String columns, String warehouse, Instant since) throws ActionRefusedException {
+  public List<ResultRow> queryRows(String columns, String warehouse, Instant since)
+      throws ActionRefusedException {
     return rows(
         ("SELECT %s FROM TABLE(SNOWFLAKE.INFORMATION_SCHEMA.QUERY_HISTORY_BY_WAREHOUSE(WAREHOUSE_NAME => %s,"
                 + " END_TIME_RANGE_START => TO_TIMESTAMP_LTZ(%s, 3), RESULT_LIMIT => %s))")
-            .formatted(columns, Identifiers.literal(Identifiers.quote(warehouse)), since.toEpochMilli(), MOST_ROWS));
+            .formatted(
+                columns,
+                Identifiers.literal(Identifiers.quote(warehouse)),
+                since.toEpochMilli(),
+                MOST_ROWS));
   }
 
   private static Query query(ResultRow row) {

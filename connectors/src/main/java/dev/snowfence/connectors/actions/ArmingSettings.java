@@ -1,11 +1,11 @@
 package dev.snowfence.connectors.actions;
-import com.google.common.base.Strings;
-import dev.snowfence.core.snowflake.Identifiers;
-import dev.snowfence.events.Command;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
+import dev.snowfence.core.snowflake.Identifiers;
+import dev.snowfence.events.Command;
 import java.time.Duration;
 import java.util.Map;
 
@@ -18,19 +18,22 @@ import java.util.Map;
  * @param mostPerHour of all actions in the account, not counting undos and releases
  */
 public record ArmingSettings(
-    Map<String, WarehousePermission> warehouses, Map<String, Mode> tasks, ProtectedObjects protection,
+    Map<String, WarehousePermission> warehouses,
+    Map<String, Mode> tasks,
+    ProtectedObjects protection,
     Duration cooldown,
     int mostPerHour) {
   public static final ArmingSettings DRY_RUN = of(Map.of());
 
   public ArmingSettings {
     warehouses = ImmutableSortedMap.copyOf(warehouses);
- tasks = ImmutableSortedMap.copyOf(tasks);
+    tasks = ImmutableSortedMap.copyOf(tasks);
   }
 
   /** With the usual limits, and nothing protected. */
   public static ArmingSettings of(Map<String, WarehousePermission> warehouses) {
-    return new ArmingSettings(warehouses, Map.of(), ProtectedObjects.NONE, Duration.ofMinutes(10), 6);
+    return new ArmingSettings(
+        warehouses, Map.of(), ProtectedObjects.NONE, Duration.ofMinutes(10), 6);
   }
 
   /** The warehouses that are not in dry run. */
@@ -52,7 +55,8 @@ public record ArmingSettings(
     if (!command.getWarehouse().isEmpty()) {
       return permit(command.getWarehouse());
     }
-    String task = Identifiers.write(Identifiers.path(Strings.nullToEmpty(command.getLabels().getTask())));
+    String task =
+        Identifiers.write(Identifiers.path(Strings.nullToEmpty(command.getLabels().getTask())));
     return WarehousePermission.of(tasks.getOrDefault(task, Mode.DRY_RUN));
   }
 

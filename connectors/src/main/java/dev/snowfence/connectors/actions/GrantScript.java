@@ -7,8 +7,8 @@ import java.util.Collection;
 
 /**
  * Anonymous blocks that grant on whatever runs on some warehouses. Only an administrator sees all
- * of that, so Snowfence cannot write out the names. Roles are written as in SQL. What
- * cannot be granted, such as an installed app's task, is passed over.
+ * of that, so Snowfence cannot write out the names. Roles are written as in SQL. What cannot be
+ * granted, such as an installed app's task, is passed over.
  */
 public final class GrantScript {
   private static final String BLOCK =

@@ -1,12 +1,11 @@
 package dev.snowfence.connectors.actions;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.snowfence.connectors.snowflake.ScheduledObject;
-import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.ActionRecord;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,8 @@ public record ScheduledObjectResumption(ActionRecord action, boolean asked) {
    */
   public ActionPlan plan(String noun, @Nullable ScheduledObject object, ActionPlan resumption) {
     if (object == null) {
-      return ActionPlan.nothing("The %s is gone, or the actuator can no longer see it.".formatted(noun))
+      return ActionPlan.nothing(
+              "The %s is gone, or the actuator can no longer see it.".formatted(noun))
           .leaving(resumption.statements());
     }
     if (!Objects.equals(object.createdOn(), requireNonNull(action.getEarlier()).getCreatedOn())) {

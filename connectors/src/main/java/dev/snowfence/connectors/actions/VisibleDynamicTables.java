@@ -15,7 +15,7 @@ import java.util.Objects;
 public record VisibleDynamicTables(
     ActuatorSnowflakeClient live, Map<List<String>, ShownDynamicTable> shown) {
   /** The sources of an incremental table or a stream must have a retention, counted in days. */
- public static final Duration SHORTEST_RETENTION = Duration.ofDays(1);
+  public static final Duration SHORTEST_RETENTION = Duration.ofDays(1);
 
   /** For a late release, and for the refresh that follows it. */
   public static final Duration RETENTION_MARGIN = Duration.ofHours(2);

@@ -1,6 +1,4 @@
 package dev.snowfence.connectors.actuator;
-import dev.snowfence.connectors.actions.acceleration.AccelerationShutoff;
-import dev.snowfence.connectors.actions.tasks.TaskSuspension;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,9 +13,11 @@ import dev.snowfence.connectors.actions.SnowflakeAction;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
 import dev.snowfence.connectors.actions.WarehouseSuspension;
+import dev.snowfence.connectors.actions.acceleration.AccelerationShutoff;
 import dev.snowfence.connectors.actions.dynamictables.DynamicTableCheck;
 import dev.snowfence.connectors.actions.dynamictables.DynamicTableSuspension;
 import dev.snowfence.connectors.actions.dynamictables.TargetLagIncrease;
+import dev.snowfence.connectors.actions.tasks.TaskSuspension;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Command;
@@ -71,7 +71,10 @@ record CommandHandler(
       audit.refuse(
           request,
           "This configuration does not arm %s for that action, so the command is still waiting. Approve it with the --config that the service runs with."
-              .formatted(command.getWarehouse().isEmpty() ? command.getLabels().getTask() : command.getWarehouse()));
+              .formatted(
+                  command.getWarehouse().isEmpty()
+                      ? command.getLabels().getTask()
+                      : command.getWarehouse()));
     }
   }
 
@@ -122,7 +125,11 @@ record CommandHandler(
     } else if (arming.permit(command).mode() == Mode.DRY_RUN) {
       audit.write(
           step.setStatements(action.orElseThrow().statements()),
-          new CommandResult(Outcome.DRY_RUN, command.getWarehouse().isEmpty() ? "Not armed for this task." : "Not armed for this warehouse.")
+          new CommandResult(
+                  Outcome.DRY_RUN,
+                  command.getWarehouse().isEmpty()
+                      ? "Not armed for this task."
+                      : "Not armed for this warehouse.")
               .and(command.getReason()));
     } else {
       try {
@@ -164,9 +171,11 @@ record CommandHandler(
     return switch (command.getAction()) {
       case CANCEL_QUERIES -> Optional.of(new QueryCancellation(command, arming.protection()));
       case SUSPEND_DYNAMIC_TABLE -> Optional.of(new DynamicTableSuspension(table, audit.now()));
-      case SUSPEND_TASK -> Optional.of(new TaskSuspension(command, arming.protection(), audit.now()));
- case DISABLE_ACCELERATION -> Optional.of(new AccelerationShutoff(command, arming.protection(), audit.now()));
-case RAISE_TARGET_LAG ->
+      case SUSPEND_TASK ->
+          Optional.of(new TaskSuspension(command, arming.protection(), audit.now()));
+      case DISABLE_ACCELERATION ->
+          Optional.of(new AccelerationShutoff(command, arming.protection(), audit.now()));
+      case RAISE_TARGET_LAG ->
           Optional.of(new TargetLagIncrease(table, audit.trail().inForce(), audit.now()));
       case SUSPEND_WAREHOUSE, HOLD_WAREHOUSE -> {
         Optional<ActionRecord> standing = audit.trail().holdOn(command.getWarehouse());

@@ -1,6 +1,4 @@
 package dev.snowfence.connectors.actuator;
-import dev.snowfence.topics.ActionDeadlines;
-import dev.snowfence.connectors.actions.tasks.TaskSuspension;
 
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
@@ -8,10 +6,12 @@ import dev.snowfence.connectors.actions.ArmingSettings;
 import dev.snowfence.connectors.actions.CommandResult;
 import dev.snowfence.connectors.actions.ProtectedObjects;
 import dev.snowfence.connectors.actions.dynamictables.DynamicTableCheck;
+import dev.snowfence.connectors.actions.tasks.TaskSuspension;
 import dev.snowfence.connectors.silence.Silences;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.Command;
+import dev.snowfence.topics.ActionDeadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -28,11 +28,13 @@ record SafetyGates(
   static final String AFTER_UNREADABLE =
       "If a newer Snowfence wrote it, upgrade. Otherwise: snowfence stop --resume";
 
-  
-
   /** What the command says, unless its evidence cannot bear that. */
   static Instant expiry(Command command) {
-    return Comparators.min(command.getExpiresAt(), command.getEvidenceAt().plus(ActionDeadlines.lifeOfEvidence(command.getAction(), command.getWarehouse())));
+    return Comparators.min(
+        command.getExpiresAt(),
+        command
+            .getEvidenceAt()
+            .plus(ActionDeadlines.lifeOfEvidence(command.getAction(), command.getWarehouse())));
   }
 
   /**

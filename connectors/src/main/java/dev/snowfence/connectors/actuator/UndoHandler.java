@@ -1,6 +1,4 @@
 package dev.snowfence.connectors.actuator;
-import dev.snowfence.connectors.actions.acceleration.AccelerationRestoration;
-import dev.snowfence.connectors.actions.tasks.TaskResumption;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,8 +9,10 @@ import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
 import dev.snowfence.connectors.actions.CommandResult;
 import dev.snowfence.connectors.actions.SnowflakeAction;
 import dev.snowfence.connectors.actions.WarehouseRestoration;
+import dev.snowfence.connectors.actions.acceleration.AccelerationRestoration;
 import dev.snowfence.connectors.actions.dynamictables.DynamicTableResumption;
 import dev.snowfence.connectors.actions.dynamictables.TargetLagRestoration;
+import dev.snowfence.connectors.actions.tasks.TaskResumption;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
@@ -119,8 +119,8 @@ record UndoHandler(AuditTrailWriter audit, @Nullable ActuatorSnowflakeClient liv
           new TargetLagRestoration(requireNonNull(action.getEarlier()).getLags());
       case SUSPEND_DYNAMIC_TABLE -> new DynamicTableResumption(action, asked, audit.now());
       case SUSPEND_TASK -> new TaskResumption(action, asked);
- case DISABLE_ACCELERATION -> new AccelerationRestoration(action);
-default -> new WarehouseRestoration(action, asked, audit.now());
+      case DISABLE_ACCELERATION -> new AccelerationRestoration(action);
+      default -> new WarehouseRestoration(action, asked, audit.now());
     };
   }
 

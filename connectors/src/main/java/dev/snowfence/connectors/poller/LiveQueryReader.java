@@ -42,7 +42,8 @@ record LiveQueryReader(
     PollerSettings settings,
     RowSource session,
     PollerPosition position,
-    WarehouseStatePoller warehouses, LiveTaskReader tasks) {
+    WarehouseStatePoller warehouses,
+    LiveTaskReader tasks) {
   private static final Source SOURCE = Source.LIVE_QUERIES;
   private static final int CAP = 10_000;
   private static final int MOST_PAGES = 20;
@@ -56,7 +57,7 @@ record LiveQueryReader(
     Call call = new Call(now);
     Instant wholeFrom = readPages(call, from, poll);
     call.rejects.report(poll);
- tasks.read(poll, call.sighted, now);
+    tasks.read(poll, call.sighted, now);
     if (wholeFrom.isAfter(from)) {
       poll.problem(
           SOURCE,
@@ -136,7 +137,7 @@ record LiveQueryReader(
     private final Map<String, Boolean> unfinished = new HashMap<>();
     private final Map<String, UsageFact> facts = new LinkedHashMap<>();
     private final List<QueryRow> sighted = new ArrayList<>();
-private final SetMultimap<String, String> running = HashMultimap.create();
+    private final SetMultimap<String, String> running = HashMultimap.create();
     private final List<RowFingerprint> fingerprints = new ArrayList<>();
 
     Call(Instant now) {
@@ -229,7 +230,7 @@ private final SetMultimap<String, String> running = HashMultimap.create();
       sizeRunningQueries();
       position.fingerprints().add(SOURCE, fingerprints);
       poll.publish(List.copyOf(facts.values()));
- facts.values().forEach(fact -> sighted.add((QueryRow) fact.value()));
+      facts.values().forEach(fact -> sighted.add((QueryRow) fact.value()));
       fingerprints.clear();
       facts.clear();
     }

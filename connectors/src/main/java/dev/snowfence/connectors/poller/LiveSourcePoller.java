@@ -32,7 +32,7 @@ final class LiveSourcePoller {
   private final WarehouseStatePoller warehouses;
 
   private final LiveQueryReader queries;
- private final LiveTaskReader tasks;
+  private final LiveTaskReader tasks;
   private final LivePollPacing pace = new LivePollPacing();
   private final AiPollPacing aiPace = new AiPollPacing();
   private final Set<UsageView> wantedViews = EnumSet.noneOf(UsageView.class);
@@ -58,7 +58,7 @@ final class LiveSourcePoller {
     RowSource background =
         closer.register(new BackgroundSession(settings.signIn(), this::pollIfDue));
     tasks = new LiveTaskReader(background);
- queries = new LiveQueryReader(settings, background, position, warehouses, tasks);
+    queries = new LiveQueryReader(settings, background, position, warehouses, tasks);
   }
 
   /** Prices each warehouse by the generation that it was shown with. */
@@ -114,7 +114,7 @@ final class LiveSourcePoller {
 
   /** Takes each new or revised row of a view. */
   void notice(UsageFact fact) {
- tasks.notice(fact);
+    tasks.notice(fact);
     if (fact.value() instanceof AiUsageRow row) {
       aiPace.add(fact.warehouse(), row);
     }

@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.poller;
 
+import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.snowflake.RowSource;
 import dev.snowfence.connectors.snowflake.ScheduledObject;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
@@ -9,7 +10,6 @@ import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.TaskRunRow;
-import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,7 +56,8 @@ final class LiveTaskReader {
             TaskRun run = new TaskRun(row);
             if (ids.contains(run.queryId()) && !run.path().contains("")) {
               facts.add(
-                  new UsageFact("", new TaskRunRow(run.queryId(), Identifiers.write(run.path()), now)));
+                  new UsageFact(
+                      "", new TaskRunRow(run.queryId(), Identifiers.write(run.path()), now)));
             }
           });
     } catch (SnowflakeException e) {

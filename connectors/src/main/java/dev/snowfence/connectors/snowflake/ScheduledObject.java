@@ -48,10 +48,10 @@ public interface ScheduledObject {
   }
 
   default @Nullable Instant createdOn() {
- return row().instant("CREATED_ON");
-}
+    return row().instant("CREATED_ON");
+  }
 
-default @Nullable Instant lastSuspendedOn() {
+  default @Nullable Instant lastSuspendedOn() {
     return row().instant("LAST_SUSPENDED_ON");
   }
 }

@@ -42,8 +42,6 @@ public record ShownDynamicTable(ResultRow row) implements ScheduledObject {
         : Optional.empty();
   }
 
-  
-
   /** From when its next refresh needs its sources' changes. Null if it needs none. */
   public @Nullable Instant needsChangesSince() {
     return row.keyword("REFRESH_MODE").equals("FULL") ? null : row.instant("DATA_TIMESTAMP");

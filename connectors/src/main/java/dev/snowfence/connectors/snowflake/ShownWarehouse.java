@@ -37,10 +37,10 @@ public record ShownWarehouse(ResultRow row) {
   }
 
   public boolean accelerates() {
- return row.keyword("ENABLE_QUERY_ACCELERATION").equals("TRUE");
-}
+    return row.keyword("ENABLE_QUERY_ACCELERATION").equals("TRUE");
+  }
 
-public boolean isBusy() {
+  public boolean isBusy() {
     return running() > 0 || number("QUEUED", 0) > 0;
   }
 

@@ -1,6 +1,7 @@
 package dev.snowfence.connectors.snowflake;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;

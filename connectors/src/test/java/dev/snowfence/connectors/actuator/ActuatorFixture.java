@@ -42,7 +42,7 @@ abstract class ActuatorFixture {
   final MemoryLog log = new MemoryLog();
   final Map<String, WarehousePermission> permits = new HashMap<>(Map.of("ETL", HOLDS_AN_HOUR));
   final Map<String, Mode> tasks = new HashMap<>();
-ProtectedObjects protection =
+  ProtectedObjects protection =
       new ProtectedObjects(List.of("vault_*"), List.of("cfo"), List.of("FINANCE_*"));
   int mostPerHour = 6;
   SignIn signIn;
@@ -141,7 +141,8 @@ ProtectedObjects protection =
   }
 
   List<ActionRecord> run() {
-    ArmingSettings arming = new ArmingSettings(permits, tasks, protection, time("10m"), mostPerHour);
+    ArmingSettings arming =
+        new ArmingSettings(permits, tasks, protection, time("10m"), mostPerHour);
     try (Actuator actuator =
         new Actuator(new ActuatorSettings("acme", signIn, arming, "snowfence_wh"), log, account)) {
       List<ActionRecord> outcomes = actuator.catchUp();

@@ -1,12 +1,13 @@
 package dev.snowfence.connectors.actuator;
-import static dev.snowfence.connectors.snowflake.SandboxExtension.time;
-import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 
+import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
+import static dev.snowfence.connectors.snowflake.SandboxExtension.time;
 import static dev.snowfence.events.Outcome.DONE;
 import static dev.snowfence.events.Outcome.DRY_RUN;
 import static dev.snowfence.events.Outcome.FAILED;
 import static dev.snowfence.events.Outcome.REFUSED;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Iterables;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
 import dev.snowfence.events.Action;
@@ -30,13 +31,18 @@ class TaskAndAccelerationActionsTest extends ActuatorFixture {
   /** A root and its child, which have run for a while. */
   private void graph(String warehouse, String rootsRole, String period, String until) {
     sandbox.arrange(
-        it -> it.tasks().create(ROOT, time(period), job(warehouse, rootsRole)).then(CHILD, job(warehouse, "LOADER")));
-    List.of(ROOT, CHILD).forEach(task -> sandbox.admin("GRANT OPERATE ON TASK " + task + " TO SNOWFENCE_ACTUATOR"));
+        it ->
+            it.tasks()
+                .create(ROOT, time(period), job(warehouse, rootsRole))
+                .then(CHILD, job(warehouse, "LOADER")));
+    List.of(ROOT, CHILD)
+        .forEach(task -> sandbox.admin("GRANT OPERATE ON TASK " + task + " TO SNOWFENCE_ACTUATOR"));
     account.moveTo(at(until));
   }
 
   private Command.Builder suspendChild(String warehouse) {
-    return command(Action.SUSPEND_TASK, warehouse).setLabels(Labels.newBuilder().setTask(CHILD).build());
+    return command(Action.SUSPEND_TASK, warehouse)
+        .setLabels(Labels.newBuilder().setTask(CHILD).build());
   }
 
   private boolean isStopped(String task) {
@@ -114,11 +120,14 @@ class TaskAndAccelerationActionsTest extends ActuatorFixture {
   }
 
   private Command.Builder disableAcceleration() {
-    return command(Action.DISABLE_ACCELERATION, "ETL").setUsers(List.of("ANA")).setEvidenceAt(at("-9h"));
+    return command(Action.DISABLE_ACCELERATION, "ETL")
+        .setUsers(List.of("ANA"))
+        .setEvidenceAt(at("-9h"));
   }
 
   private void acceleratedQueryBy(String user) {
-    sandbox.submit(account.instant(), SubmittedStatement.on("ETL", time("1s")).by(user).accelerated(2));
+    sandbox.submit(
+        account.instant(), SubmittedStatement.on("ETL", time("1s")).by(user).accelerated(2));
     account.moveTo(account.instant().plus(time("1m")));
   }
 

@@ -1,4 +1,5 @@
 package dev.snowfence.core.evidence;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
@@ -55,7 +56,13 @@ public final class WarehouseEvidence {
   public List<QuerySample> running(Series series, long hour) {
     return in(hour).values().stream()
         .filter(sample -> sample.getRow().getStatus() == QueryStatus.RUNNING)
-        .filter(sample -> SeriesCatalogue.of(sample.getRow(), requireNonNullElse(sample.getInheritedLabels(), sample.getRow().getLabels())).contains(series))
+        .filter(
+            sample ->
+                SeriesCatalogue.of(
+                        sample.getRow(),
+                        requireNonNullElse(
+                            sample.getInheritedLabels(), sample.getRow().getLabels()))
+                    .contains(series))
         .map(sample -> latest(sample, hour))
         .toList();
   }

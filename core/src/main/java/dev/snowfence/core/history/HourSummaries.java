@@ -1,5 +1,4 @@
 package dev.snowfence.core.history;
-import dev.snowfence.core.runs.TaskLabels;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +6,7 @@ import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.ledger.RunningRates;
 import dev.snowfence.core.ledger.TimeSpan;
 import dev.snowfence.core.runs.RunId;
+import dev.snowfence.core.runs.TaskLabels;
 import dev.snowfence.core.spend.SpendSoFar;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Labels;
@@ -72,12 +72,14 @@ public final class HourSummaries {
 
   /** A query's own labels, except in its task's series. */
   private static Labels labelsIn(Series series, QueryCharge charge) {
-    return TaskLabels.isTask(charge.labels()) && series.getName().equals(charge.labels().getWorkload())
+    return TaskLabels.isTask(charge.labels())
+            && series.getName().equals(charge.labels().getWorkload())
         ? charge.labels()
         : charge.query().row().getLabels();
   }
 
-  private static SeriesHour ofQueries(Series series, long hour, List<QueryCharge> charges, RunningRates rates) {
+  private static SeriesHour ofQueries(
+      Series series, long hour, List<QueryCharge> charges, RunningRates rates) {
     long credits = 0;
     long estimated = 0;
     long asEstimated = 0;
@@ -100,7 +102,7 @@ public final class HourSummaries {
       estimated += charge.amount().getEstimatedNanocredits();
       asEstimated += estimate;
       Labels labels = labelsIn(series, charge);
- scheduled += RunId.isScheduled(labels.getWorkloadKind()) ? cost : 0;
+      scheduled += RunId.isScheduled(labels.getWorkloadKind()) ? cost : 0;
       queries += (int) charge.amount().getQueries();
       failed += row.getStatus() == QueryStatus.FAILED ? (int) charge.amount().getQueries() : 0;
       rate = Math.max(rate, row.getNanocreditsPerHour());

@@ -1,7 +1,8 @@
 package dev.snowfence.core.history;
-import static java.util.Objects.requireNonNull;
-import dev.snowfence.core.runs.TaskLabels;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.snowfence.core.runs.TaskLabels;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.WorkloadKind;

@@ -77,7 +77,7 @@ record ActiveActions(List<ActionRecord> steps, Instant now) {
     String state =
         switch (step.getAction()) {
           case SUSPEND_DYNAMIC_TABLE, SUSPEND_TASK -> "suspended";
- case DISABLE_ACCELERATION -> "turned off";
+          case DISABLE_ACCELERATION -> "turned off";
           case RAISE_TARGET_LAG -> "slowed to a longer target lag";
           default -> "held";
         };

@@ -258,7 +258,8 @@ record IncidentRecordBuilder(
     }
     boolean oneQuery = dearest.credits() * 2 > evidence.credits();
     boolean byName = subject.culprit.getName().equals(dearest.labels().getWorkload());
-    WorkloadKind workload = (byName ? dearest.labels() : dearest.row().getLabels()).getWorkloadKind();
+    WorkloadKind workload =
+        (byName ? dearest.labels() : dearest.row().getLabels()).getWorkloadKind();
     boolean known = subject.pattern != null && evidence.dearUntil().isPresent();
     if (oneQuery && !known && workload.compareTo(WorkloadKind.DASHBOARD) >= 0) {
       return IncidentKind.RUNAWAY_QUERY;

@@ -1,8 +1,8 @@
 package dev.snowfence.core.incidents;
-import dev.snowfence.core.policy.ActionPolicy;
 
 import dev.snowfence.core.history.ExtraCredits;
 import dev.snowfence.core.history.SpendHistoryReader;
+import dev.snowfence.core.policy.ActionPolicy;
 import dev.snowfence.core.services.ServiceObject;
 import dev.snowfence.core.services.StopAdvice;
 import dev.snowfence.core.snowflake.ServiceNames;
@@ -67,7 +67,8 @@ record IncidentServices(WarehouseKey scope, Map<ExtraCredits, Long> extra) {
   /** What a person can do, if no command can stop the incident. */
   static Optional<String> advice(TrackedIncident subject, WarehouseKey scope) {
     String service = subject.incident.getService();
-    return (scope.isService() && !ActionPolicy.canStopService(subject.incident)) || service.equals(ServiceNames.CLOUD_SERVICES)
+    return (scope.isService() && !ActionPolicy.canStopService(subject.incident))
+            || service.equals(ServiceNames.CLOUD_SERVICES)
         ? Optional.of(StopAdvice.of(service, ServiceObject.of(subject.culprit).orElse(null)))
         : Optional.empty();
   }

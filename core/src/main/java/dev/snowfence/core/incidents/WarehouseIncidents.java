@@ -1,10 +1,10 @@
 package dev.snowfence.core.incidents;
-import dev.snowfence.core.history.SeriesCatalogue;
-import dev.snowfence.core.runs.TaskLabels;
 
 import dev.snowfence.core.allowances.ExpectedWork;
 import dev.snowfence.core.detection.Anomaly;
+import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SpendHistoryReader;
+import dev.snowfence.core.runs.TaskLabels;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
@@ -128,16 +128,20 @@ final class WarehouseIncidents {
         && find(known -> known.overlaps(anomaly)).isPresent();
   }
 
-  /** A task is raised along with its user or tag, and whichever showed it first has the incident. */
+  /**
+   * A task is raised along with its user or tag, and whichever showed it first has the incident.
+   */
   private boolean isKnownByAnotherName(Anomaly anomaly) {
-    List<Series> series = SeriesCatalogue.of(builder.labelsOf(anomaly.culprit(), anomaly.lastHour()));
+    List<Series> series =
+        SeriesCatalogue.of(builder.labelsOf(anomaly.culprit(), anomaly.lastHour()));
     return find(known ->
             known.culprit.getKind() == SeriesKind.WORKLOAD
                 && !known.culprit.equals(anomaly.culprit())
                 && known.overlaps(anomaly)
                 && (series.contains(known.culprit)
                     || (TaskLabels.isTask(known.incident.getLabels())
-                        && SeriesCatalogue.of(known.incident.getLabels()).contains(anomaly.culprit()))))
+                        && SeriesCatalogue.of(known.incident.getLabels())
+                            .contains(anomaly.culprit()))))
         .isPresent();
   }
 

@@ -1,13 +1,13 @@
 package dev.snowfence.core.ledger;
-import dev.snowfence.core.runs.TaskLabels;
-import dev.snowfence.events.TaskRunRow;
 
+import dev.snowfence.core.runs.TaskLabels;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.ProcedureCall;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.RefreshRow;
 import dev.snowfence.events.RunNotes;
+import dev.snowfence.events.TaskRunRow;
 import dev.snowfence.events.WorkloadKind;
 import org.jspecify.annotations.Nullable;
 

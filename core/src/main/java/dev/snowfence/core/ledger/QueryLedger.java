@@ -1,10 +1,7 @@
 package dev.snowfence.core.ledger;
-import dev.snowfence.events.TaskRunRow;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.AiUsageRow;
@@ -14,9 +11,9 @@ import dev.snowfence.events.ProcedureCall;
 import dev.snowfence.events.QueryMeterRow;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.RefreshRow;
+import dev.snowfence.events.TaskRunRow;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.LedgerEntry;
-import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.UsageEvents;
 import java.util.List;
 import java.util.Objects;

@@ -58,7 +58,8 @@ final class ScheduledRuns {
       if (!known.contains(warehouse.name())) {
         warehouses.put(
             RecordKeys.of(warehouse.account()),
-            new NameSet(ImmutableList.<String>builder().addAll(known).add(warehouse.name()).build()));
+            new NameSet(
+                ImmutableList.<String>builder().addAll(known).add(warehouse.name()).build()));
       }
     }
   }

@@ -1,17 +1,17 @@
 package dev.snowfence.core.policy;
-import dev.snowfence.core.snowflake.Identifiers;
-import dev.snowfence.core.snowflake.ServiceNames;
-import dev.snowfence.core.runs.TaskLabels;
-import static dev.snowfence.events.Action.DISABLE_ACCELERATION;
-import static dev.snowfence.events.Action.SUSPEND_TASK;
 
 import static dev.snowfence.events.Action.CANCEL_QUERIES;
+import static dev.snowfence.events.Action.DISABLE_ACCELERATION;
 import static dev.snowfence.events.Action.HOLD_WAREHOUSE;
 import static dev.snowfence.events.Action.RAISE_TARGET_LAG;
 import static dev.snowfence.events.Action.SUSPEND_DYNAMIC_TABLE;
+import static dev.snowfence.events.Action.SUSPEND_TASK;
 import static dev.snowfence.events.Action.SUSPEND_WAREHOUSE;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.snowfence.core.runs.TaskLabels;
+import dev.snowfence.core.snowflake.Identifiers;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
@@ -39,8 +39,10 @@ final class ActionEscalation {
       case RAISE_TARGET_LAG -> isDynamicTable(context) && isOfManyRuns(context.incident());
       case SUSPEND_DYNAMIC_TABLE -> isDynamicTable(context);
       // The current run finishes, so there must be others like it to come.
-      case SUSPEND_TASK -> isServerlessTask(context.incident())
-          || (TaskLabels.isTask(context.incident().getLabels()) && context.incident().getTopQueryIds().size() > 1);
+      case SUSPEND_TASK ->
+          isServerlessTask(context.incident())
+              || (TaskLabels.isTask(context.incident().getLabels())
+                  && context.incident().getTopQueryIds().size() > 1);
       case DISABLE_ACCELERATION -> isAcceleration(context.incident());
       // A suspend lets running queries finish, and the next one resumes the warehouse.
       case SUSPEND_WAREHOUSE ->
@@ -92,14 +94,18 @@ final class ActionEscalation {
   /** Its workload's name is then the task's full name. */
   static boolean isServerlessTask(Incident incident) {
     return incident.getService().equals(ServiceNames.SERVERLESS_TASK)
-        && Identifiers.path(requireNonNullElse(incident.getLabels().getWorkloadName(), "")).size() == 3;
+        && Identifiers.path(requireNonNullElse(incident.getLabels().getWorkloadName(), "")).size()
+            == 3;
   }
 
   private static boolean isAcceleration(Incident incident) {
-    return incident.getService().equals(ServiceNames.QUERY_ACCELERATION) && !incident.getWarehouse().isEmpty();
+    return incident.getService().equals(ServiceNames.QUERY_ACCELERATION)
+        && !incident.getWarehouse().isEmpty();
   }
 
-  /** No live source gives the credits that it would stop, so the actuator checks that they go on. */
+  /**
+   * No live source gives the credits that it would stop, so the actuator checks that they go on.
+   */
   static boolean restsOnViews(Action action, Incident incident) {
     return action == DISABLE_ACCELERATION || (action == SUSPEND_TASK && isServerlessTask(incident));
   }

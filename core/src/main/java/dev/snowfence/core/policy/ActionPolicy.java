@@ -1,8 +1,8 @@
 package dev.snowfence.core.policy;
-import static java.util.Objects.requireNonNull;
-import dev.snowfence.topics.ActionDeadlines;
-import dev.snowfence.core.runs.TaskLabels;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.snowfence.core.runs.TaskLabels;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Command;
@@ -10,6 +10,7 @@ import dev.snowfence.events.Incident;
 import dev.snowfence.events.Outcome;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.state.Step;
+import dev.snowfence.topics.ActionDeadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * escalate, only to ask again later.
  */
 public final class ActionPolicy {
-  
 
   private static final Duration FIRST_WAIT = Duration.ofMinutes(10);
 
@@ -103,7 +103,8 @@ public final class ActionPolicy {
     List<Action> others =
         switch (command.getAction()) {
           case RAISE_TARGET_LAG -> List.of(Action.SUSPEND_DYNAMIC_TABLE, Action.CANCEL_QUERIES);
-          case SUSPEND_DYNAMIC_TABLE, SUSPEND_TASK, DISABLE_ACCELERATION -> List.of(Action.CANCEL_QUERIES);
+          case SUSPEND_DYNAMIC_TABLE, SUSPEND_TASK, DISABLE_ACCELERATION ->
+              List.of(Action.CANCEL_QUERIES);
           default -> List.of();
         };
     return ladder.stream().filter(others::contains).toList();
@@ -174,7 +175,9 @@ public final class ActionPolicy {
   }
 
   private Instant expiry(Action action) {
-    return context.evidenceAt().plus(ActionDeadlines.lifeOfEvidence(action, incident.getWarehouse()));
+    return context
+        .evidenceAt()
+        .plus(ActionDeadlines.lifeOfEvidence(action, incident.getWarehouse()));
   }
 
   private int nextNumber() {
@@ -191,11 +194,15 @@ public final class ActionPolicy {
         incident.getWarehouse(),
         action,
         context.now(),
-        context.evidenceAt(), expiry(action),
+        context.evidenceAt(),
+        expiry(action),
         incident.getCulprit() + ": " + incident.getCause(),
         incident.getExcessNanocredits(),
         ActionEscalation.isServerlessTask(incident)
- ? TaskLabels.of(requireNonNull(incident.getLabels().getWorkloadName()), incident.getLabels()) : incident.getLabels(), distinct(queries, QueryRow::getQueryId),
+            ? TaskLabels.of(
+                requireNonNull(incident.getLabels().getWorkloadName()), incident.getLabels())
+            : incident.getLabels(),
+        distinct(queries, QueryRow::getQueryId),
         distinct(queries, row -> row.getLabels().getUser()),
         distinct(queries, row -> row.getLabels().getRole()),
         List.of());

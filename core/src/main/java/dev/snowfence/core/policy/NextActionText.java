@@ -44,8 +44,8 @@ final class NextActionText {
       case RAISE_TARGET_LAG -> "raise its target lag";
       case SUSPEND_DYNAMIC_TABLE -> "suspend the table";
       case SUSPEND_TASK -> "suspend the task";
- case DISABLE_ACCELERATION -> "turn off query acceleration";
-case SUSPEND_WAREHOUSE -> "suspend the warehouse";
+      case DISABLE_ACCELERATION -> "turn off query acceleration";
+      case SUSPEND_WAREHOUSE -> "suspend the warehouse";
       default -> "hold the warehouse";
     };
   }

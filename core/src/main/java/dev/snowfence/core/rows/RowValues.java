@@ -1,9 +1,8 @@
 package dev.snowfence.core.rows;
-import dev.snowfence.core.snowflake.Identifiers;
-import java.util.stream.Stream;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.credits.Credits;
@@ -15,6 +14,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package dev.snowfence.core.sources;
 
-import static dev.snowfence.core.rows.RowValues.needed;
 import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
 import static dev.snowfence.core.rows.ViewColumn.NAME;
 import static dev.snowfence.core.rows.ViewColumn.QUALIFIED_NAME;
@@ -12,7 +11,6 @@ import static dev.snowfence.core.rows.ViewColumn.SCHEMA_NAME;
 import dev.snowfence.core.rows.RowConsistencyCheck;
 import dev.snowfence.core.rows.RowValues;
 import dev.snowfence.core.rows.ViewColumn;
-import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.RefreshRow;
 import dev.snowfence.events.Source;
 import java.time.Duration;
@@ -67,10 +65,9 @@ final class DynamicTableRefreshView {
     RowConsistencyCheck.checkRefresh(values);
     String table = values.name(QUALIFIED_NAME);
     if (table == null) {
- table = values.fullName();
-}
+      table = values.fullName();
+    }
     return new RefreshRow(
         queryId, table, values.name(REFRESH_ACTION), values.count(TARGET_LAG_SEC));
   }
-
 }

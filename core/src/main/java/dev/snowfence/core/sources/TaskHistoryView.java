@@ -2,9 +2,10 @@ package dev.snowfence.core.sources;
 
 import static dev.snowfence.core.rows.RowValues.needed;
 import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
-import static dev.snowfence.core.rows.ViewColumn.SCHEMA_NAME;
 import static dev.snowfence.core.rows.ViewColumn.NAME;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_ID;
+import static dev.snowfence.core.rows.ViewColumn.SCHEMA_NAME;
+
 import dev.snowfence.core.rows.RowValues;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.events.Source;

@@ -1,13 +1,14 @@
 package dev.snowfence.core.detection;
-import dev.snowfence.events.Action;
 
 import static dev.snowfence.core.TestRows.at;
 import static dev.snowfence.core.TestRows.query;
 import static dev.snowfence.core.TestRows.user;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.TestRows;
 import dev.snowfence.core.UsualWeeks;
+import dev.snowfence.events.Action;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.QueryRow;
@@ -73,7 +74,8 @@ class TaskWorkloadsTest {
     pipeline.poll(Writer.IMPORT, at(2, 0), taskFirst ? queries : task);
 
     assertThat(pipeline.latest(Topics.QUERY_COSTS).values())
-        .extracting(cost -> cost.getQuery().getQueryId() + " " + cost.getQuery().getLabels().getWorkload())
+        .extracting(
+            cost -> cost.getQuery().getQueryId() + " " + cost.getQuery().getLabels().getWorkload())
         .containsExactlyInAnyOrder(
             "call snowflake_task:" + MERGE,
             "child snowflake_task:" + MERGE,
@@ -104,7 +106,7 @@ class TaskWorkloadsTest {
 
     assertThat(pipeline.incidents()).extracting(Incident::getCulprit).containsExactly(MERGE);
     assertThat(pipeline.incidents().get(0).getKind()).isEqualTo(IncidentKind.MORE_RUNS);
- assertThat(pipeline.commands.get(0).getAction()).isEqualTo(Action.SUSPEND_TASK);
+    assertThat(pipeline.commands.get(0).getAction()).isEqualTo(Action.SUSPEND_TASK);
   }
 
   @Test

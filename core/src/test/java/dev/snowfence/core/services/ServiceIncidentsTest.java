@@ -1,10 +1,4 @@
 package dev.snowfence.core.services;
-import dev.snowfence.events.UsageEvent;
-import dev.snowfence.events.EarlierSettings;
-import dev.snowfence.events.Outcome;
-import dev.snowfence.events.ActionRecord;
-import dev.snowfence.events.Action;
-import dev.snowfence.events.Command;
 
 import static dev.snowfence.core.TestRows.at;
 import static dev.snowfence.core.TestRows.credits;
@@ -12,14 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.TestRows;
+import dev.snowfence.events.Action;
+import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Alert;
+import dev.snowfence.events.Command;
+import dev.snowfence.events.EarlierSettings;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.Itemisation;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Origin;
+import dev.snowfence.events.Outcome;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Source;
+import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -138,7 +138,9 @@ class ServiceIncidentsTest {
     pipeline.live(at(0, TODAY + 10.9));
     poll(TODAY + 11, night.get(2));
 
-    assertThat(pipeline.commands).extracting(Command::getAction).containsExactly(Action.DISABLE_ACCELERATION);
+    assertThat(pipeline.commands)
+        .extracting(Command::getAction)
+        .containsExactly(Action.DISABLE_ACCELERATION);
     assertThat(pipeline.commands.get(0).getUsers()).containsExactly("DBT");
   }
 
@@ -148,11 +150,14 @@ class ServiceIncidentsTest {
     pipeline.live(at(0, TODAY + 3.9));
     poll(TODAY + 4, use("SERVERLESS_TASK", "LOAD", TODAY, 8));
     assertThat(pipeline.commands).isEmpty();
-    assertThat(pipeline.incidents().get(0).getNextAction()).startsWith("a command to suspend the task");
+    assertThat(pipeline.incidents().get(0).getNextAction())
+        .startsWith("a command to suspend the task");
 
     poll(TODAY + 5, use("SERVERLESS_TASK", "LOAD", TODAY + 1, 8));
 
-    assertThat(pipeline.commands).extracting(Command::getAction).containsExactly(Action.SUSPEND_TASK);
+    assertThat(pipeline.commands)
+        .extracting(Command::getAction)
+        .containsExactly(Action.SUSPEND_TASK);
     Command command = pipeline.commands.get(0);
     assertThat(command.getWarehouse()).isEmpty();
     assertThat(command.getLabels().getTask()).isEqualTo("SALES.RAW.LOAD");
@@ -160,13 +165,26 @@ class ServiceIncidentsTest {
     Instant done = at(0, TODAY + 5.01);
     ActionRecord outcome =
         ActionRecord.newBuilder()
-            .setCommandId(command.getId()).setIncidentId(command.getIncidentId())
-            .setAccount(CoreFixture.ACCOUNT).setWarehouse("").setAction(Action.SUSPEND_TASK)
-            .setTarget("SALES.RAW.LOAD").setAt(done).setActor("SNOWFENCE_ACTUATOR")
-            .setOutcome(Outcome.DONE).setReason("").setEarlier(EarlierSettings.newBuilder().build()).build();
-    pipeline.accept(new UsageEvent(CoreFixture.ACCOUNT, "", CoreFixture.origin(Writer.ACTUATOR, done, false), outcome));
+            .setCommandId(command.getId())
+            .setIncidentId(command.getIncidentId())
+            .setAccount(CoreFixture.ACCOUNT)
+            .setWarehouse("")
+            .setAction(Action.SUSPEND_TASK)
+            .setTarget("SALES.RAW.LOAD")
+            .setAt(done)
+            .setActor("SNOWFENCE_ACTUATOR")
+            .setOutcome(Outcome.DONE)
+            .setReason("")
+            .setEarlier(EarlierSettings.newBuilder().build())
+            .build();
+    pipeline.accept(
+        new UsageEvent(
+            CoreFixture.ACCOUNT, "", CoreFixture.origin(Writer.ACTUATOR, done, false), outcome));
 
-    assertThat(pipeline.incidents().get(0).getActiveActions()).singleElement().asString().startsWith("SALES.RAW.LOAD is suspended until");
+    assertThat(pipeline.incidents().get(0).getActiveActions())
+        .singleElement()
+        .asString()
+        .startsWith("SALES.RAW.LOAD is suspended until");
   }
 
   @Test

@@ -157,8 +157,11 @@ public final class SimulatedAccount {
   @CanIgnoreReturnValue
   private SimulatedQuery submit(String id, SubmittedStatement job) {
     SimulatedWarehouse warehouse = warehouses.get(job.warehouse());
-    boolean accelerates = warehouse != null && Boolean.parseBoolean(warehouse.settings().text("ENABLE_QUERY_ACCELERATION"));
-SimulatedQuery query = new SimulatedQuery(id, accelerates ? job : job.unaccelerated(), timeline.now(), warehouse);
+    boolean accelerates =
+        warehouse != null
+            && Boolean.parseBoolean(warehouse.settings().text("ENABLE_QUERY_ACCELERATION"));
+    SimulatedQuery query =
+        new SimulatedQuery(id, accelerates ? job : job.unaccelerated(), timeline.now(), warehouse);
     live.started(query);
     query.whenEnded(ended -> publish(ended, warehouse));
     if (job.duration().isZero()) {

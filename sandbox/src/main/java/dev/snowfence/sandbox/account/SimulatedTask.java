@@ -1,18 +1,19 @@
 package dev.snowfence.sandbox.account;
-import dev.snowfence.sandbox.views.SimulatedView;
-import dev.snowfence.sandbox.views.SimulatedRow;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.Stream;
-import java.util.UUID;
-import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.sandbox.access.Securable;
+import dev.snowfence.sandbox.views.SimulatedRow;
+import dev.snowfence.sandbox.views.SimulatedView;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A task, which runs on a schedule or after another. Ten failed runs suspend its graph's root. */
@@ -27,7 +28,7 @@ public final class SimulatedTask {
   private @Nullable SimulatedTask successor;
   private final Deque<SimulatedQuery> recentRuns = new ArrayDeque<>();
   private final Instant createdOn;
-  
+
   private int schedules;
   private boolean running;
 
@@ -41,7 +42,7 @@ public final class SimulatedTask {
     this.predecessor = predecessor;
     this.job = job.ofTask(String.join(".", path));
     suspension = new Suspension(account.timeline(), MOST_FAILURES);
- createdOn = account.timeline().now();
+    createdOn = account.timeline().now();
   }
 
   /** Adds the one task that runs when this one has succeeded. */
@@ -95,7 +96,7 @@ public final class SimulatedTask {
 
   /** Replaces its schedule. A run that is due while the last one goes on is skipped. */
   public void schedule(Duration period, Instant first) {
-    
+
     int schedule = ++schedules;
     account.timeline().at(first, () -> runIfDue(schedule, period));
   }
@@ -132,17 +133,18 @@ public final class SimulatedTask {
     while (recentRuns.getFirst().start().isBefore(query.start().minus(LiveHistory.WINDOW))) {
       recentRuns.removeFirst();
     }
-    query.whenEnded(ended -> {
-      SimulatedView view = SimulatedView.TASK_HISTORY;
-      account.usage().add(view, account.timeline().now().plus(view.delay()), () -> row(ended));
-              if (ended.error().isEmpty()
-                  && successor != null
-                  && successor.suspension.reason() == null) {
-                successor.run(root);
-              } else {
-                root.running = false;
-                root.suspension.count(ended);
-              }
-            });
+    query.whenEnded(
+        ended -> {
+          SimulatedView view = SimulatedView.TASK_HISTORY;
+          account.usage().add(view, account.timeline().now().plus(view.delay()), () -> row(ended));
+          if (ended.error().isEmpty()
+              && successor != null
+              && successor.suspension.reason() == null) {
+            successor.run(root);
+          } else {
+            root.running = false;
+            root.suspension.count(ended);
+          }
+        });
   }
 }

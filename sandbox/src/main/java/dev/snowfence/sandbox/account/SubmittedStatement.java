@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record SubmittedStatement(
     String warehouse, Duration duration, @Nullable SqlError failure, Map<String, Object> columns) {
   private static final String TASK = "TASK";
- private static final String ACCELERATED_BYTES = "QUERY_ACCELERATION_BYTES_SCANNED";
- private static final String ACCELERATION_CREDITS = "CREDITS_USED_QUERY_ACCELERATION";
+  private static final String ACCELERATED_BYTES = "QUERY_ACCELERATION_BYTES_SCANNED";
+  private static final String ACCELERATION_CREDITS = "CREDITS_USED_QUERY_ACCELERATION";
 
   public static SubmittedStatement on(String warehouse, Duration duration) {
     return new SubmittedStatement(
@@ -72,7 +72,9 @@ public record SubmittedStatement(
   }
 
   SubmittedStatement unaccelerated() {
-    return columns.containsKey(ACCELERATED_BYTES) ? with(ACCELERATED_BYTES, 0L).with(ACCELERATION_CREDITS, 0.0) : this;
+    return columns.containsKey(ACCELERATED_BYTES)
+        ? with(ACCELERATED_BYTES, 0L).with(ACCELERATION_CREDITS, 0.0)
+        : this;
   }
 
   public SubmittedStatement with(String column, Object value) {

@@ -57,7 +57,7 @@ public enum Scenario {
       case RETRY_LOOP -> RetryLoop.write(stage);
       case AI_RUNAWAY -> AiRunawayScenario.write(stage);
       case TASK_LOOP -> TaskLoopScenario.write(stage);
-case STEADY -> SteadyLoadScenario.write(stage);
+      case STEADY -> SteadyLoadScenario.write(stage);
     };
   }
 

@@ -1,6 +1,6 @@
 package dev.snowfence.sandbox.scenario;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.account.SimulatedTask;
 import dev.snowfence.sandbox.account.SubmittedStatement;
@@ -15,7 +15,8 @@ final class TaskLoopScenario {
 
   static ScenarioDescription write(ScenarioBuilder stage) {
     stage.warehouse(WAREHOUSE, WarehouseSize.XLARGE);
-    SimulatedTask merge = hourly(stage, "MERGE_EVENTS", Duration.ofSeconds(55), Duration.ofMinutes(5));
+    SimulatedTask merge =
+        hourly(stage, "MERGE_EVENTS", Duration.ofSeconds(55), Duration.ofMinutes(5));
     hourly(stage, "EXPIRE_SESSIONS", Duration.ofSeconds(20), Duration.ofMinutes(35));
     stage.at(stage.soon(), () -> merge.schedule(Duration.ofMinutes(1), stage.soon()));
     return new ScenarioDescription(
@@ -27,14 +28,16 @@ final class TaskLoopScenario {
   }
 
   @CanIgnoreReturnValue
-  private static SimulatedTask hourly(ScenarioBuilder stage, String name, Duration length, Duration offset) {
+  private static SimulatedTask hourly(
+      ScenarioBuilder stage, String name, Duration length, Duration offset) {
     SubmittedStatement job =
         SubmittedStatement.on(WAREHOUSE, length)
             .by(AccessControl.SYSTEM)
             .as("TRANSFORMER")
             .text("call analytics.etl." + name + "()")
             .scanning(30, 4000);
-    SimulatedTask task = stage.account().tasks().create("ANALYTICS.ETL." + name, ScenarioBuilder.HOUR, job);
+    SimulatedTask task =
+        stage.account().tasks().create("ANALYTICS.ETL." + name, ScenarioBuilder.HOUR, job);
     task.schedule(ScenarioBuilder.HOUR, stage.historyStart().plus(offset));
     return task;
   }

@@ -1,4 +1,5 @@
 package dev.snowfence.sandbox.sql;
+
 import static dev.snowfence.sandbox.sql.TableFunction.argument;
 
 import dev.snowfence.sandbox.access.AccessControl;
@@ -11,7 +12,6 @@ import dev.snowfence.sandbox.views.ResultColumn;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;

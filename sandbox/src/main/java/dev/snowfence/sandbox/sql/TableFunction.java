@@ -1,10 +1,10 @@
 package dev.snowfence.sandbox.sql;
-import java.util.Optional;
 
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.views.ResultColumn;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import java.util.List;
+import java.util.Optional;
 
 /** A table function of INFORMATION_SCHEMA. Its arguments are given by name. */
 interface TableFunction {
@@ -28,7 +28,7 @@ interface TableFunction {
       case "INFORMATION_SCHEMA.QUERY_HISTORY_BY_WAREHOUSE" -> new QueryHistoryFunction(true);
       case "INFORMATION_SCHEMA.DYNAMIC_TABLE_GRAPH_HISTORY" -> new GraphHistoryFunction();
       case "INFORMATION_SCHEMA.TASK_HISTORY" -> new TaskHistoryFunction();
-default -> throw SqlError.compilation("002143", "42601", "Unknown table function " + name);
+      default -> throw SqlError.compilation("002143", "42601", "Unknown table function " + name);
     };
   }
 }

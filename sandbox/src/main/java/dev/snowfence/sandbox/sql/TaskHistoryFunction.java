@@ -2,6 +2,7 @@ package dev.snowfence.sandbox.sql;
 
 import static dev.snowfence.sandbox.sql.TableFunction.argument;
 import static java.util.Objects.requireNonNull;
+
 import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.account.LiveHistory;
@@ -15,7 +16,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** TASK_HISTORY, the latest runs first. Without USAGE on a task's schema, it gives the bare name. */
+/**
+ * TASK_HISTORY, the latest runs first. Without USAGE on a task's schema, it gives the bare name.
+ */
 final class TaskHistoryFunction implements TableFunction {
   private static final int DEFAULT_LIMIT = 100;
 
@@ -40,18 +43,22 @@ final class TaskHistoryFunction implements TableFunction {
     Optional<String> root = argument(arguments, "ROOT_TASK_ID", String.class);
     AccessControl.Rights rights = session.rights();
     return session.account().tasks().all().stream()
-        .filter(task -> rights.has("MONITOR", task.securable()) || rights.has("OPERATE", task.securable()))
+        .filter(
+            task ->
+                rights.has("MONITOR", task.securable()) || rights.has("OPERATE", task.securable()))
         .filter(task -> name.map(task.path().get(2)::equalsIgnoreCase).orElse(true))
         .filter(task -> root.map(task.root().id()::equals).orElse(true))
         .flatMap(task -> runs(task, from, rights))
         .sorted(
-            Comparator.comparing((SimulatedRow row) -> (Instant) requireNonNull(row.get("SCHEDULED_TIME")))
+            Comparator.comparing(
+                    (SimulatedRow row) -> (Instant) requireNonNull(row.get("SCHEDULED_TIME")))
                 .reversed())
         .limit(argument(arguments, "RESULT_LIMIT", Number.class).orElse(DEFAULT_LIMIT).longValue())
         .toList();
   }
 
-  private static Stream<SimulatedRow> runs(SimulatedTask task, Instant from, AccessControl.Rights rights) {
+  private static Stream<SimulatedRow> runs(
+      SimulatedTask task, Instant from, AccessControl.Rights rights) {
     return rights.seesInSchema(task.securable())
         ? task.runsSince(from)
         : task.runsSince(from).map(row -> row.set("DATABASE_NAME", null).set("SCHEMA_NAME", null));

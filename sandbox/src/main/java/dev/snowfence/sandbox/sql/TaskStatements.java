@@ -38,7 +38,9 @@ final class TaskStatements {
     String reason = task.suspension().reason();
     String user = task.job().user();
     return new SimulatedRow()
-        .set("created_on", task.createdOn()).set("id", task.id()).set("database_name", task.path().get(0))
+        .set("created_on", task.createdOn())
+        .set("id", task.id())
+        .set("database_name", task.path().get(0))
         .set("schema_name", task.path().get(1))
         .set("name", task.path().get(2))
         .set("owner", task.job().role())

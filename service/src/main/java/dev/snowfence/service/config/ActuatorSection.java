@@ -37,7 +37,8 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
     ArmingSettings usual = ArmingSettings.DRY_RUN;
     ArmingSettings arming =
         new ArmingSettings(
-            permissions(actuator.get("warehouses")), tasks(actuator.get("serverless_tasks")),
+            permissions(actuator.get("warehouses")),
+            tasks(actuator.get("serverless_tasks")),
             new ProtectedObjects(
                 spared.get("warehouses").list(PROTECTED),
                 spared.get("users").list(PROTECTED),
@@ -69,7 +70,9 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
 
   private static Map<String, Mode> tasks(YamlSetting tasks) {
     Map<String, Mode> modes = new HashMap<>();
-    tasks.entries().forEach(
+    tasks
+        .entries()
+        .forEach(
             (written, entry) -> {
               String name = Identifiers.write(Identifiers.path(written));
               if (!written.matches(Identifiers.FULL_NAME)) {

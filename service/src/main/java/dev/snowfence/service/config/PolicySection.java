@@ -13,11 +13,20 @@ final class PolicySection {
   private static final ValueType<Action> ACTION =
       ValueType.oneOf(
           ImmutableMap.of(
-              "cancel_queries", Action.CANCEL_QUERIES,
-              "raise_target_lag", Action.RAISE_TARGET_LAG,
-              "suspend_dynamic_table", Action.SUSPEND_DYNAMIC_TABLE,
-              "suspend_task", Action.SUSPEND_TASK, "disable_acceleration", Action.DISABLE_ACCELERATION, "suspend_warehouse", Action.SUSPEND_WAREHOUSE,
-              "hold_warehouse", Action.HOLD_WAREHOUSE));
+              "cancel_queries",
+              Action.CANCEL_QUERIES,
+              "raise_target_lag",
+              Action.RAISE_TARGET_LAG,
+              "suspend_dynamic_table",
+              Action.SUSPEND_DYNAMIC_TABLE,
+              "suspend_task",
+              Action.SUSPEND_TASK,
+              "disable_acceleration",
+              Action.DISABLE_ACCELERATION,
+              "suspend_warehouse",
+              Action.SUSPEND_WAREHOUSE,
+              "hold_warehouse",
+              Action.HOLD_WAREHOUSE));
 
   private PolicySection() {}
 

@@ -1,5 +1,4 @@
 package dev.snowfence.service.doctor;
-import dev.snowfence.connectors.snowflake.ShownWarehouse;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import dev.snowfence.connectors.actions.ArmingSettings;
 import dev.snowfence.connectors.actions.GrantScript;
 import dev.snowfence.connectors.actions.ScheduledWorkGrants;
 import dev.snowfence.connectors.actions.WarehousePermission;
+import dev.snowfence.connectors.snowflake.ShownWarehouse;
 import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
@@ -40,14 +40,19 @@ record ActuatorCheck(AccountSection account, ReaderVisibleObjects seen, Checklis
     RolePrivileges privileges = new RolePrivileges(session, role);
     String polling =
         Identifiers.resolve(requireNonNull(account.reader().orElseThrow().warehouse()));
-    arming().tasks().forEach((name, mode) -> {
-      List<ActuatorGrant> needed = new ArrayList<>(List.of(ActuatorGrant.toUse(polling)));
-      needed.addAll(ActuatorGrant.toOperate("TASK", Identifiers.path(name)));
-      report(name, WarehousePermission.of(mode), privileges.lacking(needed));
-    });
+    arming()
+        .tasks()
+        .forEach(
+            (name, mode) -> {
+              List<ActuatorGrant> needed = new ArrayList<>(List.of(ActuatorGrant.toUse(polling)));
+              needed.addAll(ActuatorGrant.toOperate("TASK", Identifiers.path(name)));
+              report(name, WarehousePermission.of(mode), privileges.lacking(needed));
+            });
     for (ShownWarehouse warehouse : session.warehouses()) {
       List<String> lacking = privileges.lacking(ActuatorGrant.onWarehouse(warehouse.name(), true));
-      if (warehouse.accelerates() && arming().warehouses().containsKey(warehouse.name()) && !lacking.isEmpty()) {
+      if (warehouse.accelerates()
+          && arming().warehouses().containsKey(warehouse.name())
+          && !lacking.isEmpty()) {
         list.warn("Cannot turn off query acceleration on %s.".formatted(warehouse.name()), lacking);
       }
     }

@@ -1,8 +1,7 @@
 package dev.snowfence.service.roles;
-import dev.snowfence.connectors.actions.ArmingSettings;
-import java.util.TreeMap;
 
 import com.google.common.collect.Maps;
+import dev.snowfence.connectors.actions.ArmingSettings;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actuator.Actuator;
 import dev.snowfence.connectors.actuator.ActuatorSettings;
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.slf4j.LoggerFactory;
 
 /** One account's actuator. */

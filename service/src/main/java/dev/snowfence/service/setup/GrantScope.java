@@ -24,7 +24,10 @@ public record GrantScope(
     boolean watchesAll,
     Set<String> watched,
     Set<String> controlled,
-    Set<String> held, Set<String> accelerated, List<List<String>> dynamicTables, List<List<String>> serverlessTasks,
+    Set<String> held,
+    Set<String> accelerated,
+    List<List<String>> dynamicTables,
+    List<List<String>> serverlessTasks,
     Set<String> monitors) {
   public static final String POLLING_WAREHOUSE = "SNOWFENCE_WH";
 
@@ -46,14 +49,19 @@ public record GrantScope(
   public static GrantScope written(
       List<String> watched,
       List<String> controlled,
-      List<String> held, List<String> accelerated, List<String> tables, List<String> tasks,
+      List<String> held,
+      List<String> accelerated,
+      List<String> tables,
+      List<String> tasks,
       List<String> monitors) {
     return new GrantScope(
         watched.isEmpty(),
         names(watched, "warehouse"),
         names(controlled, "warehouse"),
         names(held, "warehouse"),
-        names(accelerated, "warehouse"), tables.stream().map(name -> path(name, "dynamic table", "TABLE")).toList(), tasks.stream().map(name -> path(name, "task", "TASK")).toList(),
+        names(accelerated, "warehouse"),
+        tables.stream().map(name -> path(name, "dynamic table", "TABLE")).toList(),
+        tasks.stream().map(name -> path(name, "task", "TASK")).toList(),
         names(monitors, "resource monitor"));
   }
 
@@ -87,11 +95,16 @@ public record GrantScope(
 
   List<ActuatorGrant> actuatorGrants() {
     List<ActuatorGrant> grants = new ArrayList<>();
-    if (!controlled.isEmpty() || !serverlessTasks.isEmpty()) { grants.add(ActuatorGrant.toUse(POLLING_WAREHOUSE));
+    if (!controlled.isEmpty() || !serverlessTasks.isEmpty()) {
+      grants.add(ActuatorGrant.toUse(POLLING_WAREHOUSE));
     }
-    controlled.forEach(name -> grants.addAll(ActuatorGrant.onWarehouse(name, held.contains(name) || accelerated.contains(name))));
+    controlled.forEach(
+        name ->
+            grants.addAll(
+                ActuatorGrant.onWarehouse(
+                    name, held.contains(name) || accelerated.contains(name))));
     dynamicTables.forEach(table -> grants.addAll(ActuatorGrant.onDynamicTable(table)));
     serverlessTasks.forEach(task -> grants.addAll(ActuatorGrant.toOperate("TASK", task)));
-return grants.stream().distinct().toList();
+    return grants.stream().distinct().toList();
   }
 }

@@ -1,5 +1,4 @@
 package dev.snowfence.service.setup;
-import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 
@@ -91,7 +91,12 @@ public record SetupFiles(
     files.add(configuration, fill("snowfence.yaml", values));
     files.add(
         script(),
-        fill("setup.sql", values) + existing + taskWatchGrants() + scheduledWorkGrants() + ownBilling + future);
+        fill("setup.sql", values)
+            + existing
+            + taskWatchGrants()
+            + scheduledWorkGrants()
+            + ownBilling
+            + future);
     files.addPrivate(readerKey(), reader.privatePem());
     files.addPrivate(actuatorKey(), actuator.privatePem());
     files.write();
@@ -131,7 +136,8 @@ public record SetupFiles(
         -- The reader names a running task only if it has MONITOR on it. Others are named an hour or two later.
         %s
         """
-        .formatted(GrantScript.toWatchTasks(scope.watchesAll() ? Set.of() : scope.watched(), READER));
+        .formatted(
+            GrantScript.toWatchTasks(scope.watchesAll() ? Set.of() : scope.watched(), READER));
   }
 
   private String taskPermits() {

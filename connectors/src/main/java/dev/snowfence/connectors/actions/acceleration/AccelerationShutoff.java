@@ -4,17 +4,16 @@ import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorGrant;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
-import dev.snowfence.connectors.actions.SnowflakeAction;
-import java.util.List;
-import java.time.Instant;
-import java.time.Duration;
-import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.connectors.actions.ProtectedObjects;
+import dev.snowfence.connectors.actions.SnowflakeAction;
 import dev.snowfence.connectors.snowflake.ResultRow;
 import dev.snowfence.connectors.snowflake.ShownWarehouse;
+import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.EarlierSettings;
 import dev.snowfence.topics.ActionDeadlines;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** Turns off a warehouse's query acceleration. Its queries go on, and may take longer. */
@@ -23,7 +22,8 @@ public record AccelerationShutoff(Command command, ProtectedObjects protection, 
   private static final String BYTES = "QUERY_ACCELERATION_BYTES_SCANNED";
 
   static String set(String warehouse, String value) {
-    return "ALTER WAREHOUSE %s SET ENABLE_QUERY_ACCELERATION = %s".formatted(Identifiers.quote(warehouse), value);
+    return "ALTER WAREHOUSE %s SET ENABLE_QUERY_ACCELERATION = %s"
+        .formatted(Identifiers.quote(warehouse), value);
   }
 
   /** Not the warehouse itself, so that this and a hold are each put back. */
@@ -49,10 +49,16 @@ public record AccelerationShutoff(Command command, ProtectedObjects protection, 
       return ActionPlan.nothing("Query acceleration is already off.");
     }
     List<ResultRow> accelerated =
-        live.queryRows("USER_NAME, ROLE_NAME, " + BYTES, warehouse.name(), now.minus(ActuatorSnowflakeClient.LATELY)).stream()
+        live
+            .queryRows(
+                "USER_NAME, ROLE_NAME, " + BYTES,
+                warehouse.name(),
+                now.minus(ActuatorSnowflakeClient.LATELY))
+            .stream()
             .filter(row -> !List.of("", "0").contains(row.textOrEmpty(BYTES)))
             .toList();
-    if (accelerated.stream().noneMatch(row -> command.getUsers().contains(row.textOrEmpty("USER_NAME")))) {
+    if (accelerated.stream()
+        .noneMatch(row -> command.getUsers().contains(row.textOrEmpty("USER_NAME")))) {
       throw ActionRefusedException.refusal(
           "No query of the culprit's users has been accelerated in the last %d minutes."
               .formatted(ActuatorSnowflakeClient.LATELY.toMinutes()));
@@ -62,7 +68,8 @@ public record AccelerationShutoff(Command command, ProtectedObjects protection, 
             .flatMap(row -> protection.whoOf(row.text("USER_NAME"), row.text("ROLE_NAME")).stream())
             .findFirst();
     if (spared.isPresent()) {
-      throw ActionRefusedException.refusal("It would slow the queries of %s.".formatted(spared.get()));
+      throw ActionRefusedException.refusal(
+          "It would slow the queries of %s.".formatted(spared.get()));
     }
     return ActionPlan.lasting(
         "Queries that it would have helped now keep the warehouse busy for longer.",

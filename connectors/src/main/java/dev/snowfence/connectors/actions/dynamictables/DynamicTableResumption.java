@@ -1,12 +1,10 @@
 package dev.snowfence.connectors.actions.dynamictables;
-import dev.snowfence.connectors.actions.ScheduledObjectResumption;
-
-import static java.util.Objects.requireNonNull;
 
 import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorGrant;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
+import dev.snowfence.connectors.actions.ScheduledObjectResumption;
 import dev.snowfence.connectors.actions.SnowflakeAction;
 import dev.snowfence.connectors.actions.VisibleDynamicTables;
 import dev.snowfence.connectors.snowflake.ShownDynamicTable;
@@ -15,7 +13,6 @@ import dev.snowfence.events.ActionRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * Resumes a table that an action suspended, unless someone has changed it since.
@@ -41,6 +38,11 @@ public record DynamicTableResumption(ActionRecord action, boolean asked, Instant
         now.isAfter(action.getAt().plus(Duration.ofDays(1)))
             ? " It was suspended for over a day: if its next refresh fails with 002841, recreate it."
             : "";
-    return new ScheduledObjectResumption(action, asked).plan("table", table, ActionPlan.of("Resumed the table, and with it those that it had stopped." + overdue, resume));
+    return new ScheduledObjectResumption(action, asked)
+        .plan(
+            "table",
+            table,
+            ActionPlan.of(
+                "Resumed the table, and with it those that it had stopped." + overdue, resume));
   }
 }

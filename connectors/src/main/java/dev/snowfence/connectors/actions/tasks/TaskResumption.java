@@ -1,18 +1,17 @@
 package dev.snowfence.connectors.actions.tasks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorGrant;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
-import dev.snowfence.connectors.actions.SnowflakeAction;
-import java.util.List;
-import java.time.Instant;
-import java.time.Duration;
-import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.connectors.actions.ScheduledObjectResumption;
-import static java.util.Objects.requireNonNull;
+import dev.snowfence.connectors.actions.SnowflakeAction;
 import dev.snowfence.connectors.snowflake.ShownTask;
+import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.ActionRecord;
+import java.util.List;
 
 /**
  * Resumes the root task that an action suspended.
@@ -34,9 +33,12 @@ public record TaskResumption(ActionRecord action, boolean asked) implements Snow
     ShownTask task = VisibleTasks.read(live).named(root()).orElse(null);
     List<String> resume = List.of(VisibleTasks.alter(root(), "RESUME"));
     return new ScheduledObjectResumption(action, asked)
-        .plan("task", task,
+        .plan(
+            "task",
+            task,
             task == null || task.wasSuspendedByUser()
                 ? ActionPlan.of("Resumed %s.".formatted(Identifiers.write(root())), resume)
-                : ActionPlan.nothing("Left as it is: Snowflake has suspended it since.").leaving(resume));
+                : ActionPlan.nothing("Left as it is: Snowflake has suspended it since.")
+                    .leaving(resume));
   }
 }

@@ -1,32 +1,33 @@
 package dev.snowfence.connectors.actions.tasks;
 
+import static dev.snowfence.connectors.actions.ActuatorSnowflakeClient.LATELY;
+import static dev.snowfence.connectors.actions.VisibleDynamicTables.RETENTION_MARGIN;
+import static dev.snowfence.connectors.actions.VisibleDynamicTables.SHORTEST_PAUSE;
+import static dev.snowfence.connectors.actions.VisibleDynamicTables.SHORTEST_RETENTION;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorGrant;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
-import dev.snowfence.connectors.actions.SnowflakeAction;
-import java.util.List;
-import java.time.Instant;
-import java.time.Duration;
-import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.connectors.actions.ProtectedObjects;
-import static dev.snowfence.connectors.actions.VisibleDynamicTables.SHORTEST_RETENTION;
-import static dev.snowfence.connectors.actions.VisibleDynamicTables.RETENTION_MARGIN;
-import static dev.snowfence.connectors.actions.VisibleDynamicTables.SHORTEST_PAUSE;
-import static dev.snowfence.connectors.actions.ActuatorSnowflakeClient.LATELY;
+import dev.snowfence.connectors.actions.SnowflakeAction;
 import dev.snowfence.connectors.snowflake.ScheduledObject;
 import dev.snowfence.connectors.snowflake.ShownTask;
 import dev.snowfence.connectors.snowflake.TaskRun;
+import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.EarlierSettings;
 import dev.snowfence.topics.ActionDeadlines;
-import com.google.common.base.Strings;
-import com.google.common.collect.Comparators;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Suspends the root of a task's graph. A child cannot be suspended while its root runs, and the
@@ -65,18 +66,26 @@ public record TaskSuspension(Command command, ProtectedObjects protection, Insta
   public ActionPlan plan(ActuatorSnowflakeClient live) throws ActionRefusedException {
     VisibleTasks tasks = VisibleTasks.read(live);
     ShownTask task =
-        tasks.named(pathIn(command))
-            .orElseThrow(() -> ActionRefusedException.failure(
-                "There is no task %s, or the actuator cannot see it. %s".formatted(target(), live.advice(grants()))));
+        tasks
+            .named(pathIn(command))
+            .orElseThrow(
+                () ->
+                    ActionRefusedException.failure(
+                        "There is no task %s, or the actuator cannot see it. %s"
+                            .formatted(target(), live.advice(grants()))));
     checkClaim(task);
     Instant dayAgo = now.minus(SHORTEST_RETENTION);
     List<TaskRun> runs = tasks.runsOf(task, dayAgo, now);
     checkGoingOn(runs);
-    String rootId = runs.stream().max(Comparator.comparing(TaskRun::scheduledAt)).orElseThrow().rootId();
+    String rootId =
+        runs.stream().max(Comparator.comparing(TaskRun::scheduledAt)).orElseThrow().rootId();
     ShownTask root =
-        tasks.withId(rootId)
-            .orElseThrow(() -> ActionRefusedException.failure(
-                "The actuator cannot see the root of the task's graph. Its role needs OPERATE on that task too."));
+        tasks
+            .withId(rootId)
+            .orElseThrow(
+                () ->
+                    ActionRefusedException.failure(
+                        "The actuator cannot see the root of the task's graph. Its role needs OPERATE on that task too."));
     if (root.isSuspended()) {
       return ActionPlan.nothing("Already suspended.");
     }
@@ -93,7 +102,10 @@ public record TaskSuspension(Command command, ProtectedObjects protection, Insta
         "No further run of %s starts. One that has begun finishes."
             .formatted(stopped.stream().map(ShownTask::name).collect(joining(", "))),
         List.of(VisibleTasks.alter(root.path(), "SUSPEND")),
-        EarlierSettings.newBuilder().setCreatedOn(root.createdOn()).setRootTask(root.name()).build(),
+        EarlierSettings.newBuilder()
+            .setCreatedOn(root.createdOn())
+            .setRootTask(root.name())
+            .build(),
         mustResumeBy(root, graph));
   }
 
@@ -104,16 +116,20 @@ public record TaskSuspension(Command command, ProtectedObjects protection, Insta
           "The task runs on %s, which the command is not for."
               .formatted(warehouse.isEmpty() ? "serverless compute" : warehouse));
     }
-    if (!command.getUsers().stream().allMatch(List.of(ScheduledObject.SYSTEM, task.user())::contains)) {
+    if (!command.getUsers().stream()
+        .allMatch(List.of(ScheduledObject.SYSTEM, task.user())::contains)) {
       throw ActionRefusedException.refusal("The costly statements did not run as the task's user.");
     }
   }
 
-  /** Its owner may have put it right since the evidence, which for a serverless task is hours old. */
+  /**
+   * Its owner may have put it right since the evidence, which for a serverless task is hours old.
+   */
   private void checkGoingOn(List<TaskRun> runs) throws ActionRefusedException {
     Instant evidence = command.getEvidenceAt();
     double then = busyShare(runs.stream(), evidence.minus(HOUR), evidence);
-    double lately = busyShare(runs.stream().filter(run -> !run.wasAskedFor()), now.minus(LATELY), now);
+    double lately =
+        busyShare(runs.stream().filter(run -> !run.wasAskedFor()), now.minus(LATELY), now);
     if (lately == 0 || lately * 2 < then) {
       throw ActionRefusedException.refusal(
           "Its schedule now keeps the task under half as busy as it was, so a suspension would not stop the waste.");
@@ -134,14 +150,16 @@ public record TaskSuspension(Command command, ProtectedObjects protection, Insta
     graph.stream()
         .filter(TaskRun::keptStreamsFresh)
         .forEach(run -> lastGood.merge(run.path(), run.scheduledAt(), Comparators::max));
-    Instant stale = lastGood.values().stream().reduce(now, Comparators::min).plus(SHORTEST_RETENTION);
+    Instant stale =
+        lastGood.values().stream().reduce(now, Comparators::min).plus(SHORTEST_RETENTION);
     Instant deadline =
         Comparators.min(
             now.plus(ActionDeadlines.LONGEST_TABLE_ACTION),
             stale.minus(RETENTION_MARGIN).minus(interval(root, graph)));
     if (deadline.isBefore(now.plus(SHORTEST_PAUSE))) {
       throw ActionRefusedException.failure(
-          "It runs too seldom to be suspended safely: a stream that it reads could go stale at %s.".formatted(stale));
+          "It runs too seldom to be suspended safely: a stream that it reads could go stale at %s."
+              .formatted(stale));
     }
     return deadline;
   }

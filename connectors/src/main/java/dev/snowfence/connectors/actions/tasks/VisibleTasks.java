@@ -1,23 +1,20 @@
 package dev.snowfence.connectors.actions.tasks;
 
-import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorGrant;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
-import dev.snowfence.connectors.actions.SnowflakeAction;
-import java.util.List;
-import java.time.Instant;
-import java.time.Duration;
-import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.connectors.snowflake.ShownTask;
 import dev.snowfence.connectors.snowflake.TaskRun;
+import dev.snowfence.core.snowflake.Identifiers;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** The tasks that the actuator's role can see, and their runs. */
 record VisibleTasks(ActuatorSnowflakeClient live, List<ShownTask> shown) {
   static VisibleTasks read(ActuatorSnowflakeClient live) throws ActionRefusedException {
-    return new VisibleTasks(live, live.rows("SHOW TASKS IN ACCOUNT").stream().map(ShownTask::new).toList());
+    return new VisibleTasks(
+        live, live.rows("SHOW TASKS IN ACCOUNT").stream().map(ShownTask::new).toList());
   }
 
   static String alter(List<String> path, String change) {
@@ -43,13 +40,17 @@ record VisibleTasks(ActuatorSnowflakeClient live, List<ShownTask> shown) {
         .toList();
   }
 
-  List<TaskRun> runsOfGraph(ShownTask root, Instant since, Instant now) throws ActionRefusedException {
+  List<TaskRun> runsOfGraph(ShownTask root, Instant since, Instant now)
+      throws ActionRefusedException {
     return runs("ROOT_TASK_ID", root.id(), since, now);
   }
 
   /** Less those that are still to come. */
-  private List<TaskRun> runs(String argument, String value, Instant since, Instant now) throws ActionRefusedException {
-    return live.rows(TaskRun.sql(since, now, ", %s => %s".formatted(argument, Identifiers.literal(value)))).stream()
+  private List<TaskRun> runs(String argument, String value, Instant since, Instant now)
+      throws ActionRefusedException {
+    return live
+        .rows(TaskRun.sql(since, now, ", %s => %s".formatted(argument, Identifiers.literal(value))))
+        .stream()
         .map(TaskRun::new)
         .filter(run -> !run.scheduledAt().isAfter(now))
         .toList();
