@@ -1,6 +1,4 @@
 package dev.snowfence.core.detection;
-import java.util.Comparator;
-import java.util.List;
 
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
@@ -12,6 +10,7 @@ import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 
 /** Finds who is at fault, which need not be the series that showed the anomaly. */
@@ -99,8 +98,7 @@ record CulpritFinder(SpendHistoryReader spending, SourceCoverage coverage, long 
         .workloads(SeriesCatalogue.QUERIES, anomaly.firstHour(), anomaly.lastHour())
         .stream()
         .filter(share -> share.queries() * 2 >= all)
- .sorted(Comparator.comparing(Share::isOfPerson)) // A task comes before its user.
-
+        .sorted(Comparator.comparing(Share::isOfPerson)) // A task comes before its user.
         .map(share -> spending.account().timeline(share.series(), anomaly.lastHour()))
         .filter(
             timeline -> {
