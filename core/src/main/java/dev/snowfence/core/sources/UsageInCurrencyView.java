@@ -98,9 +98,16 @@ final class UsageInCurrencyView {
         values.keyword(BILLING_TYPE).replace(' ', '_'),
         values.keyword(RATING_TYPE).replace(' ', '_'),
         RateSheetView.isAdjustment(values),
-        values.name(USAGE) == null ? "0" : plain(values.signed(USAGE)),
+        quantity(values),
         plain(values.signed(USAGE_IN_CURRENCY)),
         Ascii.toUpperCase(RowValues.needed(CURRENCY, values.name(CURRENCY))));
+  }
+
+  /** A fee or a rebate may have none. */
+  private static String quantity(RowValues values) {
+    return values.name(USAGE) == null && !values.keyword(BILLING_TYPE).equals("CONSUMPTION")
+        ? "0"
+        : plain(values.signed(USAGE));
   }
 
   /** Older rows call every service COMPUTE, and a fee or a rebate may name none. */

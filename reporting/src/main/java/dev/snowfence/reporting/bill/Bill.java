@@ -2,12 +2,16 @@ package dev.snowfence.reporting.bill;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Range;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.prices.Invoice;
 import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.core.prices.PricedLine;
+import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.Source;
@@ -162,6 +166,22 @@ public final class Bill {
   /** What the lines of storage and transfer are made of. */
   public List<ByteUsage> bytes() {
     return bytes;
+  }
+
+  /** The days on which queries used a warehouse, but that have no line for warehouses. */
+  public ImmutableSortedSet<LocalDate> daysWithoutMeter(DatabaseSession session) {
+    SetMultimap<String, LocalDate> days = HashMultimap.create();
+    session.forEach(
+        Sql.of("SELECT DISTINCT account, hour_ms / " + UtcDays.DAY_MS + " FROM warehouse_hours")
+            .then("WHERE nanocredits > 0 AND")
+            .then(filter.onWholeDays()),
+        row -> days.put(row.getString(1), LocalDate.ofEpochDay(row.getLong(2))));
+    days.keySet().removeIf(account -> !filter.accepts(Dimension.ACCOUNT, account));
+    lines.stream()
+        .map(PricedLine::usage)
+        .filter(line -> line.service().equals(ServiceNames.WAREHOUSES))
+        .forEach(line -> days.remove(line.account(), line.day()));
+    return ImmutableSortedSet.copyOf(days.values());
   }
 
   /** Prices usage that is not on the bill yet. */

@@ -194,6 +194,8 @@ class WholeBillTest {
                     AllSpend.soFar(
                         session, PriceList.of(fixture.prices), Set.of(), SpendFilter.NONE));
 
+    assertThat(fixture.report(CHARGEBACK, EVERYTHING).notes())
+        .anyMatch(note -> note.contains("missing or incomplete for 2026-09-02"));
     assertThat(shares)
         .extracting(
             share ->

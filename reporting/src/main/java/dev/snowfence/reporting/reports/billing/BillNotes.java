@@ -12,8 +12,11 @@ import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.Source;
 import dev.snowfence.reporting.bill.Bill;
+import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn;
 import dev.snowfence.reporting.print.RoundedValues;
+import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.spend.MissingMeter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -32,7 +35,15 @@ final class BillNotes {
   /**
    * @param lines those of the bill's lines that the total has some of
    */
-  static List<String> of(Bill bill, List<PricedLine> lines, PriceList prices) {
+  static Report noted(Report report, ReportInput input, Bill bill, List<PricedLine> lines) {
+    Report noted = report.withNotes(of(bill, lines, input.prices()));
+    return lines.isEmpty()
+        ? noted
+        : new MissingMeter(bill.daysWithoutMeter(input.session()))
+            .noted(noted, "The warehouses are left out there. Wait a day, or export again.");
+  }
+
+  private static List<String> of(Bill bill, List<PricedLine> lines, PriceList prices) {
     List<String> notes = new ArrayList<>();
     if (bill.hasAmbiguousInvoice()) {
       notes.add(

@@ -51,9 +51,8 @@ public final class BillReport {
         comparing(PricedLine::usage, comparing(BillLine::day).thenComparing(BillLine::account))
             .thenComparing(dearestFirst);
     Set<BillLine> partial = partial(input.session(), Lists.transform(lines, PricedLine::usage));
-    return input
-        .report(columns(partial), lines, dearestFirst, inOrder)
-        .withNotes(BillNotes.of(bill, lines, input.prices()))
+    return BillNotes.noted(
+            input.report(columns(partial), lines, dearestFirst, inOrder), input, bill, lines)
         .withNoteIf(
             !partial.isEmpty(),
             "The hourly meter seems to start part way through a partial day. An earlier export or METERING_DAILY_HISTORY completes it.");

@@ -155,9 +155,8 @@ public final class ChargebackReport {
     Set<String> services = shares.stream().map(SpendShare::service).collect(toSet());
     List<PricedLine> lines =
         bill.lines().stream().filter(line -> services.contains(line.usage().service())).toList();
-    return input
-        .report(columns(), List.copyOf(rows.values()), rank, inOrder)
-        .withNotes(BillNotes.of(bill, lines, input.prices()));
+    return BillNotes.noted(
+        input.report(columns(), List.copyOf(rows.values()), rank, inOrder), input, bill, lines);
   }
 
   /**
