@@ -121,9 +121,12 @@ final class DemoNarrator implements AutoCloseable {
   void showSaving(DemoSaving saving) {
     out.println();
     say(
-        "Saved: %s credits by %s, while watching cost %s. This is known only because the account is simulated: the same story was played again without Snowfence. On a real account it could only be estimated. Stopped work may have to run again, which is not counted."
+        "Saved: %s credits%s by %s, while watching cost %s. This is known only because the account is simulated: the same story was played again without Snowfence. On a real account it could only be estimated. Stopped work may have to run again, which is not counted."
             .formatted(
                 Credits.rounded(saving.avoided()),
+                saving.avoidedAi() == 0
+                    ? ""
+                    : " and " + Credits.rounded(saving.avoidedAi()) + " AI credits",
                 TIME.format(clock.instant()),
                 Credits.rounded(saving.watching())));
   }

@@ -60,6 +60,7 @@ public final class SimulatedBill {
 
   private final DelayedRows usage;
   private final SimulatedInvoice invoice;
+  private final Map<String, BigDecimal> usedByService = new HashMap<>();
   private final Map<Entry, Long> unpublished = new LinkedHashMap<>();
   private final Map<Day, Map<Entry, Use>> days = new HashMap<>();
   private final Set<Entry> changed = new LinkedHashSet<>();
@@ -77,8 +78,14 @@ public final class SimulatedBill {
     return VIEWS.contains(view) || OBJECT_VIEWS.containsValue(view);
   }
 
+  /** All that a service has used, with no view's delay. */
+  public BigDecimal creditsUsed(String service) {
+    return usedByService.getOrDefault(service, BigDecimal.ZERO);
+  }
+
   public void useService(String service, String entity, Instant at, BigDecimal credits) {
     Entry entry = new Entry(service, null, entity, at.truncatedTo(ChronoUnit.HOURS));
+    usedByService.merge(service, credits, BigDecimal::add);
     unpublished.merge(entry, credits.movePointRight(9).longValueExact(), Long::sum);
   }
 
