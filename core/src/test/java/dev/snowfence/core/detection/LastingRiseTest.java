@@ -62,9 +62,9 @@ class LastingRiseTest {
   }
 
   @Test
-  void oneDearNightBelowItsLimitAndASlightlyRaisedOneAreNoRise() {
+  void oneDearNightBelowItsLimitAndSomeSlightlyRaisedOnesAreNoRise() {
     UsualWeeks weeks =
-        new UsualWeeks(33).nightly("orders", 2, day -> day == 30 ? 139 : day == 31 ? 111 : 100);
+        new UsualWeeks(34).nightly("orders", 2, day -> day < 30 ? 4 : day == 30 ? 8.9 : 5.4);
     assertThat(weeks.imported().incidents()).isEmpty();
   }
 
