@@ -44,4 +44,14 @@ public final class ObjectTags {
             .map(ObjectTagRow::getValue)
             .orElse(null);
   }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ObjectTags that && readings.equals(that.readings);
+  }
+
+  @Override
+  public int hashCode() {
+    return readings.hashCode();
+  }
 }
