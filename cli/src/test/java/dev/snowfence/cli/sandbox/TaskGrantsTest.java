@@ -1,4 +1,5 @@
 package dev.snowfence.cli.sandbox;
+import dev.snowfence.sandbox.access.AccessControl;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,6 +31,8 @@ class TaskGrantsTest {
       addTask(sandbox, "LAKE.RAW.EARLY", "LOADER");
       SandboxSetup.prepare(sandbox, Scenario.DYNAMIC_TABLE, file, Path.of("data"));
       assertThat(mayCancel(sandbox, "LAKE.RAW.EARLY")).isTrue();
+      AccessControl.Rights reader = sandbox.read(it -> it.access().rightsOf(Securable.role("SNOWFENCE_READER")));
+      assertThat(reader.seesInSchema(Securable.Kind.TASK.named("LAKE.RAW.EARLY"))).isTrue();
 
       addTask(sandbox, "SHOP.RAW.LATE", "SALES");
       now = now.plus(Duration.ofMinutes(61));

@@ -221,8 +221,7 @@ public final class HourSummaries {
 
   private static @Nullable String runOf(SeriesKind kind, QueryRow row, Labels labels) {
     if (TaskLabels.isTask(labels)) {
-      // Its runs may follow each other with no pause, and a procedure's statements share a session.
-      return requireNonNullElse(row.getSessionId(), row.getQueryId());
+      return TaskLabels.invocation(row);
     }
     return switch (kind) {
       case WORKLOAD -> {

@@ -1,4 +1,6 @@
 package dev.snowfence.core.runs;
+import static java.util.Objects.requireNonNullElse;
+import dev.snowfence.events.QueryRow;
 
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.WorkloadKind;
@@ -21,6 +23,11 @@ public final class TaskLabels {
         .setWorkloadName(task)
         .setTask(task)
         .build();
+  }
+
+  /** A task's runs may follow each other with no pause. A procedure's statements share a session. */
+  public static String invocation(QueryRow row) {
+    return requireNonNullElse(row.getSessionId(), row.getQueryId());
   }
 
   public static boolean isTask(Labels labels) {

@@ -1,4 +1,5 @@
 package dev.snowfence.core.sources;
+import static dev.snowfence.core.rows.ViewColumn.SCHEDULED_TIME;
 
 import static dev.snowfence.core.rows.RowValues.needed;
 import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Which task ran a query. */
 final class TaskHistoryView {
   private static final ViewColumn COMPLETED_TIME = ViewColumn.time("COMPLETED_TIME");
-  private static final ViewColumn SCHEDULED_TIME = ViewColumn.time("SCHEDULED_TIME");
+  
 
   /** A task that waits on a stream is mostly skipped, and those rows are left in Snowflake. */
   private static final String RUNS =
@@ -32,7 +33,7 @@ final class TaskHistoryView {
           .delay(Duration.ofMinutes(45))
           .forDetection(row -> List.of(row.getCompletedAt()))
           .exportNeeds(QUERY_ID, DATABASE_NAME, SCHEMA_NAME, NAME, COMPLETED_TIME)
-          .recognisedBy(header -> header.has(NAME) && header.hasAny(COMPLETED_TIME, SCHEDULED_TIME))
+          .exportMayAdd(SCHEDULED_TIME).recognisedBy(header -> header.has(NAME) && header.has(QUERY_ID) && header.hasAny(COMPLETED_TIME, SCHEDULED_TIME))
           .build();
 
   private TaskHistoryView() {}

@@ -81,6 +81,10 @@ class TaskWorkloadsTest {
             "child snowflake_task:" + MERGE,
             "model dbt:model.shop.orders@prod",
             "other user:ANA");
+    assertThat(pipeline.latest(Topics.QUERY_COSTS).values())
+        .filteredOn(cost -> cost.getQuery().getLabels().getTask() != null)
+        .extracting(cost -> cost.getQuery().getNotes().getInvocation())
+        .containsExactly("7", "7");
   }
 
   @Test

@@ -36,7 +36,7 @@ public final class CsvHeader implements ViewHeader {
 
   /** These mark usage views that are not read, and that share columns with those that are. */
   private static final ImmutableSet<String> OF_OTHER_VIEWS =
-      ImmutableSet.of("SCHEDULEDTIME", "NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
+      ImmutableSet.of( "NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
 
   private final CsvLine line;
   private final int width;
@@ -121,9 +121,10 @@ public final class CsvHeader implements ViewHeader {
     if (ofOtherView || !namesColumns()) {
       return Optional.empty();
     }
-    // Events have a query id and a warehouse too, but are never query history.
+    // Events and scheduled runs have a query id too, but are never query history.
     return UsageView.ofHeader(this)
-        .filter(view -> !has(EVENT_NAME) || view == UsageView.WAREHOUSE_EVENTS_HISTORY);
+        .filter(view -> !has(EVENT_NAME) || view == UsageView.WAREHOUSE_EVENTS_HISTORY)
+.filter(view -> !has(ViewColumn.SCHEDULED_TIME) || view == UsageView.TASK_HISTORY);
   }
 
   /** The columns to add before the file can be read as that view. */
