@@ -1,5 +1,4 @@
 package dev.snowfence.cli.sandbox;
-import dev.snowfence.sandbox.access.AccessControl;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.snowfence.cli.ReusedRsaKeys;
 import dev.snowfence.cli.Terminal;
 import dev.snowfence.sandbox.Sandbox;
+import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.account.SubmittedStatement;
 import dev.snowfence.sandbox.scenario.Scenario;
@@ -31,7 +31,8 @@ class TaskGrantsTest {
       addTask(sandbox, "LAKE.RAW.EARLY", "LOADER");
       SandboxSetup.prepare(sandbox, Scenario.DYNAMIC_TABLE, file, Path.of("data"));
       assertThat(mayCancel(sandbox, "LAKE.RAW.EARLY")).isTrue();
-      AccessControl.Rights reader = sandbox.read(it -> it.access().rightsOf(Securable.role("SNOWFENCE_READER")));
+      AccessControl.Rights reader =
+          sandbox.read(it -> it.access().rightsOf(Securable.role("SNOWFENCE_READER")));
       assertThat(reader.seesInSchema(Securable.Kind.TASK.named("LAKE.RAW.EARLY"))).isTrue();
 
       addTask(sandbox, "SHOP.RAW.LATE", "SALES");

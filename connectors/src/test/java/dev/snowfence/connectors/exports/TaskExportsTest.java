@@ -1,6 +1,7 @@
 package dev.snowfence.connectors.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.snowfence.events.TaskRunRow;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,7 +26,8 @@ class TaskExportsTest {
 
     assertThat(result.facts())
         .filteredOn(TaskRunRow.class::isInstance)
-        .containsExactly(new TaskRunRow("q1", "LAKE.ETL.\"merge\"", Instant.parse("2026-10-20T09:05:00Z")));
+        .containsExactly(
+            new TaskRunRow("q1", "LAKE.ETL.\"merge\"", Instant.parse("2026-10-20T09:05:00Z")));
     assertThat(result.rejections()).singleElement().asString().contains("DATABASE_NAME");
   }
 }

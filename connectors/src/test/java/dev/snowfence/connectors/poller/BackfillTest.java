@@ -43,9 +43,9 @@ class BackfillTest extends PollerFixture {
     assertThat(events(QueryRow.class))
         .allMatch(event -> event.getOrigin().getWriter() == Writer.BACKFILL);
     assertThat(facts(PollEnd.class).get(0).getReads())
-        .hasSize(12)
+        .hasSize(19)
         .allMatch(read -> read.getFrom().equals(at("-840h")) && read.getTo().equals(at("-792h")));
-    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(48);
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(76);
   }
 
   @Test
@@ -58,8 +58,8 @@ class BackfillTest extends PollerFixture {
     pollAt("1h");
 
     assertThat(queryIds()).hasSize(365);
-    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(statements + 7);
-    assertThat(lastEnd().getReads()).extracting(SourceRead::getFrom).allMatch(at("-10h")::isBefore);
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(statements + 9);
+    assertThat(lastEnd().getReads()).extracting(SourceRead::getFrom).allMatch(at("-15h")::isBefore);
     assertThat(log.latest(Topics.POSITIONS).values().stream().mapToInt(bytes -> bytes.length).sum())
         .isLessThan(4_500);
   }
@@ -84,7 +84,7 @@ class BackfillTest extends PollerFixture {
     pollAt("0s");
 
     assertThat(queryIds()).containsExactlyInAnyOrderElementsOf(queries);
-    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(84);
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(133);
     RangeSet<Instant> stored = TreeRangeSet.create();
     for (PollEnd end : facts(PollEnd.class)) {
       end.getReads().stream()
@@ -141,7 +141,7 @@ class BackfillTest extends PollerFixture {
     pollAt("0s");
 
     assertThat(facts(AttributionRow.class)).hasSize(10);
-    assertThat(lastEnd().getReads()).hasSize(11);
+    assertThat(lastEnd().getReads()).hasSize(18);
     assertThat(lastEnd().getProblems())
         .extracting(SourceProblem::getSource)
         .containsExactly(Source.QUERY_HISTORY);
@@ -181,7 +181,7 @@ class BackfillTest extends PollerFixture {
     sandbox.timeOutStatement(1);
 
     pollAt("0s");
-    assertThat(lastEnd().getProblems()).hasSize(11);
+    assertThat(lastEnd().getProblems()).hasSize(12);
     pollAt("1m");
 
     assertThat(queryIds()).isEqualTo(queries);

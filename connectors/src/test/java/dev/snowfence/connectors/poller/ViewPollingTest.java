@@ -72,7 +72,7 @@ class ViewPollingTest extends PollerFixture {
     assertThat(events()).extracting(event -> event.getOrigin().getPoll()).isEqualTo(ended);
     assertThat(lastEnd().getReads())
         .extracting(SourceRead::getSource, SourceRead::getTo)
-        .startsWith(
+        .containsSubsequence(
             tuple(Source.QUERY_HISTORY, at("-45m")),
             tuple(Source.QUERY_ATTRIBUTION_HISTORY, at("-8h")),
             tuple(Source.WAREHOUSE_METERING_HISTORY, at("-3h")),
@@ -84,7 +84,8 @@ class ViewPollingTest extends PollerFixture {
             tuple(Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY, at("-5m")),
             tuple(Source.STORAGE_USAGE, at("-2h")),
             tuple(Source.DATABASE_STORAGE_USAGE_HISTORY, at("-3h")),
-            tuple(Source.DATA_TRANSFER_HISTORY, at("-2h")));
+            tuple(Source.DATA_TRANSFER_HISTORY, at("-2h")),
+            tuple(Source.TASK_HISTORY, at("-45m")));
 
     watchUntil("10h");
 

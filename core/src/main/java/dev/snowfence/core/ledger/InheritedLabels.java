@@ -39,7 +39,10 @@ final class InheritedLabels {
   static QueryRow ofTask(QueryRow row, TaskRunRow run) {
     return row.getLabels().getWorkloadKind().compareTo(WorkloadKind.TAG) < 0
         ? row
-        : relabelled(row, TaskLabels.of(run.getTask(), row.getLabels()), RunNotes.newBuilder(row.getNotes()).setInvocation(TaskLabels.invocation(row)).build());
+        : relabelled(
+            row,
+            TaskLabels.of(run.getTask(), row.getLabels()),
+            RunNotes.newBuilder(row.getNotes()).setInvocation(TaskLabels.invocation(row)).build());
   }
 
   static QueryRow refreshing(QueryRow row, RefreshRow refresh) {

@@ -54,7 +54,7 @@ public final class ViewColumn {
   public static final ViewColumn CONTRACT_NUMBER = text("CONTRACT_NUMBER");
   public static final ViewColumn EVENT_NAME = text("EVENT_NAME");
   public static final ViewColumn TIMESTAMP = time("TIMESTAMP");
- public static final ViewColumn SCHEDULED_TIME = time("SCHEDULED_TIME");
+  public static final ViewColumn SCHEDULED_TIME = time("SCHEDULED_TIME");
 
   /** How the column is read: as text, as an instant, or as a whole or a decimal number. */
   public enum Type {

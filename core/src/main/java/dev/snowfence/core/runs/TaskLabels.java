@@ -1,8 +1,9 @@
 package dev.snowfence.core.runs;
+
 import static java.util.Objects.requireNonNullElse;
-import dev.snowfence.events.QueryRow;
 
 import dev.snowfence.events.Labels;
+import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.WorkloadKind;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,9 @@ public final class TaskLabels {
         .build();
   }
 
-  /** A task's runs may follow each other with no pause. A procedure's statements share a session. */
+  /**
+   * A task's runs may follow each other with no pause. A procedure's statements share a session.
+   */
   public static String invocation(QueryRow row) {
     return requireNonNullElse(row.getSessionId(), row.getQueryId());
   }

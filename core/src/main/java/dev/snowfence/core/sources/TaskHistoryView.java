@@ -1,10 +1,10 @@
 package dev.snowfence.core.sources;
-import static dev.snowfence.core.rows.ViewColumn.SCHEDULED_TIME;
 
 import static dev.snowfence.core.rows.RowValues.needed;
 import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
 import static dev.snowfence.core.rows.ViewColumn.NAME;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_ID;
+import static dev.snowfence.core.rows.ViewColumn.SCHEDULED_TIME;
 import static dev.snowfence.core.rows.ViewColumn.SCHEMA_NAME;
 
 import dev.snowfence.core.rows.RowValues;
@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Which task ran a query. */
 final class TaskHistoryView {
   private static final ViewColumn COMPLETED_TIME = ViewColumn.time("COMPLETED_TIME");
-  
 
   /** A task that waits on a stream is mostly skipped, and those rows are left in Snowflake. */
   private static final String RUNS =
@@ -33,7 +32,12 @@ final class TaskHistoryView {
           .delay(Duration.ofMinutes(45))
           .forDetection(row -> List.of(row.getCompletedAt()))
           .exportNeeds(QUERY_ID, DATABASE_NAME, SCHEMA_NAME, NAME, COMPLETED_TIME)
-          .exportMayAdd(SCHEDULED_TIME).recognisedBy(header -> header.has(NAME) && header.has(QUERY_ID) && header.hasAny(COMPLETED_TIME, SCHEDULED_TIME))
+          .exportMayAdd(SCHEDULED_TIME)
+          .recognisedBy(
+              header ->
+                  header.has(NAME)
+                      && header.has(QUERY_ID)
+                      && header.hasAny(COMPLETED_TIME, SCHEDULED_TIME))
           .build();
 
   private TaskHistoryView() {}

@@ -207,9 +207,15 @@ class ConfigurationTest {
         .contains("with no * or comma", "the same warehouse", "hold must be until_undone, or");
 
     String tasks = yaml.replace("warehouses:", "serverless_tasks:");
-    assertThat(read(tasks.formatted("lake.etl.merge: approval")).account(null).actuator().arming().armedTasks())
+    assertThat(
+            read(tasks.formatted("lake.etl.merge: approval"))
+                .account(null)
+                .actuator()
+                .arming()
+                .armedTasks())
         .isEqualTo(Map.of("LAKE.ETL.MERGE", WarehousePermission.Mode.APPROVAL));
-    assertThat(String.join("\n", problems(tasks.formatted("MERGE: automatic")))).contains("DATABASE.SCHEMA.TASK");
+    assertThat(String.join("\n", problems(tasks.formatted("MERGE: automatic"))))
+        .contains("DATABASE.SCHEMA.TASK");
   }
 
   private List<String> problems(String yaml) {

@@ -36,7 +36,7 @@ public final class CsvHeader implements ViewHeader {
 
   /** These mark usage views that are not read, and that share columns with those that are. */
   private static final ImmutableSet<String> OF_OTHER_VIEWS =
-      ImmutableSet.of( "NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
+      ImmutableSet.of("NUMFILESSCANNED", "ELIGIBLEQUERYACCELERATIONTIME");
 
   private final CsvLine line;
   private final int width;
@@ -124,7 +124,7 @@ public final class CsvHeader implements ViewHeader {
     // Events and scheduled runs have a query id too, but are never query history.
     return UsageView.ofHeader(this)
         .filter(view -> !has(EVENT_NAME) || view == UsageView.WAREHOUSE_EVENTS_HISTORY)
-.filter(view -> !has(ViewColumn.SCHEDULED_TIME) || view == UsageView.TASK_HISTORY);
+        .filter(view -> !has(ViewColumn.SCHEDULED_TIME) || view == UsageView.TASK_HISTORY);
   }
 
   /** The columns to add before the file can be read as that view. */
