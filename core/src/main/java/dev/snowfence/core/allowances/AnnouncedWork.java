@@ -1,6 +1,7 @@
 package dev.snowfence.core.allowances;
 
 import dev.snowfence.core.history.SeriesCatalogue;
+import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.history.SpendHistoryReader.Share;
@@ -100,6 +101,16 @@ final class AnnouncedWork implements ExpectedSpend {
     return ExtraSpend.within(whole, work, spending, first, last);
   }
 
+  /** Work that was announced for no particular warehouse is looked for in the last week. */
+  boolean mayRunHere(long hour) {
+    return firstHour <= hour
+        && hour <= lastHour
+        && !hasPassedLimit(hour)
+        && (expectation.getWarehouse() != null
+            || spending.workloads(SeriesCatalogue.QUERIES, hour - Shortfall.WEEK, hour).stream()
+                .anyMatch(this::isNamed));
+  }
+
   boolean isExceededBy(JudgedSpend spend) {
     return spend.first() <= lastHour && hasPassedLimit(spend.last()) && isAbout(spend);
   }
@@ -113,6 +124,8 @@ final class AnnouncedWork implements ExpectedSpend {
       return Optional.empty();
     }
     long here = extraOn(spending, hour);
+    // A period may be longer than the timeline from which the overrun's spend is taken.
+    long first = Math.max(firstHour, hour - SeriesTimeline.DAYS * EpochHours.A_DAY);
     return spending.shares(hour, hour).stream()
         .filter(share -> share.credits() > 0 && share.series().getKind() != SeriesKind.PATTERN)
         .filter(this::isNamed)
@@ -122,9 +135,7 @@ final class AnnouncedWork implements ExpectedSpend {
         .map(
             series ->
                 new ExpectedWork.Overrun(
-                    series,
-                    (int) (hour - firstHour + 1),
-                    extra(spending, series).usual(firstHour, hour)));
+                    series, (int) (hour - first + 1), extra(spending, series).usual(first, hour)));
   }
 
   private boolean hasPassedLimit(long hour) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Range;
 import dev.snowfence.core.services.ServiceObject;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.events.Action;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.Expectation;
 import dev.snowfence.events.Incident;
@@ -80,14 +81,16 @@ public final class Expectations {
     return !now.isBefore(requireNonNullElse(expectation.getUntil(), Instant.MAX));
   }
 
-  /** A command on a DAG or a whole warehouse does not say whose work it would stop. */
+  /** A hold, or a command on a DAG or a whole warehouse, does not say whose work it would stop. */
   public static boolean mayCover(Expectation expectation, Command command, Instant now) {
     Labels labels = command.getLabels();
     return expectation.getAccount().equals(command.getAccount())
         && firstHour(expectation) <= EpochHours.of(now)
         && !hasEnded(expectation, now)
         && NamePatterns.match(expectation.getWarehouse(), command.getWarehouse())
-        && (labels.getWorkload() == null || matches(expectation, labels));
+        && (command.getAction() == Action.HOLD_WAREHOUSE
+            || labels.getWorkload() == null
+            || matches(expectation, labels));
   }
 
   static boolean matches(Expectation expectation, Labels labels) {

@@ -21,7 +21,7 @@ public final class ExpectedWork {
   /**
    * A series that has taken announced work past its limit.
    *
-   * @param hours how many have passed since the period began
+   * @param hours how many have passed since the period began, up to five weeks
    * @param usual what the series usually spends in them
    */
   public record Overrun(Series series, int hours, long usual) {}
@@ -80,6 +80,11 @@ public final class ExpectedWork {
         .filter(each -> each.isExceededBy(spend))
         .map(AnnouncedWork::expectation)
         .findFirst();
+  }
+
+  /** Whether announced work that is within its period and its limit may use this warehouse. */
+  public boolean mayRunHere(long hour) {
+    return announced.stream().anyMatch(each -> each.mayRunHere(hour));
   }
 
   public List<Overrun> overruns(long hour) {

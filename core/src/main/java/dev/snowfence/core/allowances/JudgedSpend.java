@@ -1,5 +1,6 @@
 package dev.snowfence.core.allowances;
 
+import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.state.Series;
 
@@ -11,4 +12,9 @@ import dev.snowfence.state.Series;
  * @param last its last hour
  */
 public record JudgedSpend(
-    IncidentKind kind, Series culprit, Series measured, long first, long last) {}
+    IncidentKind kind, Series culprit, Series measured, long first, long last) {
+  /** The same hours of a part of it. */
+  public JudgedSpend of(Series part) {
+    return new JudgedSpend(kind, SeriesCatalogue.workloadOf(part), part, first, last);
+  }
+}

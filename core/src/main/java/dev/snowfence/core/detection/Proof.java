@@ -7,9 +7,9 @@ import java.util.List;
  *
  * @param hours over how many both are summed, or {@link AnomalyMeasure#ONE_RUN}
  * @param explained the most that anything in the work's record accounts for
- * @param queryIds the dearest query of each run that has reached the threshold on its own
+ * @param runs the name of each run that has reached the threshold on its own
  */
-public record Proof(int hours, long spent, long explained, long threshold, List<String> queryIds) {
+public record Proof(int hours, long spent, long explained, long threshold, List<String> runs) {
   public boolean isMet() {
     return spent >= threshold;
   }

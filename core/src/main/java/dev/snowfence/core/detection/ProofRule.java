@@ -15,6 +15,7 @@ import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.WorkloadKind;
+import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesKind;
 import java.util.Collection;
 import java.util.List;
@@ -29,23 +30,32 @@ import java.util.stream.LongStream;
 public final class ProofRule {
   private static final long SAME_POLL_MS = 50_000;
 
+  final SpendHistoryReader spending;
+  final ExpectedWork expected;
+  final JudgedSpend spend;
+  private final SourceCoverage coverage;
   private final AccountHistory account;
   private final Incident incident;
   private final DetectionThreshold threshold;
   private final SeriesPast past;
   private final SeriesTimeline timeline;
-  private final Allowances allowances;
   private final long startHour;
-  private final ExpectedWork expected;
-  private final JudgedSpend spend;
 
-  private ProofRule(
+  /** Those since the incident began, or the last day of them. */
+  private final int hours;
+
+  /**
+   * @param spend measures the work that a command would stop, up to its last abnormal hour
+   */
+  public ProofRule(
       SpendHistoryReader spending,
       SourceCoverage coverage,
       ExpectedWork expected,
       JudgedSpend spend,
       Incident incident,
       DetectionThreshold threshold) {
+    this.spending = spending;
+    this.coverage = coverage;
     this.expected = expected;
     this.spend = spend;
     this.incident = incident;
@@ -53,27 +63,39 @@ public final class ProofRule {
     account = spending.account();
     past = new SeriesPast(account, coverage, spend.measured(), spend.last());
     timeline = past.timeline();
-    allowances = new Allowances(spending, coverage);
     startHour = EpochHours.of(incident.getStartedAt());
+    hours = (int) Math.max(1, Math.min(EpochHours.A_DAY, spend.last() - startHour + 1));
   }
 
-  /**
-   * How near an incident is to a command.
-   *
-   * @param spend measures the work that a command would stop, up to its last abnormal hour
-   */
-  public static Proof of(
-      SpendHistoryReader spending,
-      SourceCoverage coverage,
-      ExpectedWork expected,
-      JudgedSpend spend,
-      Incident incident,
-      DetectionThreshold threshold) {
-    ProofRule rule = new ProofRule(spending, coverage, expected, spend, incident, threshold);
+  /** How near the incident is to a command. */
+  public Proof proof() {
     return switch (incident.getKind()) {
-      case RUNAWAY_QUERY, DEARER_RUN -> rule.ofRun();
-      case NEW_WORKLOAD, MORE_RUNS, OFF_PATTERN, IDLE, RESIZED -> rule.ofHours();
+      case RUNAWAY_QUERY, DEARER_RUN -> ofRun();
+      case NEW_WORKLOAD, MORE_RUNS, OFF_PATTERN, IDLE, RESIZED -> ofHours();
     };
+  }
+
+  /** The same hours of a part of the work. */
+  ProofRule of(Series part) {
+    return new ProofRule(spending, coverage, expected, spend.of(part), incident, threshold);
+  }
+
+  long firstHour() {
+    return spend.last() - hours + 1;
+  }
+
+  long spent() {
+    return timeline.credits().over(hours, spend.last());
+  }
+
+  /** With what is allowed today. */
+  long usual() {
+    long forecast = spent() - past.excess(hours);
+    return forecast + allowed(firstHour(), forecast);
+  }
+
+  long excess() {
+    return spent() - usual();
   }
 
   private Proof ofRun() {
@@ -92,8 +114,10 @@ public final class ProofRule {
                 .mapToLong(run -> run.comparable(timeline.isEstimated()))
                 .max()
                 .orElse(0),
-            highest(history().peaks().values()),
-            usual + allowed(EpochHours.of(from), usual),
+            asEstimated(
+                Math.max(
+                    highest(history().peaks().values()),
+                    usual + allowed(EpochHours.of(from), usual))),
             ofItsKind(DailyHistory::peaks));
     long least = least(explained, threshold.limit(usual, Baseline.LEAST_MULTIPLE));
     return new Proof(
@@ -103,23 +127,19 @@ public final class ProofRule {
         least,
         latest.stream()
             .filter(run -> run.credits() >= least)
-            .map(run -> run.top().getTopQuery())
+            .map(run -> run.top().getRun())
             .toList());
   }
 
-  /** Over the hours since the incident began, or the last day of them. */
   private Proof ofHours() {
-    long last = timeline.last();
-    int hours = (int) Math.max(1, Math.min(EpochHours.A_DAY, last - startHour + 1));
-    long spent = timeline.credits().over(hours, last);
-    long forecast = spent - past.excess(hours);
-    long usual = forecast + allowed(last - hours + 1, forecast);
+    long spent = spent();
+    long usual = usual();
     // A suspend of an idle warehouse harms nobody, so an earlier night left running excuses
     // nothing.
     long explained =
         incident.getKind() == IncidentKind.IDLE
             ? usual
-            : Longs.max(usual, dearestStretch(hours), ofItsKind(DailyHistory::credits));
+            : Longs.max(usual, dearestStretch(), ofItsKind(DailyHistory::credits));
     return new Proof(hours, spent, explained, least(explained, spent), List.of());
   }
 
@@ -132,7 +152,10 @@ public final class ProofRule {
             spend.measured(),
             Math.min(first, spend.last()),
             spend.last());
-    return allowances.of(timeline, first, usual).plus(expected.allowance(since)).expected();
+    return new Allowances(spending, coverage)
+        .of(timeline, first, usual)
+        .plus(expected.allowance(since))
+        .expected();
   }
 
   /** Passing a limit that a person has stated is proof. A usual run is spared even then. */
@@ -142,7 +165,7 @@ public final class ProofRule {
   }
 
   /** Of older days only the totals are known, and all of a day's excess may have come at once. */
-  private long dearestStretch(int hours) {
+  private long dearestStretch() {
     SeriesTimeline.Sums credits = timeline.comparable();
     long recent =
         LongStream.range(timeline.first(), startHour)
@@ -151,7 +174,17 @@ public final class ProofRule {
             .orElse(0);
     Collection<Long> days = history().credits().values();
     long ordinary = recent == 0 ? 0 : Ranks.lowerMedian(days.stream().mapToLong(Long::longValue));
-    return Math.max(recent, highest(days) - ordinary);
+    return Math.max(recent, asEstimated(highest(days) - ordinary));
+  }
+
+  /** Older days are known only as attributed, and this work's estimates may always run higher. */
+  private long asEstimated(long attributed) {
+    int before = (int) (startHour - timeline.first());
+    long credits = timeline.credits().over(before, startHour - 1);
+    return credits <= 0
+        ? attributed
+        : Math.round(
+            attributed * ((double) timeline.comparable().over(before, startHour - 1) / credits));
   }
 
   /**

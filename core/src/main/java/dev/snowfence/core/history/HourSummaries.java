@@ -63,7 +63,8 @@ public final class HourSummaries {
                       .sum()
                   >= LEAST_PATTERN) {
             boolean labelled = pattern || kind == SeriesKind.WORKLOAD;
-            Labels labels = labelled ? labelsIn(series, own.get(0)) : null;
+            Labels labels =
+                labelled ? labelsIn(series, own.get(0).query().row(), own.get(0).labels()) : null;
             summaries.add(new SeriesSummary(series, labels, ofQueries(series, hour, own, rates)));
           }
         });
@@ -71,11 +72,10 @@ public final class HourSummaries {
   }
 
   /** A query's own labels, except in its task's series. */
-  private static Labels labelsIn(Series series, QueryCharge charge) {
-    return TaskLabels.isTask(charge.labels())
-            && series.getName().equals(charge.labels().getWorkload())
-        ? charge.labels()
-        : charge.query().row().getLabels();
+  private static Labels labelsIn(Series series, QueryRow row, Labels inherited) {
+    return TaskLabels.isTask(inherited) && series.getName().equals(inherited.getWorkload())
+        ? inherited
+        : row.getLabels();
   }
 
   private static SeriesHour ofQueries(
@@ -101,7 +101,7 @@ public final class HourSummaries {
       credits += cost;
       estimated += charge.amount().getEstimatedNanocredits();
       asEstimated += estimate;
-      Labels labels = labelsIn(series, charge);
+      Labels labels = labelsIn(series, row, charge.labels());
       scheduled += RunId.isScheduled(labels.getWorkloadKind()) ? cost : 0;
       queries += (int) charge.amount().getQueries();
       failed += row.getStatus() == QueryStatus.FAILED ? (int) charge.amount().getQueries() : 0;
@@ -109,7 +109,7 @@ public final class HourSummaries {
       from = Math.min(from, span.from());
       to = Math.max(to, span.to());
       due = Math.max(due, charge.query().polledDue());
-      String run = runOf(series.getKind(), row, labels);
+      String run = runOf(series, row, charge.labels());
       if (run != null && span.from() < TimeSpan.ofHour(hour).to()) {
         parts.add(
             new RunPart(
@@ -219,11 +219,13 @@ public final class HourSummaries {
         null);
   }
 
-  private static @Nullable String runOf(SeriesKind kind, QueryRow row, Labels labels) {
+  /** The name of the series' run that a query is part of. A meter has no runs. */
+  public static @Nullable String runOf(Series series, QueryRow row, Labels inherited) {
+    Labels labels = labelsIn(series, row, inherited);
     if (TaskLabels.isTask(labels)) {
       return TaskLabels.invocation(row);
     }
-    return switch (kind) {
+    return switch (series.getKind()) {
       case WORKLOAD -> {
         RunId id = RunId.of(labels.getDagRun(), row.getNotes().getInvocation());
         yield id.isSingleQuery(labels.getWorkloadKind()) ? row.getQueryId() : id.name();

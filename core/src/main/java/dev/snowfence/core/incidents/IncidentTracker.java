@@ -3,7 +3,9 @@ package dev.snowfence.core.incidents;
 import dev.snowfence.core.allowances.ExpectedWork;
 import dev.snowfence.core.detection.Anomaly;
 import dev.snowfence.core.detection.Detector;
+import dev.snowfence.core.detection.Proof;
 import dev.snowfence.core.detection.ProofRule;
+import dev.snowfence.core.detection.WastefulQueries;
 import dev.snowfence.core.evidence.EvidenceStore;
 import dev.snowfence.core.evidence.WarehouseEvidence;
 import dev.snowfence.core.history.SeriesTimeline;
@@ -212,17 +214,22 @@ public final class IncidentTracker {
       alertIfDue(subject, true, poll);
       return;
     }
+    ProofRule rule =
+        new ProofRule(
+            builder.spending(),
+            poll.coverage,
+            expected,
+            subject.spend(),
+            subject.incident,
+            builder.threshold(subject));
+    Proof proof = rule.proof();
     ActionPolicy.Decision decision =
         ActionPolicy.decide(
             new IncidentContext(
                 subject.stored(),
-                ProofRule.of(
-                    builder.spending(),
-                    poll.coverage,
-                    expected,
-                    subject.spend(),
-                    subject.incident,
-                    builder.threshold(subject)),
+                proof,
+                new WastefulQueries(rule, proof),
+                expected.mayRunHere(EpochHours.of(poll.now())),
                 outcomes.of(warehouse, subject.incident.getId()),
                 new LiveWarehouseView(builder.samples(), poll.coverage),
                 poll.settings,

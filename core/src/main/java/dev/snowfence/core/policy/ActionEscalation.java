@@ -26,11 +26,15 @@ final class ActionEscalation {
   private ActionEscalation() {}
 
   static List<Action> of(IncidentContext context) {
-    return context.settings().getPolicy().stream()
-        .filter(rule -> matches(rule, context.incident()))
-        .findFirst()
-        .map(PolicyRule::getActions)
-        .orElseGet(() -> byCulprit(context));
+    List<Action> actions =
+        context.settings().getPolicy().stream()
+            .filter(rule -> matches(rule, context.incident()))
+            .findFirst()
+            .map(PolicyRule::getActions)
+            .orElseGet(() -> byCulprit(context));
+    return context.hasAnnouncedWork()
+        ? actions.stream().filter(action -> action != HOLD_WAREHOUSE).toList()
+        : actions;
   }
 
   static boolean applies(Action action, IncidentContext context) {
@@ -47,7 +51,12 @@ final class ActionEscalation {
       // A suspend lets running queries finish, and the next one resumes the warehouse.
       case SUSPEND_WAREHOUSE ->
           context.incident().getKind() == IncidentKind.IDLE && context.liveView().isIdle();
-      case HOLD_WAREHOUSE -> !context.incident().getWarehouse().isEmpty();
+      // A loop that is between two tries must wait for its cancel, and not get a hold in its place.
+      case HOLD_WAREHOUSE ->
+          !context.incident().getWarehouse().isEmpty()
+              && (context.incident().getKind() == IncidentKind.IDLE
+                  || !of(context).contains(CANCEL_QUERIES)
+                  || applies(CANCEL_QUERIES, context));
       case UNDO, RELEASE, APPROVE, STOP, RESUME, UNKNOWN -> false;
     };
   }

@@ -10,23 +10,31 @@ import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.Incident;
-import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.Outcome;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.Source;
 import dev.snowfence.state.Episode;
+import dev.snowfence.state.QuerySample;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.StoredIncident;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
-/** An open incident with fresh evidence, and all that is known of it at this moment. */
+/**
+ * An open incident with fresh evidence, and all that is known of it at this moment.
+ *
+ * @param isWasteful which of the culprit's running queries the proof is about
+ * @param hasAnnouncedWork whether work that people have announced may be using the warehouse
+ */
 public record IncidentContext(
     StoredIncident stored,
     Proof proof,
+    Predicate<QuerySample> isWasteful,
+    boolean hasAnnouncedWork,
     List<ActionRecord> outcomes,
     LiveWarehouseView liveView,
     Settings settings,
@@ -108,7 +116,7 @@ public record IncidentContext(
   /** The latest time at which the waste is known to have gone on. */
   Instant evidenceAt() {
     return meteredWhileRunning().stream()
-        .map(QueryRow::getEndedAt)
+        .map(sample -> sample.getRow().getEndedAt())
         .reduce(incident().getEvidenceAt(), Comparators::max);
   }
 
@@ -116,23 +124,19 @@ public record IncidentContext(
    * An adaptive warehouse's query has no rate, and its credits come up to an hour late. Those
    * credits prove the waste, and a live sighting that it goes on.
    */
-  private List<QueryRow> meteredWhileRunning() {
+  private List<QuerySample> meteredWhileRunning() {
     return liveView.meteredWhileRunning(
         stored.getTopQueries(), Math.max(1, floor() / 2), now.minus(SAME_POLL));
   }
 
-  /**
-   * The running queries of the work that makes up the excess. Of a runaway's owner, only the
-   * runaway.
-   */
+  /** The culprit's running queries. Once there is proof, only those that it is about. */
   List<QueryRow> running() {
-    List<QueryRow> running = meteredWhileRunning();
-    if (running.isEmpty()) {
-      Series work = requireNonNullElse(stored.getPattern(), stored.getCulprit());
-      running = liveView.running(work, now.minus(SAME_POLL), incident().getEvidenceAt());
+    Predicate<QuerySample> wanted = proof.isMet() ? isWasteful : sample -> true;
+    List<QuerySample> metered = meteredWhileRunning();
+    if (!metered.isEmpty()) {
+      return metered.stream().filter(wanted).map(QuerySample::getRow).toList();
     }
-    return incident().getKind() == IncidentKind.RUNAWAY_QUERY
-        ? running.stream().filter(row -> proof.queryIds().contains(row.getQueryId())).toList()
-        : running;
+    Series work = requireNonNullElse(stored.getPattern(), stored.getCulprit());
+    return liveView.running(work, now.minus(SAME_POLL), incident().getEvidenceAt(), wanted);
   }
 }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -49,24 +50,26 @@ public record LiveWarehouseView(WarehouseEvidence evidence, SourceCoverage cover
   }
 
   /** The series' queries that were last seen running between two times, both included. */
-  List<QueryRow> running(Series series, Instant since, Instant until) {
+  List<QueryRow> running(
+      Series series, Instant since, Instant until, Predicate<QuerySample> wanted) {
     return LongStream.rangeClosed(EpochHours.of(since.minusMillis(1)), EpochHours.of(until))
         .boxed()
         .flatMap(hour -> evidence.running(series, hour).stream())
+        .filter(sample -> !sample.getRow().getEndedAt().isBefore(since))
+        .filter(sample -> !sample.getRow().getEndedAt().isAfter(until))
+        .filter(wanted)
         .map(QuerySample::getRow)
         .distinct()
-        .filter(row -> !row.getEndedAt().isBefore(since) && !row.getEndedAt().isAfter(until))
         .limit(MOST_RUNNING)
         .toList();
   }
 
   /** Of these queries, those that Snowflake meters while they run, and has priced this high. */
-  List<QueryRow> meteredWhileRunning(List<SampleKey> keys, long least, Instant seenSince) {
+  List<QuerySample> meteredWhileRunning(List<SampleKey> keys, long least, Instant seenSince) {
     return samples(keys)
         .filter(sample -> requireNonNullElse(sample.getMeteredNanocredits(), 0L) >= least)
-        .map(QuerySample::getRow)
-        .filter(row -> row.getStatus() == QueryStatus.RUNNING)
-        .filter(row -> !row.getEndedAt().isBefore(seenSince))
+        .filter(sample -> sample.getRow().getStatus() == QueryStatus.RUNNING)
+        .filter(sample -> !sample.getRow().getEndedAt().isBefore(seenSince))
         .toList();
   }
 

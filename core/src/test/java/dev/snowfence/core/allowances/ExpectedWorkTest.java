@@ -109,6 +109,18 @@ class ExpectedWorkTest {
   }
 
   @Test
+  void aLimitHoldsLateInAPeriodOfMonths() {
+    tell(announcement().setWorkload("items").setUntil(at(110, 0)).setLimitNanocredits(credits(35)));
+    for (int day = 21; day < 101; day++) {
+      pipeline.live(
+          at(day, 1.2),
+          TestRows.query("n" + day, TestRows.nightly("items", day), at(day, 1), 1.45).build());
+    }
+
+    assertThat(pipeline.alerts.get(0).getSummary()).contains("passed the 35 credits");
+  }
+
+  @Test
   void anOpenIncidentIsResolvedAndReopensBeyondTheLimit() {
     pipeline.live(at(21, 11.1), running("backfill", ORDERS, 21, 10, 11.1));
     tell(

@@ -61,6 +61,27 @@ class ProofTest {
   }
 
   @Test
+  void aQuarterEndIsNotCancelledForAnEstimateThatAlwaysRunsHigh() {
+    UsualWeeks weeks = new UsualWeeks(100);
+    for (int day = 0; day < 100; day++) {
+      double attributed = day == 9 ? 20 : 2;
+      QueryRow row =
+          TestRows.query("q" + day, TestRows.nightly("close", day), at(day, 2), 3 * attributed)
+              .build();
+      weeks.add(row).add(TestRows.attribution(row, attributed).build());
+    }
+    CoreFixture pipeline = weeks.imported();
+    pipeline.live(
+        at(100, 9),
+        TestRows.query("now", TestRows.nightly("close", 100), at(100, 2), 56)
+            .setStatus(QueryStatus.RUNNING)
+            .build());
+
+    assertThat(pipeline.alerts).isNotEmpty();
+    assertThat(pipeline.commands).isEmpty();
+  }
+
+  @Test
   void aRunThatWasCancelledDoesNotRaiseTheThreshold() {
     UsualWeeks weeks =
         new UsualWeeks(26).nightly("orders", 2, day -> day == 15 ? 0 : day == 25 ? 60 : 20);
