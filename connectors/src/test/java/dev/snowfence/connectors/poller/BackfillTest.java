@@ -61,7 +61,7 @@ class BackfillTest extends PollerFixture {
     assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(statements + 9);
     assertThat(lastEnd().getReads()).extracting(SourceRead::getFrom).allMatch(at("-15h")::isBefore);
     assertThat(log.latest(Topics.POSITIONS).values().stream().mapToInt(bytes -> bytes.length).sum())
-        .isLessThan(4_500);
+        .isLessThan(300 * ViewQuery.ALL.size());
   }
 
   @Test
