@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.snowfence.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.BeforeEach;

@@ -3,9 +3,9 @@ package dev.snowfence.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.sandbox.account.SimulatedAccount;
-import dev.snowfence.sandbox.account.SubmittedStatement;
-import dev.snowfence.sandbox.account.WarehouseSize;
-import dev.snowfence.sandbox.account.WarehouseType;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.WarehouseType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;

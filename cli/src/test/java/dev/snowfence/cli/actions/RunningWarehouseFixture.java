@@ -17,7 +17,7 @@ import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.topics.Topics;
 import java.time.Duration;

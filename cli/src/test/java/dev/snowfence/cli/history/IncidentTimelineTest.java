@@ -19,7 +19,7 @@ import dev.snowfence.events.Action;
 import dev.snowfence.events.Command;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.topics.Topics;

@@ -6,7 +6,7 @@ import dev.snowfence.kafka.KafkaFutures;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.account.SimulatedAccount;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import dev.snowfence.service.metrics.HttpProcess;
 import dev.snowfence.topics.Topics;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.snowfence.core.rows.BadRowException;
 import dev.snowfence.core.rows.RowValues;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.rows.ViewRow;
-import dev.snowfence.core.sources.ViewDefinition;
+import dev.snowfence.core.sources.definition.ViewDefinition;
 import dev.snowfence.events.ServiceHourRow;
 import java.io.IOException;
 import java.time.Instant;

@@ -15,7 +15,7 @@ import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.EarlierSettings;
 import dev.snowfence.sandbox.access.SqlError;
-import dev.snowfence.sandbox.account.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import dev.snowfence.topics.Topics;
 import java.time.Instant;
 import java.util.List;

@@ -14,8 +14,8 @@ import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.Labels;
-import dev.snowfence.sandbox.account.SubmittedStatement;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

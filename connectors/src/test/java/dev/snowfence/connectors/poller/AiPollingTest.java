@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.UsageEvent;
-import dev.snowfence.sandbox.account.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -8,7 +8,7 @@ import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.sandbox.Sandbox;
-import dev.snowfence.sandbox.account.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

@@ -11,7 +11,7 @@ import dev.snowfence.events.WarehouseSetup;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.access.SqlError;
-import dev.snowfence.sandbox.account.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import java.time.Duration;
 import java.util.List;
 import org.assertj.core.groups.Tuple;

@@ -2,7 +2,7 @@ package dev.snowfence.connectors.snowflake;
 
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
-import dev.snowfence.sandbox.account.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import dev.snowfence.secrets.Secret;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.sources.UsageView;
-import dev.snowfence.core.sources.ViewHeader;
+import dev.snowfence.core.sources.definition.ViewHeader;
 import dev.snowfence.sandbox.views.ResultColumn;
 import dev.snowfence.sandbox.views.SimulatedView;
 import java.util.List;

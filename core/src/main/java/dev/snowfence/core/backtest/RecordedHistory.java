@@ -4,7 +4,7 @@ import com.google.common.collect.Range;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.core.sources.UsageView;
-import dev.snowfence.core.sources.ViewDefinition;
+import dev.snowfence.core.sources.definition.ViewDefinition;
 import dev.snowfence.events.Expectation;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.PollEnd;

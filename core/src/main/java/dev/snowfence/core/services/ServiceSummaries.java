@@ -4,7 +4,7 @@ import dev.snowfence.core.history.HourSummaries;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.sources.UsageView;
-import dev.snowfence.core.sources.ViewDefinition;
+import dev.snowfence.core.sources.definition.ViewDefinition;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Labels;

@@ -1,6 +1,7 @@
 package dev.snowfence.core.sources;
 
 import com.google.common.collect.Comparators;
+import dev.snowfence.core.sources.definition.ViewDefinition;
 import dev.snowfence.events.Source;
 import java.time.Duration;
 import java.util.Optional;

@@ -2,6 +2,9 @@ package dev.snowfence.sandbox.account;
 
 import dev.snowfence.sandbox.views.SimulatedRow;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.sandbox.warehouse.CreditAccrual;
+import dev.snowfence.sandbox.warehouse.SimulatedQuery;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,21 +19,17 @@ import java.util.Map;
  * delay, a row is three to five minutes behind.
  */
 final class AiMetering {
-  /** The key under which a statement holds its {@link Calls}. */
-  static final String CALLS = "AI_CALLS";
-
   private static final Duration UPDATE = Duration.ofMinutes(2);
   private static final Duration HOUR = Duration.ofHours(1);
   private static final SimulatedView VIEW = SimulatedView.CORTEX_AI_FUNCTIONS_USAGE_HISTORY;
 
-  record Calls(String function, String model, long creditsPerHour) {}
-
   private final SimulatedAccount account;
   private final SimulatedQuery query;
-  private final Calls calls;
+  private final SubmittedStatement.AiCalls calls;
   private final Map<Instant, Long> billed = new HashMap<>();
 
-  private AiMetering(SimulatedAccount account, SimulatedQuery query, Calls calls) {
+  private AiMetering(
+      SimulatedAccount account, SimulatedQuery query, SubmittedStatement.AiCalls calls) {
     this.account = account;
     this.query = query;
     this.calls = calls;
@@ -38,7 +37,8 @@ final class AiMetering {
 
   /** Does nothing for a query that calls no AI function. */
   static void follow(SimulatedAccount account, SimulatedQuery query) {
-    if (query.job().columns().get(CALLS) instanceof Calls calls) {
+    if (query.job().columns().get(SubmittedStatement.AI_CALLS)
+        instanceof SubmittedStatement.AiCalls calls) {
       AiMetering metering = new AiMetering(account, query, calls);
       query.whenEnded(ended -> metering.publish());
       account.timeline().after(UPDATE, metering::update);
@@ -56,7 +56,7 @@ final class AiMetering {
     Instant now = account.timeline().now();
     Instant since = query.execution().map(SimulatedQuery.Execution::since).orElse(now);
     CreditAccrual spend = new CreditAccrual();
-    spend.setRate(since, calls.creditsPerHour * 1_000_000_000L);
+    spend.setRate(since, calls.creditsPerHour() * 1_000_000_000L);
     for (Instant hour = since.truncatedTo(ChronoUnit.HOURS);
         since.isBefore(now) && hour.isBefore(now);
         hour = hour.plus(HOUR)) {
@@ -70,8 +70,8 @@ final class AiMetering {
               .row()
               .set("START_TIME", hour)
               .set("END_TIME", end)
-              .set("FUNCTION_NAME", calls.function)
-              .set("MODEL_NAME", calls.model)
+              .set("FUNCTION_NAME", calls.function())
+              .set("MODEL_NAME", calls.model())
               .set("CREDITS", CreditAccrual.credits(used))
               .set("IS_COMPLETED", query.end().isPresent() && !end.isBefore(now));
       account.usage().revise(VIEW, now.plus(VIEW.delay()), () -> row);

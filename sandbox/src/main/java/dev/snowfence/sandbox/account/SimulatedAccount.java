@@ -10,6 +10,15 @@ import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.views.DelayedRows;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.sandbox.warehouse.AdaptiveMetering;
+import dev.snowfence.sandbox.warehouse.EventQueue;
+import dev.snowfence.sandbox.warehouse.SimulatedQuery;
+import dev.snowfence.sandbox.warehouse.SimulatedWarehouse;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseMeter;
+import dev.snowfence.sandbox.warehouse.WarehouseSettings;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.WarehouseType;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -213,8 +222,8 @@ public final class SimulatedAccount {
   public List<DelayedRows.Arrival> takeArrivals(SimulatedView view) {
     if (SimulatedBill.fills(view)) {
       Instant now = timeline.now();
-      cloudServicesOnly.publish(usage, bill, now);
-      warehouses.values().forEach(warehouse -> warehouse.meter().publish(usage, bill, now));
+      cloudServicesOnly.publish(usage, bill::meter, now);
+      warehouses.values().forEach(warehouse -> warehouse.meter().publish(usage, bill::meter, now));
       bill.publish(now);
     }
     return usage.takeDue(view, timeline.now());

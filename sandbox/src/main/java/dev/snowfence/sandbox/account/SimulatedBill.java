@@ -9,6 +9,7 @@ import com.google.common.collect.Sets;
 import dev.snowfence.sandbox.views.DelayedRows;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.sandbox.warehouse.CreditAccrual;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -5,6 +5,8 @@ import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.sandbox.warehouse.SimulatedQuery;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

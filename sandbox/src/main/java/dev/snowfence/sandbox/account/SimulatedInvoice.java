@@ -7,6 +7,7 @@ import com.google.common.collect.Table;
 import dev.snowfence.sandbox.views.DelayedRows;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.sandbox.warehouse.CreditAccrual;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

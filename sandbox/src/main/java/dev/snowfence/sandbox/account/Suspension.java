@@ -1,6 +1,8 @@
 package dev.snowfence.sandbox.account;
 
 import dev.snowfence.sandbox.access.SqlError;
+import dev.snowfence.sandbox.warehouse.EventQueue;
+import dev.snowfence.sandbox.warehouse.SimulatedQuery;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package dev.snowfence.sandbox.account;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.access.SqlError;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

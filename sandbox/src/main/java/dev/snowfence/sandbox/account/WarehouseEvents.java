@@ -2,6 +2,8 @@ package dev.snowfence.sandbox.account;
 
 import dev.snowfence.sandbox.views.SimulatedRow;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.sandbox.warehouse.SimulatedWarehouse;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.time.Instant;
 import java.util.Map;
 

@@ -7,7 +7,7 @@ import dev.snowfence.sandbox.access.SimulatedUser;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.account.SimulatedAccount;
 import dev.snowfence.sandbox.parser.Tokens;
-import dev.snowfence.sandbox.sql.SimulatedSession;
+import dev.snowfence.sandbox.session.SimulatedSession;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.snowfence.sandbox.scenario;
 
-import dev.snowfence.sandbox.account.SimulatedWarehouse;
-import dev.snowfence.sandbox.account.SubmittedStatement;
 import dev.snowfence.sandbox.account.WarehouseEvents;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.SimulatedWarehouse;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.time.Duration;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.snowfence.sandbox.scenario;
 
-import dev.snowfence.sandbox.account.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

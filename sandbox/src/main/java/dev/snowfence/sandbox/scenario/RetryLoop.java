@@ -1,8 +1,8 @@
 package dev.snowfence.sandbox.scenario;
 
 import dev.snowfence.sandbox.access.SqlError;
-import dev.snowfence.sandbox.account.SubmittedStatement;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.time.Duration;
 import java.time.Instant;
 

@@ -1,7 +1,7 @@
 package dev.snowfence.sandbox.scenario;
 
-import dev.snowfence.sandbox.account.SubmittedStatement;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.time.Duration;
 
 /** A join with no condition would keep a 4X-Large busy for six hours. */

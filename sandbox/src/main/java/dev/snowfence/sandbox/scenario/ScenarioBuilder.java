@@ -2,9 +2,9 @@ package dev.snowfence.sandbox.scenario;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.sandbox.account.SimulatedAccount;
-import dev.snowfence.sandbox.account.SimulatedWarehouse;
-import dev.snowfence.sandbox.account.SubmittedStatement;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.SimulatedWarehouse;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

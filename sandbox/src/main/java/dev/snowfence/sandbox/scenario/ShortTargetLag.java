@@ -3,8 +3,8 @@ package dev.snowfence.sandbox.scenario;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.sandbox.account.DynamicTables;
 import dev.snowfence.sandbox.account.SimulatedDynamicTable;
-import dev.snowfence.sandbox.account.SubmittedStatement;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.time.Duration;
 
 /** A dynamic table's lag drops from an hour to a minute, so its warehouse never sleeps. */

@@ -1,8 +1,8 @@
 package dev.snowfence.sandbox.scenario;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.snowfence.sandbox.account.EventQueue;
-import dev.snowfence.sandbox.account.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.EventQueue;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

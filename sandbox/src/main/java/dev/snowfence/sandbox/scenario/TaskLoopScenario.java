@@ -3,8 +3,8 @@ package dev.snowfence.sandbox.scenario;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.account.SimulatedTask;
-import dev.snowfence.sandbox.account.SubmittedStatement;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.time.Duration;
 
 /** A task's schedule drops from an hour to a minute, beside another task that is not at fault. */

@@ -1,6 +1,7 @@
 package dev.snowfence.sandbox.sql;
 
 import dev.snowfence.sandbox.parser.Token;
+import dev.snowfence.sandbox.session.SimulatedSession;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.account.SimulatedDynamicTable;
+import dev.snowfence.sandbox.session.SimulatedSession;
+import dev.snowfence.sandbox.statements.DynamicTableStatements;
 import dev.snowfence.sandbox.views.ResultColumn;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import java.time.Duration;

@@ -1,11 +1,19 @@
 package dev.snowfence.sandbox.sql;
 
 import dev.snowfence.sandbox.access.SqlError;
-import dev.snowfence.sandbox.account.WarehouseType;
 import dev.snowfence.sandbox.parser.ScriptingBlock;
 import dev.snowfence.sandbox.parser.Token;
 import dev.snowfence.sandbox.parser.Tokens;
+import dev.snowfence.sandbox.session.HistoryEntry;
+import dev.snowfence.sandbox.session.SimulatedSession;
+import dev.snowfence.sandbox.statements.AccessStatements;
+import dev.snowfence.sandbox.statements.DynamicTableStatements;
+import dev.snowfence.sandbox.statements.GuardrailStatements;
+import dev.snowfence.sandbox.statements.ShowWarehouses;
+import dev.snowfence.sandbox.statements.TaskStatements;
+import dev.snowfence.sandbox.statements.WarehouseStatements;
 import dev.snowfence.sandbox.views.StatementResult;
+import dev.snowfence.sandbox.warehouse.WarehouseType;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;

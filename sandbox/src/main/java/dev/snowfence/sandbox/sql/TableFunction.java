@@ -1,6 +1,7 @@
 package dev.snowfence.sandbox.sql;
 
 import dev.snowfence.sandbox.access.SqlError;
+import dev.snowfence.sandbox.session.SimulatedSession;
 import dev.snowfence.sandbox.views.ResultColumn;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import java.util.List;

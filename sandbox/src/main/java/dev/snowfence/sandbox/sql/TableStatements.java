@@ -3,6 +3,8 @@ package dev.snowfence.sandbox.sql;
 import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.parser.Tokens;
+import dev.snowfence.sandbox.session.SimulatedSession;
+import dev.snowfence.sandbox.statements.CreateClause;
 import dev.snowfence.sandbox.views.ResultColumn;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import dev.snowfence.sandbox.views.StatementResult;

@@ -7,6 +7,7 @@ import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.account.LiveHistory;
 import dev.snowfence.sandbox.account.SimulatedTask;
+import dev.snowfence.sandbox.session.SimulatedSession;
 import dev.snowfence.sandbox.views.ResultColumn;
 import dev.snowfence.sandbox.views.SimulatedRow;
 import dev.snowfence.sandbox.views.SimulatedView;

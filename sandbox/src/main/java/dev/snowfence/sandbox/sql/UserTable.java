@@ -1,6 +1,7 @@
 package dev.snowfence.sandbox.sql;
 
 import dev.snowfence.sandbox.access.Securable;
+import dev.snowfence.sandbox.session.SimulatedSession;
 import java.util.List;
 
 /** The full name of a user's table, which need not exist. */

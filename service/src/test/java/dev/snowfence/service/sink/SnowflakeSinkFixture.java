@@ -7,7 +7,7 @@ import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
-import dev.snowfence.sandbox.account.WarehouseSize;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import dev.snowfence.secrets.Secret;
 import java.time.Duration;
 import java.util.List;

@@ -16,7 +16,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSetMultimap;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.sources.UsageView;
-import dev.snowfence.core.sources.ViewHeader;
+import dev.snowfence.core.sources.definition.ViewHeader;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
