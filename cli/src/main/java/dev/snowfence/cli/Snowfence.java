@@ -1,5 +1,6 @@
 package dev.snowfence.cli;
 
+import dev.snowfence.cli.history.CloseCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.snowfence.cli.actions.ApproveCommand;
@@ -60,7 +61,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       ImportCommand.class,
       BacktestCommand.class,
-      ReportCommand.class,
+      ReportCommand.class, CloseCommand.class,
       CompareCommand.class,
       ParityCommand.class,
       InitCommand.class,

@@ -1,5 +1,7 @@
 package dev.snowfence.topics;
 
+import dev.snowfence.events.MonthClosing;
+import dev.snowfence.events.ChargebackEntry;
 import static dev.snowfence.topics.Topic.RetentionPolicy.LATEST;
 import static dev.snowfence.topics.Topic.RetentionPolicy.RECENT;
 import static dev.snowfence.topics.Topic.RetentionPolicy.WHOLE;
@@ -79,6 +81,8 @@ public final class Topics {
       new Topic<>("positions", Position.class, LATEST, false);
   public static final Topic<ImportStatus> IMPORTS =
       new Topic<>("imports", ImportStatus.class, LATEST, false);
+  public static final Topic<MonthClosing> CLOSINGS = new Topic<>("closings", MonthClosing.class, LATEST, false);
+  public static final Topic<ChargebackEntry> CHARGEBACK = new Topic<>("chargeback", ChargebackEntry.class, LATEST, false);
   public static final Topic<Progress> PROGRESS =
       new Topic<>("progress", Progress.class, LATEST, false);
   public static final Topic<Turn> TURNS = new Topic<>("turns", Turn.class, LATEST, true);
@@ -108,8 +112,7 @@ public final class Topics {
           USAGE,
           SILENCES,
           EXPECTATIONS,
-          REQUESTS,
-          LAYOUT,
+          REQUESTS, CLOSINGS, CHARGEBACK, LAYOUT,
           POSITIONS,
           IMPORTS,
           PROGRESS,

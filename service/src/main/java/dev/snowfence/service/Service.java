@@ -1,5 +1,6 @@
 package dev.snowfence.service;
 
+import dev.snowfence.service.roles.ChargebackRole;
 import static java.util.stream.Collectors.joining;
 
 import dev.snowfence.connectors.notifier.RoutedReceiver;
@@ -193,7 +194,8 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
                         () -> SnowflakeSinkRole.open(section, installation)));
         supervisor.start(
             health.add("findings publisher"), () -> FindingsRole.open(configuration, installation));
-        supervisor.start(
+        supervisor.start(health.add("chargeback publisher"), () -> ChargebackRole.open(configuration, installation));
+supervisor.start(
             health.add("import monitor"),
             () -> Optional.of(ImportCompletionRole.open(installation)));
       }

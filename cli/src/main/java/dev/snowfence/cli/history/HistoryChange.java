@@ -1,5 +1,6 @@
 package dev.snowfence.cli.history;
 
+import dev.snowfence.service.roles.ChargebackRole;
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.folder.ProcessLock;
@@ -28,6 +29,8 @@ interface HistoryChange {
       Rebuild rebuild = new Rebuild(installation, status::show);
       rebuild.await();
       change.apply(installation, rebuild);
+ ChargebackRole.publisher(configuration, installation).publish();
+ rebuild.await();
     }
   }
 }

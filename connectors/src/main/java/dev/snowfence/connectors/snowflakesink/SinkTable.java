@@ -52,6 +52,11 @@ final class SinkTable<V extends SpecificRecord> {
         nano -> Credits.toDecimal(nano).toPlainString());
   }
 
+  /** The cell is a decimal, as text. */
+  SinkTable<V> money(String column, Function<V, @Nullable Object> cell) {
+    return with(column, "NUMBER(38,12)", "CAST(%s AS NUMBER(38,12))", cell, amount -> amount);
+  }
+
   /** Sent as a number, which no input format of the account's can misread. */
   SinkTable<V> time(String column, Function<V, @Nullable Instant> cell) {
     return with(column, "TIMESTAMP_LTZ", FROM_EPOCH_MS, cell, Instant::toEpochMilli);

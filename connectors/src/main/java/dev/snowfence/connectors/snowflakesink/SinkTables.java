@@ -1,5 +1,9 @@
 package dev.snowfence.connectors.snowflakesink;
 
+import com.google.common.base.Ascii;
+import java.util.Map;
+import java.util.List;
+import dev.snowfence.events.ChargebackEntry;
 import static dev.snowfence.text.Text.word;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SinkTables {
   static final ImmutableList<SinkTable<?>> ALL =
       ImmutableList.of(
-          hourlyCosts(), warehouseHours(), tagHours(), dagRuns(), modelDays(), incidents());
+          hourlyCosts(), warehouseHours(), tagHours(), dagRuns(), modelDays(), incidents(), chargeback());
 
   private SinkTables() {}
 
@@ -103,6 +107,31 @@ final class SinkTables {
         Incident::getLabels);
   }
 
+  private static SinkTable<ChargebackEntry> chargeback() {
+    SinkTable<ChargebackEntry> table =
+        new SinkTable<>("CHARGEBACK", Topics.CHARGEBACK)
+            .day("BILLING_MONTH", ChargebackEntry::getMonth)
+            .day("USAGE_DATE", ChargebackEntry::getDay)
+            .text("ACCOUNT_NAME", ChargebackEntry::getAccount)
+            .text("SERVICE", ChargebackEntry::getService)
+            .text("OWNER", ChargebackEntry::getOwner);
+    for (String label : List.of("warehouse", "object", "database", "user", "role")) {
+      table = table.text(Ascii.toUpperCase(label) + "_NAME", row -> row.getLabels().get(label));
+    }
+    for (String label : List.of("workload", "project", "model", "target", "dag", "task")) {
+      table = table.text(Ascii.toUpperCase(label), row -> row.getLabels().get(label));
+    }
+    return table
+        .text("QUERY_TAG", row -> row.getLabels().get("tag"))
+        .json("LABELS", row -> json(row.getLabels()))
+        .credits("BILLED_CREDITS", ChargebackEntry::getNanocredits)
+        .count("BYTES", ChargebackEntry::getBytes)
+        .money("COST", ChargebackEntry::getCost)
+        .text("CURRENCY", ChargebackEntry::getCurrency)
+        .text("BASIS", row -> row.getCost() == null ? null : row.getEstimated() ? "estimate" : "invoice")
+        .text("MONTH_STATE", row -> row.getClosed() ? "closed" : "open");
+  }
+
   private static <V extends SpecificRecord> SinkTable<V> withAmount(
       SinkTable<V> table, Function<V, Amount> amount) {
     return table
@@ -132,12 +161,12 @@ final class SinkTables {
         .text("QUERY_TAG", row -> labels.apply(row).getTag())
         .text("USER_NAME", row -> labels.apply(row).getUser())
         .text("ROLE_NAME", row -> labels.apply(row).getRole())
-        .json("EXTRA", row -> extra(labels.apply(row)));
+        .json("EXTRA", row -> json(labels.apply(row).getExtra()));
   }
 
-  private static @Nullable ObjectNode extra(Labels labels) {
+  private static @Nullable ObjectNode json(Map<String, String> labels) {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
-    labels.getExtra().forEach(json::put);
+    labels.forEach(json::put);
     return json.isEmpty() ? null : json;
   }
 }

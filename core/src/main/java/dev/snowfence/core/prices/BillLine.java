@@ -61,6 +61,10 @@ public record BillLine(
 
   /** In the unit that it is priced by: credits, terabyte-months stored or terabytes sent. */
   BigDecimal quantity() {
+    return quantity(service, day, billed, bytes);
+  }
+
+  public static BigDecimal quantity(String service, LocalDate day, long billed, long bytes) {
     if (bytes == 0) {
       return Credits.toDecimal(billed);
     }

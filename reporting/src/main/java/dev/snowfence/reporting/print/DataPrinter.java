@@ -82,7 +82,7 @@ final class DataPrinter {
     return switch (content) {
       case CREDITS -> Credits.exact((Long) value);
       case MONEY -> plain(((Money) value).amount());
-      case PERCENT -> plain((BigDecimal) value);
+      case PERCENT, DECIMAL -> plain((BigDecimal) value);
       case DURATION -> plain(BigDecimal.valueOf((Long) value, 3));
       case LABEL, WORD, SENTENCE, TIME, COUNT, BYTES -> value.toString();
     };

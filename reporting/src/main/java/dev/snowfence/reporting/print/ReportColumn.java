@@ -39,7 +39,9 @@ public record ReportColumn(String name, Content content, Place place, Total tota
     MONEY,
     /** A BigDecimal, where 100 is the whole. */
     PERCENT,
-    /** A Long of bytes. */
+    /** A BigDecimal. */
+ DECIMAL,
+ /** A Long of bytes. */
     BYTES,
     /** A Long of milliseconds, printed as seconds. */
     DURATION;

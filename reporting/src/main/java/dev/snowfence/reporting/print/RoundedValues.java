@@ -25,7 +25,8 @@ public final class RoundedValues {
       case COUNT -> String.format(Locale.ROOT, "%,d", (Long) value);
       case CREDITS -> decimal(Credits.toDecimal((Long) value));
       case MONEY -> decimal(((Money) value).amount()) + " " + ((Money) value).currency();
-      case PERCENT -> tenths((BigDecimal) value) + "%";
+      case DECIMAL -> ((BigDecimal) value).stripTrailingZeros().toPlainString();
+case PERCENT -> tenths((BigDecimal) value) + "%";
       case BYTES -> bytes((Long) value);
       case DURATION -> duration(Duration.ofMillis((Long) value));
     };

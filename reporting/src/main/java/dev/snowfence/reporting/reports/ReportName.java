@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.reports;
 
+import dev.snowfence.reporting.reports.billing.FocusReport;
 import static dev.snowfence.reporting.filter.Dimension.ACCOUNT;
 import static dev.snowfence.reporting.filter.Dimension.DAY;
 import static dev.snowfence.reporting.filter.Dimension.LABELS;
@@ -68,6 +69,11 @@ public enum ReportName {
       "The whole bill, by owner or any other label. It adds up to the bill exactly.",
       ChargebackReport.DIMENSIONS,
       ChargebackReport::read,
+      Hints.NO_METERING),
+  FOCUS(
+      "The chargeback in the FinOps Foundation's FOCUS format, by day. Use --format csv.",
+      Sets.difference(ChargebackReport.DIMENSIONS, Set.of(Dimension.DAG_RUN)),
+      FocusReport::read,
       Hints.NO_METERING),
   MOVERS(
       "What changed from one period to the next, in credits, and why.",

@@ -273,7 +273,8 @@ public final class AllSpend {
                   ? credits(key, line.usage())
                   : claims.row(key).getOrDefault(Claim.BYTES, Map.of(unclaimed(key), 1L));
           long[] parts = Longs.toArray(weights.values());
-          Money cost = line.cost();
+          long[] bytes = ofCredits ? new long[parts.length] : Credits.split(line.usage().bytes(), parts);
+Money cost = line.cost();
           List<Money> costs = cost == null ? null : cost.split(parts);
           int next = 0;
           for (String labelKey : weights.keySet()) {
@@ -281,7 +282,7 @@ public final class AllSpend {
                 new SpendShare(
                     key.day,
                     requireNonNull(labelsByKey.get(labelKey)),
-                    ofCredits ? parts[next] : 0,
+                    ofCredits ? parts[next] : 0, bytes[next],
                     costs == null ? null : costs.get(next),
                     line.isEstimated(),
                     awaitingMeter.containsEntry(key, labelKey)));

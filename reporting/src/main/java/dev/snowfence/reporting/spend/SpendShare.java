@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param labels the account, the service and the labels that were asked for. Shares that agree in
  *     them have the same object
+ * @param bytes stored on average, or sent, and summed over days
  * @param cost exact, and null if the line has no price
  * @param estimated the cost is not Snowflake's own amount
  * @param awaitsMeter some of the meter of its warehouses and day has not come
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record SpendShare(
     LocalDate day,
     LabelSet labels,
-    long nanocredits,
+    long nanocredits, long bytes,
     @Nullable Money cost,
     boolean estimated,
     boolean awaitsMeter) {
@@ -30,14 +31,14 @@ public record SpendShare(
     return new SpendShare(
         day,
         labels,
-        nanocredits + later.nanocredits,
+        nanocredits + later.nanocredits, bytes + later.bytes,
         Money.sum(cost, later.cost),
         estimated || later.estimated,
         awaitsMeter || later.awaitsMeter);
   }
 
   public SpendShare withCost(Money other) {
-    return new SpendShare(day, labels, nanocredits, other, estimated, awaitsMeter);
+    return new SpendShare(day, labels, nanocredits, bytes, other, estimated, awaitsMeter);
   }
 
   public String account() {

@@ -1,5 +1,10 @@
 package dev.snowfence.reporting.tables;
 
+import static java.util.Objects.requireNonNullElse;
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import dev.snowfence.events.MonthClosing;
+import dev.snowfence.events.ChargebackEntry;
 import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.BillingRow;
 import dev.snowfence.events.DatabaseStorageRow;
@@ -55,7 +60,50 @@ final class BillingTables {
           .with("observed_at_ms", row -> row.getValue().getOrigin().getObservedAt())
           .with("imported", row -> row.getValue().getOrigin().getWriter() == Writer.IMPORT);
 
+  private static final TableMapping<MonthClosing> CLOSINGS =
+      new TableMapping<MonthClosing>("closings", "month_ms")
+          .withFields(MonthClosing.getClassSchema(), part -> part, "month_ms, closed_by, closed_at_ms");
+
+  private static final TableMapping<Map.Entry<String, ChargebackEntry>> CLOSED = entries("closed_entries");
+
+  private static final TableMapping<Map.Entry<String, ChargebackEntry>> CHARGEBACK = withLabelColumns(entries("chargeback_entries"));
+
   private BillingTables() {}
+
+  /** A part is written again only with the same entries under another account's name. */
+  static void applyClosings(DatabaseSession session, List<TopicChange<MonthClosing>> changes) {
+    Map<String, ChargebackEntry> entries = new LinkedHashMap<>();
+    List<MonthClosing> lastParts = new ArrayList<>();
+    CompactedBatch.of(changes).values().forEach((key, part) -> {
+      for (int i = 0; i < part.getEntries().size(); i++) {
+        entries.put(key + "/" + i, part.getEntries().get(i));
+      }
+      if (part.getPart() == part.getParts() - 1) {
+        lastParts.add(part);
+      }
+    });
+    CLOSED.upsert(session, entries.entrySet());
+    CLOSINGS.upsert(session, lastParts);
+  }
+
+  static void applyChargeback(DatabaseSession session, List<TopicChange<ChargebackEntry>> changes) {
+    CompactedBatch.of(changes).writeTo(session, CHARGEBACK);
+  }
+
+  private static TableMapping<Map.Entry<String, ChargebackEntry>> entries(String name) {
+    return CompactedBatch.<ChargebackEntry>keyedTable(name)
+        .withFields(ChargebackEntry.getClassSchema(), Map.Entry::getValue,
+            "month_ms, day_ms, account, service, owner, nanocredits, bytes, cost, currency, estimated, closed")
+        .with("labels", row -> requireNonNullElse(LabelSetWriter.json(row.getValue().getLabels()), "{}"));
+  }
+
+  private static TableMapping<Map.Entry<String, ChargebackEntry>> withLabelColumns(TableMapping<Map.Entry<String, ChargebackEntry>> table) {
+    for (String column : List.of("warehouse", "object", "database_name", "workload", "project", "model", "target", "dag", "task", "tag", "user_name", "role_name")) {
+      String label = column.replace("_name", "");
+      table = table.with(column, row -> row.getValue().getLabels().get(label));
+    }
+    return table;
+  }
 
   static void apply(
       DatabaseSession session, LabelSetWriter sets, List<TopicChange<BillingRow>> changes) {

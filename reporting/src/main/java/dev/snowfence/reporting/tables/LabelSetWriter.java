@@ -188,7 +188,7 @@ public final class LabelSetWriter {
     return table.with("id", Map.Entry::getValue);
   }
 
-  private static @Nullable String json(Map<String, String> extra) {
+  static @Nullable String json(Map<String, String> extra) {
     if (extra.isEmpty()) {
       return null;
     }

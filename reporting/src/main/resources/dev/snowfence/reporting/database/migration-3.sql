@@ -147,3 +147,44 @@ ALTER TABLE incidents ADD COLUMN running_query_ids TEXT;
 ALTER TABLE incidents ADD COLUMN pattern TEXT;
 
 ALTER TABLE incidents ADD COLUMN next_action TEXT;
+
+CREATE TABLE closings (
+  month_ms INT64 PRIMARY KEY,
+  closed_by TEXT NOT NULL,
+  closed_at_ms INT64 NOT NULL
+);
+
+-- Rows count only once their month is in closings.
+CREATE TABLE closed_entries (
+  record_key TEXT PRIMARY KEY,
+  month_ms INT64 NOT NULL, day_ms INT64 NOT NULL,
+  account TEXT NOT NULL, service TEXT NOT NULL, owner TEXT NOT NULL, labels TEXT NOT NULL,
+  nanocredits INT64 NOT NULL, bytes INT64 NOT NULL, cost TEXT, currency TEXT,
+  estimated INTEGER NOT NULL, closed INTEGER NOT NULL
+);
+
+CREATE INDEX closed_entries_by_month ON closed_entries (month_ms);
+
+CREATE INDEX closed_entries_by_day ON closed_entries (day_ms);
+
+-- What the view shows. No report reads it.
+CREATE TABLE chargeback_entries (
+  record_key TEXT PRIMARY KEY,
+  month_ms INT64 NOT NULL, day_ms INT64 NOT NULL,
+  account TEXT NOT NULL, service TEXT NOT NULL, owner TEXT NOT NULL, labels TEXT NOT NULL,
+  nanocredits INT64 NOT NULL, bytes INT64 NOT NULL, cost TEXT, currency TEXT,
+  estimated INTEGER NOT NULL, closed INTEGER NOT NULL,
+  warehouse TEXT, object TEXT, database_name TEXT, workload TEXT, project TEXT, model TEXT,
+  target TEXT, dag TEXT, task TEXT, tag TEXT, user_name TEXT, role_name TEXT
+);
+
+CREATE INDEX chargeback_entries_by_month ON chargeback_entries (month_ms);
+
+CREATE VIEW chargeback AS
+SELECT DAY_AT(month_ms) AS billing_month, DAY_AT(day_ms) AS usage_date, account, service, owner,
+  warehouse, object, database_name, workload, project, model, target, dag, task, tag, user_name,
+  role_name, labels, CREDITS(nanocredits) AS billed_credits, bytes,
+  CAST(cost AS NUMERIC) AS cost, currency,
+  CASE WHEN cost IS NULL THEN NULL WHEN estimated = 1 THEN 'estimate' ELSE 'invoice' END AS basis,
+  CASE WHEN closed = 1 THEN 'closed' ELSE 'open' END AS month_state
+FROM chargeback_entries;

@@ -1,5 +1,8 @@
 package dev.snowfence.service.history;
 
+import dev.snowfence.events.MonthClosing;
+import java.util.List;
+import dev.snowfence.events.ChargebackEntry;
 import com.google.common.collect.Collections2;
 import dev.snowfence.connectors.actuator.ActionRequestLog;
 import dev.snowfence.events.ActionRequest;
@@ -45,7 +48,8 @@ record AccountRecords(Installation installation, String account) {
           status.getId(),
           ImportStatus.newBuilder(status).setAccount(other).build());
     }
-    for (Silence silence : silences()) {
+    moveClosings(other, writer);
+for (Silence silence : silences()) {
       writer.send(
           Topics.SILENCES, silence.getId(), Silence.newBuilder(silence).setAccount(other).build());
     }
@@ -60,6 +64,16 @@ record AccountRecords(Installation installation, String account) {
       writer.send(
           Topics.REQUESTS, id, ActionRequest.newBuilder(stop).setId(id).setAccount(other).build());
     }
+  }
+
+  /** Otherwise a closed month would be taken from the old name, and charged to the new again. */
+  private void moveClosings(String other, UsageWriter writer) {
+    latest(Topics.CLOSINGS, key -> true).forEach((key, part) -> {
+      List<ChargebackEntry> moved = part.getEntries().stream().map(entry -> entry.getAccount().equals(account) ? ChargebackEntry.newBuilder(entry).setAccount(other).build() : entry).toList();
+      if (!moved.equals(part.getEntries())) {
+        writer.send(Topics.CLOSINGS, key, MonthClosing.newBuilder(part).setEntries(moved).build());
+      }
+    });
   }
 
   void delete(UsageWriter writer) {

@@ -1,5 +1,6 @@
 package dev.snowfence.service.imports;
 
+import dev.snowfence.service.roles.ChargebackRole;
 import dev.snowfence.connectors.exports.Exports;
 import dev.snowfence.connectors.exports.ImportProgress;
 import dev.snowfence.connectors.exports.ImportSummary;
@@ -120,6 +121,8 @@ public final class ImportJob {
       // The ends of this folder's earlier imports were settled before this one's.
       sent.forEach(imports::finish);
       supervisor.await(sink.caughtUp());
+ ChargebackRole.publisher(configuration, installation).publish();
+ supervisor.await(sink.caughtUp());
     }
     return summary;
   }

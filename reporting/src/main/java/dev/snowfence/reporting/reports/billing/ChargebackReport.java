@@ -1,5 +1,10 @@
 package dev.snowfence.reporting.reports.billing;
 
+import static java.util.stream.Collectors.joining;
+import com.google.common.collect.Multimaps;
+import dev.snowfence.reporting.chargeback.Entries;
+import dev.snowfence.reporting.chargeback.ChargebackBook;
+import dev.snowfence.events.ChargebackEntry;
 import static com.google.common.base.Strings.emptyToNull;
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Comparator.comparing;
@@ -75,6 +80,9 @@ public final class ChargebackReport {
     }
   }
 
+  /** A share, with the closed month that it corrects if it is an adjustment. */
+  private record Charge(SpendShare share, @Nullable YearMonth adjusts) {}
+
   private final ReportInput input;
   private final SpendFilter filter;
   private final List<String> by = new ArrayList<>();
@@ -129,14 +137,14 @@ public final class ChargebackReport {
 
   private Report report() {
     Bill bill = new Bill(input.session(), input.prices(), filter);
-    List<SpendShare> shares =
-        inCents(AllSpend.divide(input.session(), bill, dimensions, others, filter)).stream()
-            .filter(this::accepts)
-            .toList();
+    ChargebackBook book = new ChargebackBook(input.session(), input.prices(), input.ownership());
+    List<Charge> charges = charges(bill, book);
     ListMultimap<List<@Nullable Object>, Row> rows = ArrayListMultimap.create();
-    for (SpendShare share : shares) {
+    for (Charge charge : charges) {
+      SpendShare share = charge.share;
       List<@Nullable Object> key = new ArrayList<>();
       by.forEach(word -> key.add(value(word, share)));
+      key.add(charge.adjusts);
       Row row = rows.get(key).stream().filter(known -> known.takes(share)).findFirst().orElse(null);
       if (row == null) {
         row = new Row(key);
@@ -152,11 +160,42 @@ public final class ChargebackReport {
     Comparator<Row> inOrder =
         comparing((Row row) -> time < 0 ? "" : String.valueOf(row.key.get(time)))
             .thenComparing(rank);
-    Set<String> services = shares.stream().map(SpendShare::service).collect(toSet());
+    Set<String> services = charges.stream().map(charge -> charge.share.service()).collect(toSet());
     List<PricedLine> lines =
-        bill.lines().stream().filter(line -> services.contains(line.usage().service())).toList();
-    return BillNotes.noted(
-        input.report(columns(), List.copyOf(rows.values()), rank, inOrder), input, bill, lines);
+        bill.lines().stream().filter(line -> services.contains(line.usage().service())).filter(line -> !book.isClosed(line.usage().day())).toList();
+    return BillNotes.noted(input.report(columns(), List.copyOf(rows.values()), rank, inOrder), input, bill, lines)
+        .withNotes(closings(book))
+        .withNoteIf(charges.stream().anyMatch(charge -> charge.share.cost() == null && book.isClosed(charge.share.day())),
+            "The cost leaves out what had no price when its month was closed.")
+        .withNoteIf(charges.stream().anyMatch(charge -> charge.adjusts != null),
+            "A row that adjusts a month is what that month's bill has gained or lost since it was closed.");
+  }
+
+  /** In cents, of the labels that the filter accepts. */
+  private List<Charge> charges(Bill bill, ChargebackBook book) {
+    List<Charge> charges = new ArrayList<>();
+    List<SpendShare> open =
+        AllSpend.divide(input.session(), bill, dimensions, others, filter).stream()
+            .filter(share -> !book.isClosed(share.day()))
+            .toList();
+    inCents(open).forEach(share -> charges.add(new Charge(share, null)));
+    List<ChargebackEntry> recorded = book.closedAndAdjustments(filter);
+    Set<Dimension> wanted = Sets.union(dimensions, filter.dimensions());
+    for (List<ChargebackEntry> entries : Multimaps.asMap(Multimaps.index(recorded, entry -> YearMonth.from(entry.getDay()) + "/" + entry.getMonth())).values()) {
+      YearMonth adjusts = Entries.adjusts(entries.get(0));
+      inCents(Entries.asShares(entries, wanted, others)).forEach(share -> charges.add(new Charge(share, adjusts)));
+    }
+    charges.removeIf(charge -> !accepts(charge.share));
+    return charges;
+  }
+
+  private List<String> closings(ChargebackBook book) {
+    String sentences =
+        book.closings().stream()
+            .filter(closing -> ChargebackBook.touches(filter, closing.month()))
+            .map(ChargebackBook.Closing::sentence)
+            .collect(joining(" "));
+    return sentences.isEmpty() ? List.of() : List.of(sentences);
   }
 
   /**
@@ -226,6 +265,7 @@ public final class ChargebackReport {
             "unpriced",
             Content.LABEL,
             Place.IF_ANY,
-            row -> emptyToNull(String.join(" ", row.unpriced)));
+            row -> emptyToNull(String.join(" ", row.unpriced)))
+.add("adjusts", Content.WORD, Place.IF_ANY, row -> row.key.get(by.size()));
   }
 }

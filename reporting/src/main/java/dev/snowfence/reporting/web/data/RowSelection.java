@@ -75,7 +75,7 @@ final class RowSelection {
           Comparator.comparing(Object::toString, String.CASE_INSENSITIVE_ORDER);
       case TIME -> Comparator.comparing(value -> (Instant) value);
       case COUNT, CREDITS, BYTES, DURATION -> Comparator.comparing(value -> (Long) value);
-      case PERCENT -> Comparator.comparing(value -> (BigDecimal) value);
+      case PERCENT, DECIMAL -> Comparator.comparing(value -> (BigDecimal) value);
       case MONEY -> Comparator.comparing(value -> ((Money) value).amount());
     };
   }

@@ -28,9 +28,9 @@ public final class Menu {
 
   private final List<Entry> entries = new ArrayList<>();
 
-  /** Spend shows the costs, and the overview shows the budgets. */
+  /** Spend shows the costs, and the overview the budgets. FOCUS is for download. */
   private final Set<ReportName> unplaced =
-      EnumSet.complementOf(EnumSet.of(ReportName.COSTS, ReportName.BUDGETS));
+      EnumSet.complementOf(EnumSet.of(ReportName.COSTS, ReportName.BUDGETS, ReportName.FOCUS));
 
   public Menu() {
     addWatching();
