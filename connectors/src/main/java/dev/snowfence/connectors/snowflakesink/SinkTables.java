@@ -103,7 +103,9 @@ final class SinkTables {
             .text("CAUSE", Incident::getCause)
             .text("RUNNING_QUERY_IDS", incident -> String.join(" ", incident.getRunningQueryIds()))
             .text("PATTERN", Incident::getPattern)
-            .text("NEXT_ACTION", Incident::getNextAction),
+            .text("NEXT_ACTION", Incident::getNextAction)
+.text("SERVICE", Incident::getService)
+.text("OBJECT_NAME", Incident::getObject),
         Incident::getLabels);
   }
 

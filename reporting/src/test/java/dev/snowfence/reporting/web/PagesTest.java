@@ -83,12 +83,12 @@ class PagesTest extends DashboardFixture {
             rate -> assertThat(rate).startsWith("Burning now 16.00 credits an hour"),
             day -> assertThat(day).isEqualTo("Last 24 hours 16.00 credits Usually 3.00."),
             month ->
-                assertThat(month).contains("March so far 79.00", "79% of its budget of 100.00"));
+                assertThat(month).contains("March so far, all spend 79.00", "79% of its budget of 100.00"));
     assertThat(page("/").select("#budgets .badge").text()).isEqualTo("heading over incomplete");
 
     now = now.plus(Duration.ofDays(30));
     assertThat(page("/").text())
-        .contains("1 incident was open", "March so far 79.00")
+        .contains("1 incident was open", "March so far, all spend 79.00")
         .doesNotContain("Burning now");
   }
 
@@ -215,7 +215,7 @@ class PagesTest extends DashboardFixture {
     assertThat(model.select("h1").text()).isEqualTo(label);
     assertThat(model.select(".figures dt").eachText())
         .as("only a warehouse idles")
-        .containsExactly("Loaded", "Settled", "Estimated", "Queries");
+        .containsExactly("Warehouses, loaded", "Settled", "Estimated", "Queries");
     assertThat(model.select("#queries tbody").text()).contains("q22");
   }
 

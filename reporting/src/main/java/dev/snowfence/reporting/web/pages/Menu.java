@@ -99,15 +99,16 @@ public final class Menu {
         "Pay",
         pageOf(ReportName.BILL)
             .with("sort", "-day")
-            .plotting("billed_credits", SeriesStyle.SETTLED));
+            .summing("Billed", "cost", "billed_credits")
+.plotting("billed_credits", SeriesStyle.SETTLED));
     add(
         "Pay",
         pageOf(ReportName.FORECAST)
-            .withoutFrom()
+            .withoutFrom().summing("So far", "spent_cost", "spent_credits").summing("By the month's end", "forecast_cost", "forecast_credits")
             .splitBy("", "warehouse", "owner", "project", "workload"));
     add(
         "Pay",
-        pageOf(ReportName.CHARGEBACK)
+        pageOf(ReportName.CHARGEBACK).summing("Charged", "cost", "billed_credits")
             .splitBy(
                 "month,owner",
                 "month,service",

@@ -53,6 +53,8 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
         new PageBlock.Figures(
             List.of(rate(warehouses.rows()), day(warehouses.rows()), month(budgets))));
     blocks.add(chart(hours));
+HtmlTable services = services();
+if (!services.rows().isEmpty()) { blocks.add(services); }
     if (!budgets.rows().isEmpty()) {
       blocks.add(budgets.withBars(OverviewPage::used).withNotes(List.of()));
     }
@@ -92,6 +94,14 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
         .showing(List.of("culprit", "started_at", "excess_credits"))
         .titled("Resolved incidents")
         .linkingTo(Link.to("/incidents", "All incidents"))
+        .withNotes(List.of());
+  }
+
+  private HtmlTable services() {
+    return table("services", PageUrl.api("forecast").with("to", dataTime.lastDay()))
+        .titled(MONTH.format(dataTime.lastDay()) + ", by service")
+        .pagedBy(FEW)
+        .linkingTo(Link.to("/bill", "The bill"))
         .withNotes(List.of());
   }
 
@@ -142,10 +152,7 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
             data.read(
                 PageUrl.api("forecast").with("by", "account").with("to", dataTime.lastDay())));
     String remark =
-        "Heading for %s%s. "
-            .formatted(
-                PageText.credits(total.number("forecast_credits")),
-                total.has("forecast_cost") ? " (" + total.shown("forecast_cost") + ")" : "");
+        "Heading for %s. ".formatted(total.has("forecast_cost") ? total.shown("forecast_cost") : PageText.credits(total.number("forecast_credits")));
     ReportRow budget =
         budgets.rows().stream()
             .filter(
@@ -153,10 +160,7 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
                     row.text("scope").equals("all spend") && row.text("period").equals("monthly"))
             .findFirst()
             .orElse(null);
-    return new Figure(
-        MONTH.format(dataTime.lastDay()) + " so far",
-        PageText.credits(total.number("spent_credits")),
-        "credits",
+    return Figure.spend(MONTH.format(dataTime.lastDay()) + " so far, all spend", total, "spent_cost", "spent_credits").adding(
         remark
             + (budget == null || !budget.has("used_percent")
                 ? "No budget for the month."
@@ -176,7 +180,7 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
 
   private static Chart chart(List<ReportRow> hours) {
     return new Chart(
-            "Credits an hour, against the usual", PageUrl.api("burn_hours"), UtcDays.HOUR_MS)
+            "Warehouse credits an hour, against the usual", PageUrl.api("burn_hours"), UtcDays.HOUR_MS)
         .plot("Metered", SeriesStyle.SETTLED, Chart.sums(hours, "hour", "metered_credits"))
         .plot("Estimated", SeriesStyle.ESTIMATED, Chart.sums(hours, "hour", "estimated_credits"))
         .plot("Usual", SeriesStyle.EXPECTED, Chart.sums(hours, "hour", "usual_credits"))

@@ -1,5 +1,10 @@
 package dev.snowfence.reporting.web.pages;
 
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.Objects.requireNonNull;
+import dev.snowfence.reporting.web.view.PageBlock.Figure;
+import dev.snowfence.reporting.web.data.ReportRow;
+import dev.snowfence.core.prices.Money;
 import com.google.common.collect.ImmutableList;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.web.data.ApiData;
@@ -49,7 +54,8 @@ public final class ReportPage {
   private final String title;
   private final String description;
   private final Map<String, SeriesStyle> plotted = new LinkedHashMap<>();
-  private PageUrl defaults;
+  private final Map<String, List<String>> totals = new LinkedHashMap<>();
+private PageUrl defaults;
   private List<String> fields = List.of("from", "to", "find");
   private List<String> splits = List.of();
   private List<String> hidden = List.of();
@@ -87,9 +93,15 @@ public final class ReportPage {
     return this;
   }
 
-  /** Adds a column's sum for each day to the chart. */
+  /** Adds a column's sum for each day to the chart. Where the cost is known, that is drawn instead. */
   ReportPage plotting(String column, SeriesStyle style) {
     plotted.put(column, style);
+    return this;
+  }
+
+  /** Adds a figure above the table, from the totals of two columns. */
+  ReportPage summing(String label, String cost, String credits) {
+    totals.put(label, List.of(cost, credits));
     return this;
   }
 
@@ -112,7 +124,15 @@ public final class ReportPage {
     }
     HtmlTable table = new HtmlTable(data, address, "table", source).hiding(hidden);
     List<PageBlock> blocks = new ArrayList<>(List.of(new FilterForm(address, fields, dataTime)));
-    if (!plotted.isEmpty() && !table.rows().isEmpty()) {
+    if (!totals.isEmpty() && !table.rows().isEmpty()) {
+      ReportRow total = ReportRow.total(table.report);
+      List<Figure> figures = new ArrayList<>();
+      totals.forEach((label, names) -> figures.add(Figure.spend(label, total, names.get(0), names.get(1))));
+      blocks.add(new PageBlock.Figures(figures));
+    }
+    if (!plotted.isEmpty() && ReportRow.total(table.report).has("cost")) {
+      blocks.add(costChart(table).linkingTo(address));
+    } else if (!plotted.isEmpty() && !table.rows().isEmpty()) {
       Chart chart = new Chart("Credits a day", source, UtcDays.DAY_MS);
       plotted.forEach(
           (column, style) ->
@@ -124,6 +144,15 @@ public final class ReportPage {
     }
     blocks.add(columns.isEmpty() ? table : table.showing(columns));
     return new WebPage(title, description, blocks);
+  }
+
+  /** Of a table with a cost and its basis for each day, all in one currency. */
+  private static Chart costChart(HtmlTable table) {
+    Money total = (Money) requireNonNull(ReportRow.total(table.report).get("cost"));
+    Map<Boolean, List<ReportRow>> rows = table.rows().stream().collect(partitioningBy(row -> row.text("basis").equals("invoice")));
+    return new Chart(total.currency() + " a day", table.source, UtcDays.DAY_MS)
+        .plot("Invoice", SeriesStyle.SETTLED, Chart.sums(rows.getOrDefault(true, List.of()), "day", "cost"))
+        .plot("Estimate", SeriesStyle.ESTIMATED, Chart.sums(rows.getOrDefault(false, List.of()), "day", "cost"));
   }
 
   /** Another split has other columns, so it drops the sorting. */

@@ -31,6 +31,7 @@ public final class SpendPage {
   private static final int USUAL_DAYS = 28;
   private static final int DAYS_BY_HOUR = 3;
   private static final int QUERIES = 10;
+ private static final int SERVICES = 8;
   private static final ImmutableList<String> SPLITS =
       ImmutableList.of(
           "warehouse",
@@ -85,12 +86,14 @@ public final class SpendPage {
     Report days = data.read(source("usage"));
     List<PageBlock> blocks = new ArrayList<>();
     blocks.add(new FilterForm(address, List.of("from", "to"), dataTime));
+    List<PageBlock> all = allSpend();
+    blocks.addAll(all);
     if (!days.rows().isEmpty()) {
       blocks.add(figures(ReportRow.total(days), ReportRow.total(costs.report)));
       blocks.add(chart(days));
     }
-    blocks.add(ReportPage.splits(address, SPLITS, by));
-    blocks.add(costs);
+    if (all.isEmpty() || !costs.rows().isEmpty()) { blocks.add(ReportPage.splits(address, SPLITS, by));
+    blocks.add(costs); }
     if (subject.isPresent() && !days.rows().isEmpty()) {
       blocks.add(queries());
     }
@@ -98,7 +101,19 @@ public final class SpendPage {
         .map(name -> new WebPage(names(name), PageText.heading(name), blocks))
         .orElse(
             new WebPage(
-                "Spend", "Where the credits went. Follow a name to narrow it down.", blocks));
+                "Spend", "Where the money and credits went. Follow a name to narrow it down.", blocks));
+  }
+
+  /** The bill has no hours or single queries. Within a service, it is split by what was worked on. */
+  private List<PageBlock> allSpend() {
+    if (address.get("hour").isPresent() || address.get("query").isPresent()) {
+      return List.of();
+    }
+    String by = address.get("service").isPresent() ? "warehouse,database,object" : "service";
+    HtmlTable table = new HtmlTable(data, address, "all", source("chargeback").with("by", by));
+    return table.rows().isEmpty()
+        ? List.of()
+        : List.of(table.titled("All spend").pagedBy(SERVICES).linkingTo(Link.to(address.filters().at("/chargeback"), "Chargeback")));
   }
 
   private String names(String dimension) {
@@ -146,7 +161,7 @@ public final class SpendPage {
     return new PageBlock.Figures(
         List.of(
             Figure.credits(
-                "Loaded", PageText.credits(costs.number("loaded_credits")), money + basis),
+                "Warehouses, loaded", PageText.credits(costs.number("loaded_credits")), money + basis),
             Figure.credits(
                 "Settled", usage.shown("settled_credits"), "As Snowflake attributed them."),
             Figure.credits(
@@ -173,7 +188,7 @@ public final class SpendPage {
     PageUrl source = hourly ? source("usage").with("by", "hour") : source("usage");
     List<ReportRow> rows = hourly ? data.rows(source) : ReportRow.of(days);
     return new Chart(
-            hourly ? "Credits an hour" : "Credits a day",
+            hourly ? "Warehouse credits an hour" : "Warehouse credits a day",
             source,
             hourly ? UtcDays.HOUR_MS : UtcDays.DAY_MS)
         .plot("Settled", SeriesStyle.SETTLED, Chart.sums(rows, "start", "settled_credits"))

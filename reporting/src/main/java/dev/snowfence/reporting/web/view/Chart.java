@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.web.view;
 
+import dev.snowfence.core.prices.Money;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,7 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Credits over time, as stacked bars and a line. The browser draws it from {@link #json}. */
+/** Credits or money over time, as stacked bars and a line. The browser draws it from {@link #json}. */
 public final class Chart implements PageBlock {
   /** The style sheet gives each its colour. */
   public enum SeriesStyle {
@@ -33,7 +34,7 @@ public final class Chart implements PageBlock {
     }
   }
 
-  /** Nanocredits by the millisecond at which their hour or day starts. */
+  /** Billionths of the unit, by the millisecond at which their hour or day starts. */
   public record Series(String label, SeriesStyle style, Map<Long, Long> values) {}
 
   public final String title;
@@ -58,7 +59,8 @@ public final class Chart implements PageBlock {
             row.get(time) instanceof Instant instant
                 ? instant.toEpochMilli()
                 : UtcDays.start(LocalDate.parse(row.text(time)));
-        values.merge(ms, row.number(column), Long::sum);
+        long value = row.get(column) instanceof Money money ? Credits.toNano(money.amount()) : row.number(column);
+        values.merge(ms, value, Long::sum);
       }
     }
     return values;

@@ -1,5 +1,7 @@
 package dev.snowfence.reporting.web.view;
 
+import dev.snowfence.core.prices.Money;
+import dev.snowfence.reporting.web.data.ReportRow;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,20 @@ public interface PageBlock {
   record Figure(String label, String value, String unit, String remark, AttentionLevel level) {
     public static Figure credits(String label, String value, String remark) {
       return new Figure(label, value, "credits", remark, AttentionLevel.PLAIN);
+    }
+
+    /** In money if that is known, and else in credits. */
+    public static Figure spend(String label, ReportRow total, String cost, String credits) {
+      String inCredits = PageText.credits(total.number(credits));
+      if (!(total.get(cost) instanceof Money money)) {
+        return credits(label, inCredits, "");
+      }
+      String amount = total.shown(cost).replace(money.currency(), "").strip();
+      return new Figure(label, amount, money.currency(), inCredits + " credits. ", AttentionLevel.PLAIN);
+    }
+
+    public Figure adding(String more, AttentionLevel other) {
+      return new Figure(label, value, unit, remark + more, other);
     }
   }
 
