@@ -1,6 +1,5 @@
 package dev.snowfence.cli;
 
-import dev.snowfence.cli.history.CloseCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.snowfence.cli.actions.ApproveCommand;
@@ -13,6 +12,7 @@ import dev.snowfence.cli.backtest.BacktestCommand;
 import dev.snowfence.cli.demo.DemoCommand;
 import dev.snowfence.cli.history.AccountsCommand;
 import dev.snowfence.cli.history.AuditCommand;
+import dev.snowfence.cli.history.CloseCommand;
 import dev.snowfence.cli.history.ImportCommand;
 import dev.snowfence.cli.history.ImportsCommand;
 import dev.snowfence.cli.history.ReplayCommand;
@@ -61,7 +61,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       ImportCommand.class,
       BacktestCommand.class,
-      ReportCommand.class, CloseCommand.class,
+      ReportCommand.class,
+      CloseCommand.class,
       CompareCommand.class,
       ParityCommand.class,
       InitCommand.class,

@@ -1,7 +1,5 @@
 package dev.snowfence.topics;
 
-import dev.snowfence.events.MonthClosing;
-import dev.snowfence.events.ChargebackEntry;
 import static dev.snowfence.topics.Topic.RetentionPolicy.LATEST;
 import static dev.snowfence.topics.Topic.RetentionPolicy.RECENT;
 import static dev.snowfence.topics.Topic.RetentionPolicy.WHOLE;
@@ -13,6 +11,7 @@ import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertedIncident;
 import dev.snowfence.events.BillingRow;
+import dev.snowfence.events.ChargebackEntry;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.DagRunCost;
 import dev.snowfence.events.DeadLetter;
@@ -24,6 +23,7 @@ import dev.snowfence.events.Incident;
 import dev.snowfence.events.Layout;
 import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.ModelDay;
+import dev.snowfence.events.MonthClosing;
 import dev.snowfence.events.PollSettled;
 import dev.snowfence.events.Position;
 import dev.snowfence.events.Progress;
@@ -81,8 +81,10 @@ public final class Topics {
       new Topic<>("positions", Position.class, LATEST, false);
   public static final Topic<ImportStatus> IMPORTS =
       new Topic<>("imports", ImportStatus.class, LATEST, false);
-  public static final Topic<MonthClosing> CLOSINGS = new Topic<>("closings", MonthClosing.class, LATEST, false);
-  public static final Topic<ChargebackEntry> CHARGEBACK = new Topic<>("chargeback", ChargebackEntry.class, LATEST, false);
+  public static final Topic<MonthClosing> CLOSINGS =
+      new Topic<>("closings", MonthClosing.class, LATEST, false);
+  public static final Topic<ChargebackEntry> CHARGEBACK =
+      new Topic<>("chargeback", ChargebackEntry.class, LATEST, false);
   public static final Topic<Progress> PROGRESS =
       new Topic<>("progress", Progress.class, LATEST, false);
   public static final Topic<Turn> TURNS = new Topic<>("turns", Turn.class, LATEST, true);
@@ -112,7 +114,10 @@ public final class Topics {
           USAGE,
           SILENCES,
           EXPECTATIONS,
-          REQUESTS, CLOSINGS, CHARGEBACK, LAYOUT,
+          REQUESTS,
+          CLOSINGS,
+          CHARGEBACK,
+          LAYOUT,
           POSITIONS,
           IMPORTS,
           PROGRESS,

@@ -1,6 +1,5 @@
 package dev.snowfence.service;
 
-import dev.snowfence.service.roles.ChargebackRole;
 import static java.util.stream.Collectors.joining;
 
 import dev.snowfence.connectors.notifier.RoutedReceiver;
@@ -32,6 +31,7 @@ import dev.snowfence.service.metrics.MetricsRefresher;
 import dev.snowfence.service.metrics.SinkLag;
 import dev.snowfence.service.metrics.TopologyLag;
 import dev.snowfence.service.roles.ActuatorRole;
+import dev.snowfence.service.roles.ChargebackRole;
 import dev.snowfence.service.roles.FindingsRole;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.service.roles.NotifierRole;
@@ -194,8 +194,10 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
                         () -> SnowflakeSinkRole.open(section, installation)));
         supervisor.start(
             health.add("findings publisher"), () -> FindingsRole.open(configuration, installation));
-        supervisor.start(health.add("chargeback publisher"), () -> ChargebackRole.open(configuration, installation));
-supervisor.start(
+        supervisor.start(
+            health.add("chargeback publisher"),
+            () -> ChargebackRole.open(configuration, installation));
+        supervisor.start(
             health.add("import monitor"),
             () -> Optional.of(ImportCompletionRole.open(installation)));
       }

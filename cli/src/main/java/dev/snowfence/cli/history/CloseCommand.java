@@ -58,7 +58,8 @@ public final class CloseCommand implements Callable<Integer> {
                 .database()
                 .read(
                     session ->
-                        new MonthCloser(session, configuration.pricesAndOwners(), YearMonth.parse(month))
+                        new MonthCloser(
+                                session, configuration.pricesAndOwners(), YearMonth.parse(month))
                             .close(who, Instant.now(), force))
                 .forEach((key, part) -> writer.send(Topics.CLOSINGS, key, part));
             writer.commit();
@@ -66,7 +67,8 @@ public final class CloseCommand implements Callable<Integer> {
           rebuild.await();
         });
     DataFolder folder = common.folder(configuration);
-    ReportRequest request = new ReportRequest(List.of(), null, null, List.of("month=" + month), null);
+    ReportRequest request =
+        new ReportRequest(List.of(), null, null, List.of("month=" + month), null);
     format.print(configuration.reports(folder).run(ReportName.CHARGEBACK, request), folder, common);
     return ExitCode.OK;
   }

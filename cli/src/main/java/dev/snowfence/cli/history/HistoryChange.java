@@ -1,12 +1,12 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.service.roles.ChargebackRole;
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.folder.ProcessLock;
 import dev.snowfence.service.history.Rebuild;
 import dev.snowfence.service.history.StoredImports;
 import dev.snowfence.service.imports.StatusLine;
+import dev.snowfence.service.roles.ChargebackRole;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.service.signals.Signals;
 import java.io.IOException;
@@ -29,8 +29,8 @@ interface HistoryChange {
       Rebuild rebuild = new Rebuild(installation, status::show);
       rebuild.await();
       change.apply(installation, rebuild);
- ChargebackRole.publisher(configuration, installation).publish();
- rebuild.await();
+      ChargebackRole.publisher(configuration, installation).publish();
+      rebuild.await();
     }
   }
 }

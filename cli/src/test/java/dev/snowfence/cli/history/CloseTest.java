@@ -28,12 +28,14 @@ class CloseTest {
   @TempDir Path folder;
 
   @Test
-  void aClosingOutlivesTheDatabaseAReplayARenameAndItsOwnerRules(KafkaCluster cluster) throws IOException {
+  void aClosingOutlivesTheDatabaseAReplayARenameAndItsOwnerRules(KafkaCluster cluster)
+      throws IOException {
     Terminal terminal = Terminal.on(cluster, folder, RULES.formatted("sales"));
     terminal.succeed("import", meter("2026-02-01", "2026-03-04", 1));
     assertThat(view()).containsExactly("2026-02-01 sales open 84", "2026-03-01 sales open 9");
 
-    assertThat(terminal.succeed("close", "2026-02", "--who", "ana")).contains("84.00 USD", "closed by ana");
+    assertThat(terminal.succeed("close", "2026-02", "--who", "ana"))
+        .contains("84.00 USD", "closed by ana");
     assertThat(terminal.run("close", "2026-02").err()).contains("closed only once");
 
     terminal = Terminal.on(cluster, folder, RULES.formatted("platform"));
@@ -42,19 +44,28 @@ class CloseTest {
     terminal.succeed("accounts", "rename", "default", "prod");
 
     assertThat(terminal.report("chargeback --by month,account,owner"))
-        .map(row -> Stream.of("month", "account", "owner", "cost", "adjusts").map(row::get).toList())
+        .map(
+            row -> Stream.of("month", "account", "owner", "cost", "adjusts").map(row::get).toList())
         .containsExactly(
             List.of("2026-02", "prod", "sales", "84", ""),
             List.of("2026-03", "prod", "platform", "9", ""),
             List.of("2026-03", "prod", "sales", "3", "2026-02"));
-    assertThat(view()).containsExactly("2026-02-01 sales closed 84", "2026-03-01 platform open 9", "2026-03-01 sales open 3");
+    assertThat(view())
+        .containsExactly(
+            "2026-02-01 sales closed 84", "2026-03-01 platform open 9", "2026-03-01 sales open 3");
   }
 
   /** One hour on each day, up to but not including the last. */
   private Path meter(String from, String until, int credits) throws IOException {
-    StringBuilder csv = new StringBuilder("START_TIME,END_TIME,WAREHOUSE_ID,WAREHOUSE_NAME,CREDITS_USED,CREDITS_USED_COMPUTE,CREDITS_USED_CLOUD_SERVICES\n");
-    LocalDate.parse(from).datesUntil(LocalDate.parse(until))
-        .forEach(day -> csv.append("%1$sT00:00:00Z,%1$sT01:00:00Z,1,ETL,%2$d,%2$d,0\n".formatted(day, credits)));
+    StringBuilder csv =
+        new StringBuilder(
+            "START_TIME,END_TIME,WAREHOUSE_ID,WAREHOUSE_NAME,CREDITS_USED,CREDITS_USED_COMPUTE,CREDITS_USED_CLOUD_SERVICES\n");
+    LocalDate.parse(from)
+        .datesUntil(LocalDate.parse(until))
+        .forEach(
+            day ->
+                csv.append(
+                    "%1$sT00:00:00Z,%1$sT01:00:00Z,1,ETL,%2$d,%2$d,0\n".formatted(day, credits)));
     return Files.writeString(folder.resolve(from + ".csv"), csv);
   }
 
@@ -65,7 +76,20 @@ class CloseTest {
   }
 
   private List<String> view() throws IOException {
-    Sql sums = Sql.of("SELECT billing_month, owner, month_state, SUM(cost) FROM chargeback GROUP BY 1, 2, 3 ORDER BY 1, 2");
-    return new Database(database()).read(session -> session.list(sums, row -> String.join(" ", row.getString(1), row.getString(2), row.getString(3), row.getString(4))));
+    Sql sums =
+        Sql.of(
+            "SELECT billing_month, owner, month_state, SUM(cost) FROM chargeback GROUP BY 1, 2, 3 ORDER BY 1, 2");
+    return new Database(database())
+        .read(
+            session ->
+                session.list(
+                    sums,
+                    row ->
+                        String.join(
+                            " ",
+                            row.getString(1),
+                            row.getString(2),
+                            row.getString(3),
+                            row.getString(4))));
   }
 }

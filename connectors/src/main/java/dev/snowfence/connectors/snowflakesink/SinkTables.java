@@ -1,15 +1,13 @@
 package dev.snowfence.connectors.snowflakesink;
 
-import com.google.common.base.Ascii;
-import java.util.Map;
-import java.util.List;
-import dev.snowfence.events.ChargebackEntry;
 import static dev.snowfence.text.Text.word;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import dev.snowfence.events.Amount;
+import dev.snowfence.events.ChargebackEntry;
 import dev.snowfence.events.DagRunCost;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.Incident;
@@ -18,6 +16,8 @@ import dev.snowfence.events.ModelDay;
 import dev.snowfence.events.TagHour;
 import dev.snowfence.events.WarehouseHour;
 import dev.snowfence.topics.Topics;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,13 @@ import org.jspecify.annotations.Nullable;
 final class SinkTables {
   static final ImmutableList<SinkTable<?>> ALL =
       ImmutableList.of(
-          hourlyCosts(), warehouseHours(), tagHours(), dagRuns(), modelDays(), incidents(), chargeback());
+          hourlyCosts(),
+          warehouseHours(),
+          tagHours(),
+          dagRuns(),
+          modelDays(),
+          incidents(),
+          chargeback());
 
   private SinkTables() {}
 
@@ -104,8 +110,8 @@ final class SinkTables {
             .text("RUNNING_QUERY_IDS", incident -> String.join(" ", incident.getRunningQueryIds()))
             .text("PATTERN", Incident::getPattern)
             .text("NEXT_ACTION", Incident::getNextAction)
-.text("SERVICE", Incident::getService)
-.text("OBJECT_NAME", Incident::getObject),
+            .text("SERVICE", Incident::getService)
+            .text("OBJECT_NAME", Incident::getObject),
         Incident::getLabels);
   }
 
@@ -130,7 +136,9 @@ final class SinkTables {
         .count("BYTES", ChargebackEntry::getBytes)
         .money("COST", ChargebackEntry::getCost)
         .text("CURRENCY", ChargebackEntry::getCurrency)
-        .text("BASIS", row -> row.getCost() == null ? null : row.getEstimated() ? "estimate" : "invoice")
+        .text(
+            "BASIS",
+            row -> row.getCost() == null ? null : row.getEstimated() ? "estimate" : "invoice")
         .text("MONTH_STATE", row -> row.getClosed() ? "closed" : "open");
   }
 

@@ -103,7 +103,8 @@ public final class ChargebackBook {
 
   /** Whether the filter covers any of the month. */
   public static boolean touches(SpendFilter filter, YearMonth month) {
-    Range<Long> days = Range.closed(UtcDays.start(month.atDay(1)), UtcDays.start(month.atEndOfMonth()));
+    Range<Long> days =
+        Range.closed(UtcDays.start(month.atDay(1)), UtcDays.start(month.atEndOfMonth()));
     return filter.wholeDays().stream()
         .anyMatch(range -> range.isConnected(days) && !range.intersection(days).isEmpty());
   }
@@ -135,7 +136,7 @@ public final class ChargebackBook {
     for (ChargebackEntry entry : entries(filter.timesOnly().under(ownership), wanted)) {
       Map<String, String> labels = new TreeMap<>(entry.getLabels());
       labels.remove(Dimension.DAG_RUN.word());
-      
+
       List<@Nullable Object> key =
           new ArrayList<>(
               Arrays.asList(
@@ -146,7 +147,10 @@ public final class ChargebackBook {
                   entry.getOwner(),
                   entry.getCurrency()));
       labels.forEach((name, value) -> key.addAll(List.of(name, value)));
-      sums.merge(RecordKeys.digest(key.toArray()), ChargebackEntry.newBuilder(entry).setLabels(labels).build(), Entries::plus);
+      sums.merge(
+          RecordKeys.digest(key.toArray()),
+          ChargebackEntry.newBuilder(entry).setLabels(labels).build(),
+          Entries::plus);
     }
     return sums;
   }
@@ -205,7 +209,9 @@ public final class ChargebackBook {
       owners.putIfAbsent(owned(charged), charged.getOwner());
       if (changed.contains(Line.of(charged))) {
         differences.merge(
-            List.of(Line.of(charged), charged.getLabels()), Entries.negated(charged), Entries::plus);
+            List.of(Line.of(charged), charged.getLabels()),
+            Entries.negated(charged),
+            Entries::plus);
       }
     }
     return differences.values().stream()

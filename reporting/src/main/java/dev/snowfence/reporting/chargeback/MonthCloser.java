@@ -63,7 +63,10 @@ public final class MonthCloser {
           "%s is not wholly known. %s Load the rest, or close it with --force: what comes later is then an adjustment."
               .formatted(month, String.join(" ", doubts)));
     }
-    List<ChargebackEntry> closed = entries.stream().map(entry -> ChargebackEntry.newBuilder(entry).setClosed(true).build()).toList();
+    List<ChargebackEntry> closed =
+        entries.stream()
+            .map(entry -> ChargebackEntry.newBuilder(entry).setClosed(true).build())
+            .toList();
     List<List<ChargebackEntry>> parts = Lists.partition(closed, ENTRIES_PER_PART);
     Map<String, MonthClosing> records = new LinkedHashMap<>();
     for (int part = 0; part < parts.size(); part++) {
@@ -96,8 +99,7 @@ public final class MonthCloser {
     Bill bill = new Bill(session, prices, days);
     for (StoredHourRange stored : StoredHourRange.read(session)) {
       String account = stored.account();
-      LocalDate first =
-          HistoryStart.read(session, Sql.of("account = ?", account)).firstWholeDay();
+      LocalDate first = HistoryStart.read(session, Sql.of("account = ?", account)).firstWholeDay();
       if (first.isAfter(month.atDay(1)) && days.covers(stored.firstMs())) {
         doubts.add("The first whole day of account %s is %s.".formatted(account, first));
       }

@@ -40,8 +40,8 @@ public record ReportColumn(String name, Content content, Place place, Total tota
     /** A BigDecimal, where 100 is the whole. */
     PERCENT,
     /** A BigDecimal. */
- DECIMAL,
- /** A Long of bytes. */
+    DECIMAL,
+    /** A Long of bytes. */
     BYTES,
     /** A Long of milliseconds, printed as seconds. */
     DURATION;

@@ -26,7 +26,7 @@ public final class RoundedValues {
       case CREDITS -> decimal(Credits.toDecimal((Long) value));
       case MONEY -> decimal(((Money) value).amount()) + " " + ((Money) value).currency();
       case DECIMAL -> ((BigDecimal) value).stripTrailingZeros().toPlainString();
-case PERCENT -> tenths((BigDecimal) value) + "%";
+      case PERCENT -> tenths((BigDecimal) value) + "%";
       case BYTES -> bytes((Long) value);
       case DURATION -> duration(Duration.ofMillis((Long) value));
     };

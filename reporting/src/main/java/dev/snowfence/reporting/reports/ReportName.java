@@ -1,6 +1,5 @@
 package dev.snowfence.reporting.reports;
 
-import dev.snowfence.reporting.reports.billing.FocusReport;
 import static dev.snowfence.reporting.filter.Dimension.ACCOUNT;
 import static dev.snowfence.reporting.filter.Dimension.DAY;
 import static dev.snowfence.reporting.filter.Dimension.LABELS;
@@ -17,6 +16,7 @@ import dev.snowfence.reporting.reports.billing.BillReport;
 import dev.snowfence.reporting.reports.billing.BudgetsReport;
 import dev.snowfence.reporting.reports.billing.ChargebackReport;
 import dev.snowfence.reporting.reports.billing.ContractReport;
+import dev.snowfence.reporting.reports.billing.FocusReport;
 import dev.snowfence.reporting.reports.billing.ForecastReport;
 import dev.snowfence.reporting.reports.billing.ReconcileReport;
 import dev.snowfence.reporting.reports.costs.CostsReport;

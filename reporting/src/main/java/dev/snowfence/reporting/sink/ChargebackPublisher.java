@@ -32,12 +32,19 @@ import org.jspecify.annotations.Nullable;
 public record ChargebackPublisher(KafkaCluster cluster, Database database, PricesAndOwners terms) {
   public void publish() {
     try (Producer<String, byte[]> producer = cluster.producer()) {
-      database.read(session -> GenerationTables.areWhole(session) ? send(session, producer) : List.<Future<RecordMetadata>>of()).forEach(KafkaFutures::await);
+      database
+          .read(
+              session ->
+                  GenerationTables.areWhole(session)
+                      ? send(session, producer)
+                      : List.<Future<RecordMetadata>>of())
+          .forEach(KafkaFutures::await);
     }
   }
 
   /** A month at a time, which bounds the memory. */
-  private List<Future<RecordMetadata>> send(DatabaseSession session, Producer<String, byte[]> producer) {
+  private List<Future<RecordMetadata>> send(
+      DatabaseSession session, Producer<String, byte[]> producer) {
     ChargebackBook book =
         new ChargebackBook(
             session, terms.priceList(session), new Ownership(session, terms.owners()));
@@ -46,13 +53,13 @@ public record ChargebackPublisher(KafkaCluster cluster, Database database, Price
         Sql.of("SELECT DISTINCT month_ms FROM chargeback_entries"),
         row -> months.add(YearMonth.from(UtcDays.of(row.getLong(1)))));
     List<Future<RecordMetadata>> sent = new ArrayList<>();
-for (YearMonth month : months) {
+    for (YearMonth month : months) {
       changes(session, book, month)
           .forEach(
               (key, entry) ->
                   sent.add(producer.send(cluster.record(Topics.CHARGEBACK, null, key, entry))));
-      }
- return sent;
+    }
+    return sent;
   }
 
   /** A null deletes its key. */

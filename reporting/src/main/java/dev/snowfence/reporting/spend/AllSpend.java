@@ -273,8 +273,9 @@ public final class AllSpend {
                   ? credits(key, line.usage())
                   : claims.row(key).getOrDefault(Claim.BYTES, Map.of(unclaimed(key), 1L));
           long[] parts = Longs.toArray(weights.values());
-          long[] bytes = ofCredits ? new long[parts.length] : Credits.split(line.usage().bytes(), parts);
-Money cost = line.cost();
+          long[] bytes =
+              ofCredits ? new long[parts.length] : Credits.split(line.usage().bytes(), parts);
+          Money cost = line.cost();
           List<Money> costs = cost == null ? null : cost.split(parts);
           int next = 0;
           for (String labelKey : weights.keySet()) {
@@ -282,7 +283,8 @@ Money cost = line.cost();
                 new SpendShare(
                     key.day,
                     requireNonNull(labelsByKey.get(labelKey)),
-                    ofCredits ? parts[next] : 0, bytes[next],
+                    ofCredits ? parts[next] : 0,
+                    bytes[next],
                     costs == null ? null : costs.get(next),
                     line.isEstimated(),
                     awaitingMeter.containsEntry(key, labelKey)));

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record SpendShare(
     LocalDate day,
     LabelSet labels,
-    long nanocredits, long bytes,
+    long nanocredits,
+    long bytes,
     @Nullable Money cost,
     boolean estimated,
     boolean awaitsMeter) {
@@ -31,7 +32,8 @@ public record SpendShare(
     return new SpendShare(
         day,
         labels,
-        nanocredits + later.nanocredits, bytes + later.bytes,
+        nanocredits + later.nanocredits,
+        bytes + later.bytes,
         Money.sum(cost, later.cost),
         estimated || later.estimated,
         awaitsMeter || later.awaitsMeter);

@@ -1,15 +1,14 @@
 package dev.snowfence.reporting.tables;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import dev.snowfence.events.MonthClosing;
-import dev.snowfence.events.ChargebackEntry;
+
 import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.BillingRow;
+import dev.snowfence.events.ChargebackEntry;
 import dev.snowfence.events.DatabaseStorageRow;
 import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.Labels;
+import dev.snowfence.events.MonthClosing;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
 import dev.snowfence.events.ServiceHourRow;
@@ -17,6 +16,8 @@ import dev.snowfence.events.StorageRow;
 import dev.snowfence.events.TransferRow;
 import dev.snowfence.events.Writer;
 import dev.snowfence.reporting.database.DatabaseSession;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -62,11 +63,14 @@ final class BillingTables {
 
   private static final TableMapping<MonthClosing> CLOSINGS =
       new TableMapping<MonthClosing>("closings", "month_ms")
-          .withFields(MonthClosing.getClassSchema(), part -> part, "month_ms, closed_by, closed_at_ms");
+          .withFields(
+              MonthClosing.getClassSchema(), part -> part, "month_ms, closed_by, closed_at_ms");
 
-  private static final TableMapping<Map.Entry<String, ChargebackEntry>> CLOSED = entries("closed_entries");
+  private static final TableMapping<Map.Entry<String, ChargebackEntry>> CLOSED =
+      entries("closed_entries");
 
-  private static final TableMapping<Map.Entry<String, ChargebackEntry>> CHARGEBACK = withLabelColumns(entries("chargeback_entries"));
+  private static final TableMapping<Map.Entry<String, ChargebackEntry>> CHARGEBACK =
+      withLabelColumns(entries("chargeback_entries"));
 
   private BillingTables() {}
 
@@ -74,14 +78,17 @@ final class BillingTables {
   static void applyClosings(DatabaseSession session, List<TopicChange<MonthClosing>> changes) {
     Map<String, ChargebackEntry> entries = new LinkedHashMap<>();
     List<MonthClosing> lastParts = new ArrayList<>();
-    CompactedBatch.of(changes).values().forEach((key, part) -> {
-      for (int i = 0; i < part.getEntries().size(); i++) {
-        entries.put(key + "/" + i, part.getEntries().get(i));
-      }
-      if (part.getPart() == part.getParts() - 1) {
-        lastParts.add(part);
-      }
-    });
+    CompactedBatch.of(changes)
+        .values()
+        .forEach(
+            (key, part) -> {
+              for (int i = 0; i < part.getEntries().size(); i++) {
+                entries.put(key + "/" + i, part.getEntries().get(i));
+              }
+              if (part.getPart() == part.getParts() - 1) {
+                lastParts.add(part);
+              }
+            });
     CLOSED.upsert(session, entries.entrySet());
     CLOSINGS.upsert(session, lastParts);
   }
@@ -92,13 +99,31 @@ final class BillingTables {
 
   private static TableMapping<Map.Entry<String, ChargebackEntry>> entries(String name) {
     return CompactedBatch.<ChargebackEntry>keyedTable(name)
-        .withFields(ChargebackEntry.getClassSchema(), Map.Entry::getValue,
+        .withFields(
+            ChargebackEntry.getClassSchema(),
+            Map.Entry::getValue,
             "month_ms, day_ms, account, service, owner, nanocredits, bytes, cost, currency, estimated, closed")
-        .with("labels", row -> requireNonNullElse(LabelSetWriter.json(row.getValue().getLabels()), "{}"));
+        .with(
+            "labels",
+            row -> requireNonNullElse(LabelSetWriter.json(row.getValue().getLabels()), "{}"));
   }
 
-  private static TableMapping<Map.Entry<String, ChargebackEntry>> withLabelColumns(TableMapping<Map.Entry<String, ChargebackEntry>> table) {
-    for (String column : List.of("warehouse", "object", "database_name", "workload", "project", "model", "target", "dag", "task", "tag", "user_name", "role_name")) {
+  private static TableMapping<Map.Entry<String, ChargebackEntry>> withLabelColumns(
+      TableMapping<Map.Entry<String, ChargebackEntry>> table) {
+    for (String column :
+        List.of(
+            "warehouse",
+            "object",
+            "database_name",
+            "workload",
+            "project",
+            "model",
+            "target",
+            "dag",
+            "task",
+            "tag",
+            "user_name",
+            "role_name")) {
       String label = column.replace("_name", "");
       table = table.with(column, row -> row.getValue().getLabels().get(label));
     }

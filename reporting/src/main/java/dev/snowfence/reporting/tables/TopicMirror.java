@@ -38,9 +38,11 @@ public final class TopicMirror<V extends SpecificRecord> {
           new TopicMirror<>(Topics.ALERTS, IncidentTables::applyAlerts, "alerts"),
           new TopicMirror<>(Topics.WAREHOUSES, WarehouseTables::apply, "warehouses", "target_lags"),
           new TopicMirror<>(Topics.ACTIONS, IncidentTables::applyActions, "actions"),
-          new TopicMirror<>(Topics.CLOSINGS, BillingTables::applyClosings, "closings", "closed_entries"),
- new TopicMirror<>(Topics.CHARGEBACK, BillingTables::applyChargeback, "chargeback_entries"),
-new TopicMirror<>(Topics.IMPORTS, ImportTables::apply, "unfinished_imports"),
+          new TopicMirror<>(
+              Topics.CLOSINGS, BillingTables::applyClosings, "closings", "closed_entries"),
+          new TopicMirror<>(
+              Topics.CHARGEBACK, BillingTables::applyChargeback, "chargeback_entries"),
+          new TopicMirror<>(Topics.IMPORTS, ImportTables::apply, "unfinished_imports"),
           // The sources table is never emptied, since a dead source's last poll may have expired.
           new TopicMirror<>(Topics.POLLS, GenerationTables::applyPolls, "settled_polls"));
 

@@ -130,12 +130,15 @@ class ClosedMonthsTest {
     for (int step = 1; step <= 8; step++) {
       LocalDate day = LocalDate.of(2026, 2 + random.nextInt(3), 1 + random.nextInt(3));
       for (int i = 0; i < 3; i++) {
-        fixture.query("ETL", day + "T00:10Z", model("m" + random.nextInt(5)), random.nextInt(999) / 7000.0);
+        fixture.query(
+            "ETL", day + "T00:10Z", model("m" + random.nextInt(5)), random.nextInt(999) / 7000.0);
       }
       fixture.meter("ETL", at(day + "T00:00Z"), random.nextLong(nano(9)), random.nextLong(nano(2)));
       own("owner" + step, "m" + random.nextInt(5));
       switch (random.nextInt(4)) {
-        case 0 -> fixture.price(day.plusDays(step).toString(), "2.17", random.nextBoolean() ? "EUR" : "USD");
+        case 0 ->
+            fixture.price(
+                day.plusDays(step).toString(), "2.17", random.nextBoolean() ? "EUR" : "USD");
         case 1 -> fixture.bill(NOW, new StorageRow(day, random.nextLong(1L << 42), 0L));
         case 2 -> fixture.prices.add(new Price(day, "23", "USD", PriceUnit.TERABYTE_MONTH));
         default -> fixture.bill(NOW, charge(day, "CONSUMPTION", "3", "8.11"));
@@ -147,7 +150,8 @@ class ClosedMonthsTest {
       }
 
       sent.forEach((month, rows) -> assertThat(month(month)).isEqualTo(rows));
-      for (ReportRequest grouping : List.of(by("owner"), by("day", "model"), by("month", "service"))) {
+      for (ReportRequest grouping :
+          List.of(by("owner"), by("day", "model"), by("month", "service"))) {
         assertThat(totals(fixture.report(CHARGEBACK, grouping)))
             .isEqualTo(totals(fixture.report(BILL, EVERYTHING)));
       }
@@ -167,7 +171,14 @@ class ClosedMonthsTest {
     assertThat(
             lines(
                 fixture.report(FOCUS, where("month=2026-03")),
-                "BillingPeriodStart", "ChargePeriodEnd", "ChargeCategory", "ChargeClass", "ServiceCategory", "PricingQuantity", "PricingUnit", "BilledCost"))
+                "BillingPeriodStart",
+                "ChargePeriodEnd",
+                "ChargeCategory",
+                "ChargeClass",
+                "ServiceCategory",
+                "PricingQuantity",
+                "PricingUnit",
+                "BilledCost"))
         .containsExactly(
             "2026-03-01T00:00:00Z|2026-03-01T00:00:00Z|Usage|Correction|Databases|2|Credits|6",
             "2026-03-01T00:00:00Z|2026-03-03T00:00:00Z|Usage||Storage|1|TiB-Months|31",
@@ -200,7 +211,8 @@ class ClosedMonthsTest {
   }
 
   private static InvoiceRow charge(LocalDate day, String type, String credits, String amount) {
-    return new InvoiceRow(day, "PROD", "WAREHOUSE_METERING", type, "COMPUTE", false, credits, amount, "USD");
+    return new InvoiceRow(
+        day, "PROD", "WAREHOUSE_METERING", type, "COMPUTE", false, credits, amount, "USD");
   }
 
   /** The credits, and the cost in each currency. */
@@ -227,12 +239,22 @@ class ClosedMonthsTest {
 
   private Map<String, MonthClosing> close(String month, boolean force) {
     Map<String, MonthClosing> records =
-        fixture.stored().read(session -> new MonthCloser(session, fixture.terms(), YearMonth.parse(month)).close("ana", NOW, force));
+        fixture
+            .stored()
+            .read(
+                session ->
+                    new MonthCloser(session, fixture.terms(), YearMonth.parse(month))
+                        .close("ana", NOW, force));
     fixture.store(Topics.CLOSINGS, records);
     return records;
   }
 
   private List<String> month(String month) {
-    return lines(fixture.report(CHARGEBACK, where("month=" + month)), "owner", "billed_credits", "cost", "adjusts");
+    return lines(
+        fixture.report(CHARGEBACK, where("month=" + month)),
+        "owner",
+        "billed_credits",
+        "cost",
+        "adjusts");
   }
 }

@@ -83,7 +83,8 @@ class PagesTest extends DashboardFixture {
             rate -> assertThat(rate).startsWith("Burning now 16.00 credits an hour"),
             day -> assertThat(day).isEqualTo("Last 24 hours 16.00 credits Usually 3.00."),
             month ->
-                assertThat(month).contains("March so far, all spend 79.00", "79% of its budget of 100.00"));
+                assertThat(month)
+                    .contains("March so far, all spend 79.00", "79% of its budget of 100.00"));
     assertThat(page("/").select("#budgets .badge").text()).isEqualTo("heading over incomplete");
 
     now = now.plus(Duration.ofDays(30));

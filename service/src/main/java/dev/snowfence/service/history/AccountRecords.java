@@ -1,13 +1,12 @@
 package dev.snowfence.service.history;
 
-import dev.snowfence.events.MonthClosing;
-import java.util.List;
-import dev.snowfence.events.ChargebackEntry;
 import com.google.common.collect.Collections2;
 import dev.snowfence.connectors.actuator.ActionRequestLog;
 import dev.snowfence.events.ActionRequest;
+import dev.snowfence.events.ChargebackEntry;
 import dev.snowfence.events.Expectation;
 import dev.snowfence.events.ImportStatus;
+import dev.snowfence.events.MonthClosing;
 import dev.snowfence.events.Position;
 import dev.snowfence.events.Silence;
 import dev.snowfence.kafka.TopicScanner;
@@ -17,6 +16,7 @@ import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
@@ -49,7 +49,7 @@ record AccountRecords(Installation installation, String account) {
           ImportStatus.newBuilder(status).setAccount(other).build());
     }
     moveClosings(other, writer);
-for (Silence silence : silences()) {
+    for (Silence silence : silences()) {
       writer.send(
           Topics.SILENCES, silence.getId(), Silence.newBuilder(silence).setAccount(other).build());
     }
@@ -68,12 +68,22 @@ for (Silence silence : silences()) {
 
   /** Otherwise a closed month would be taken from the old name, and charged to the new again. */
   private void moveClosings(String other, UsageWriter writer) {
-    latest(Topics.CLOSINGS, key -> true).forEach((key, part) -> {
-      List<ChargebackEntry> moved = part.getEntries().stream().map(entry -> entry.getAccount().equals(account) ? ChargebackEntry.newBuilder(entry).setAccount(other).build() : entry).toList();
-      if (!moved.equals(part.getEntries())) {
-        writer.send(Topics.CLOSINGS, key, MonthClosing.newBuilder(part).setEntries(moved).build());
-      }
-    });
+    latest(Topics.CLOSINGS, key -> true)
+        .forEach(
+            (key, part) -> {
+              List<ChargebackEntry> moved =
+                  part.getEntries().stream()
+                      .map(
+                          entry ->
+                              entry.getAccount().equals(account)
+                                  ? ChargebackEntry.newBuilder(entry).setAccount(other).build()
+                                  : entry)
+                      .toList();
+              if (!moved.equals(part.getEntries())) {
+                writer.send(
+                    Topics.CLOSINGS, key, MonthClosing.newBuilder(part).setEntries(moved).build());
+              }
+            });
   }
 
   void delete(UsageWriter writer) {

@@ -1,6 +1,5 @@
 package dev.snowfence.service.imports;
 
-import dev.snowfence.service.roles.ChargebackRole;
 import dev.snowfence.connectors.exports.Exports;
 import dev.snowfence.connectors.exports.ImportProgress;
 import dev.snowfence.connectors.exports.ImportSummary;
@@ -22,6 +21,7 @@ import dev.snowfence.service.history.DefaultAccountRename;
 import dev.snowfence.service.history.Rebuild;
 import dev.snowfence.service.history.StoredAccounts;
 import dev.snowfence.service.history.StoredImports;
+import dev.snowfence.service.roles.ChargebackRole;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.service.roles.RoleSupervisor;
 import dev.snowfence.service.roles.SinkRole;
@@ -121,8 +121,8 @@ public final class ImportJob {
       // The ends of this folder's earlier imports were settled before this one's.
       sent.forEach(imports::finish);
       supervisor.await(sink.caughtUp());
- ChargebackRole.publisher(configuration, installation).publish();
- supervisor.await(sink.caughtUp());
+      ChargebackRole.publisher(configuration, installation).publish();
+      supervisor.await(sink.caughtUp());
     }
     return summary;
   }

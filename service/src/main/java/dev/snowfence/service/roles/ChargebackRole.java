@@ -26,11 +26,13 @@ public final class ChargebackRole {
         () -> {
           SinkProgress sink =
               new SinkProgress(installation.cluster(), installation.folder().database());
-          return new Role(new ChargebackRole(sink, publisher(configuration, installation))::step, sink);
+          return new Role(
+              new ChargebackRole(sink, publisher(configuration, installation))::step, sink);
         });
   }
 
-  public static ChargebackPublisher publisher(Configuration configuration, Installation installation) {
+  public static ChargebackPublisher publisher(
+      Configuration configuration, Installation installation) {
     return new ChargebackPublisher(
         installation.cluster(), installation.folder().database(), configuration.pricesAndOwners());
   }

@@ -1,7 +1,5 @@
 package dev.snowfence.service.sink;
 
-import java.time.LocalDate;
-import dev.snowfence.events.ChargebackEntry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +7,7 @@ import dev.snowfence.connectors.snowflake.SnowflakeException;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.events.Amount;
+import dev.snowfence.events.ChargebackEntry;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.Labels;
 import dev.snowfence.kafka.KafkaCluster;
@@ -19,6 +18,7 @@ import dev.snowfence.service.broker.SharedBroker;
 import dev.snowfence.topics.Topics;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -190,14 +190,31 @@ class SnowflakeSinkTest {
   void aSchemaOfTheLastReleaseGainsTheChargebackWithExactMoney() {
     cost("a", 1);
     nextRound();
-    sandbox.admin("DROP TABLE finops.public.chargeback; DELETE FROM finops.public.sink_progress WHERE table_name = 'CHARGEBACK'");
+    sandbox.admin(
+        "DROP TABLE finops.public.chargeback; DELETE FROM finops.public.sink_progress WHERE table_name = 'CHARGEBACK'");
     LocalDate day = LocalDate.of(2026, 2, 28);
-    cluster.write(Topics.CHARGEBACK, "key",
-        new ChargebackEntry(day.plusDays(1), day, "default", "STORAGE", "sales", Map.of("database", "CRM"), 0L, 5L, "-1234567.123456789012", "USD", false, false));
+    cluster.write(
+        Topics.CHARGEBACK,
+        "key",
+        new ChargebackEntry(
+            day.plusDays(1),
+            day,
+            "default",
+            "STORAGE",
+            "sales",
+            Map.of("database", "CRM"),
+            0L,
+            5L,
+            "-1234567.123456789012",
+            "USD",
+            false,
+            false));
 
     assertThat(nextRound()).isEqualTo(Step.WRITTEN);
 
-    assertThat(finops.select("billing_month, usage_date, owner, database_name, cost, basis", "chargeback"))
+    assertThat(
+            finops.select(
+                "billing_month, usage_date, owner, database_name, cost, basis", "chargeback"))
         .containsExactly("2026-03-01 2026-02-28 sales CRM -1234567.123456789012 invoice");
     assertThat(costs()).containsExactly("a 1E-9");
   }

@@ -1,23 +1,23 @@
 package dev.snowfence.reporting.reports.billing;
 
-import static java.util.stream.Collectors.joining;
-import com.google.common.collect.Multimaps;
-import dev.snowfence.reporting.chargeback.Entries;
-import dev.snowfence.reporting.chargeback.ChargebackBook;
-import dev.snowfence.events.ChargebackEntry;
 import static com.google.common.base.Strings.emptyToNull;
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.snowfence.core.prices.Money;
 import dev.snowfence.core.prices.PricedLine;
+import dev.snowfence.events.ChargebackEntry;
 import dev.snowfence.reporting.bill.Bill;
+import dev.snowfence.reporting.chargeback.ChargebackBook;
+import dev.snowfence.reporting.chargeback.Entries;
 import dev.snowfence.reporting.filter.BadRequestException;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.LabelSet;
@@ -162,12 +162,20 @@ public final class ChargebackReport {
             .thenComparing(rank);
     Set<String> services = charges.stream().map(charge -> charge.share.service()).collect(toSet());
     List<PricedLine> lines =
-        bill.lines().stream().filter(line -> services.contains(line.usage().service())).filter(line -> !book.isClosed(line.usage().day())).toList();
-    return BillNotes.noted(input.report(columns(), List.copyOf(rows.values()), rank, inOrder), input, bill, lines)
+        bill.lines().stream()
+            .filter(line -> services.contains(line.usage().service()))
+            .filter(line -> !book.isClosed(line.usage().day()))
+            .toList();
+    return BillNotes.noted(
+            input.report(columns(), List.copyOf(rows.values()), rank, inOrder), input, bill, lines)
         .withNotes(closings(book))
-        .withNoteIf(charges.stream().anyMatch(charge -> charge.share.cost() == null && book.isClosed(charge.share.day())),
+        .withNoteIf(
+            charges.stream()
+                .anyMatch(
+                    charge -> charge.share.cost() == null && book.isClosed(charge.share.day())),
             "The cost leaves out what had no price when its month was closed.")
-        .withNoteIf(charges.stream().anyMatch(charge -> charge.adjusts != null),
+        .withNoteIf(
+            charges.stream().anyMatch(charge -> charge.adjusts != null),
             "A row that adjusts a month is what that month's bill has gained or lost since it was closed.");
   }
 
@@ -181,9 +189,14 @@ public final class ChargebackReport {
     inCents(open).forEach(share -> charges.add(new Charge(share, null)));
     List<ChargebackEntry> recorded = book.closedAndAdjustments(filter);
     Set<Dimension> wanted = Sets.union(dimensions, filter.dimensions());
-    for (List<ChargebackEntry> entries : Multimaps.asMap(Multimaps.index(recorded, entry -> YearMonth.from(entry.getDay()) + "/" + entry.getMonth())).values()) {
+    for (List<ChargebackEntry> entries :
+        Multimaps.asMap(
+                Multimaps.index(
+                    recorded, entry -> YearMonth.from(entry.getDay()) + "/" + entry.getMonth()))
+            .values()) {
       YearMonth adjusts = Entries.adjusts(entries.get(0));
-      inCents(Entries.asShares(entries, wanted, others)).forEach(share -> charges.add(new Charge(share, adjusts)));
+      inCents(Entries.asShares(entries, wanted, others))
+          .forEach(share -> charges.add(new Charge(share, adjusts)));
     }
     charges.removeIf(charge -> !accepts(charge.share));
     return charges;
@@ -266,6 +279,6 @@ public final class ChargebackReport {
             Content.LABEL,
             Place.IF_ANY,
             row -> emptyToNull(String.join(" ", row.unpriced)))
-.add("adjusts", Content.WORD, Place.IF_ANY, row -> row.key.get(by.size()));
+        .add("adjusts", Content.WORD, Place.IF_ANY, row -> row.key.get(by.size()));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Joiner;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.prices.Money;
 import dev.snowfence.core.prices.Prices;
@@ -73,12 +74,28 @@ public final class FocusReport {
         .add("BillingAccountId", Content.LABEL, ChargebackEntry::getAccount)
         .add("BillingAccountName", Content.LABEL, Place.NOWHERE, ChargebackEntry::getAccount)
         .add("BillingCurrency", Content.WORD, Place.NOWHERE, ChargebackEntry::getCurrency)
-        .add("BillingPeriodEnd", Content.TIME, Place.NOWHERE, row -> start(row.getMonth().plusMonths(1)))
+        .add(
+            "BillingPeriodEnd",
+            Content.TIME,
+            Place.NOWHERE,
+            row -> start(row.getMonth().plusMonths(1)))
         .add("BillingPeriodStart", Content.TIME, Place.NOWHERE, row -> start(row.getMonth()))
         .add("ChargeCategory", Content.WORD, Place.NOWHERE, FocusReport::chargeCategory)
-        .add("ChargeClass", Content.WORD, Place.IF_ANY, row -> Entries.adjusts(row) == null ? null : "Correction")
-        .add("ChargeDescription", Content.LABEL, Place.NOWHERE, row -> "Snowflake " + row.getService() + " for " + row.getOwner())
-        .add("ChargeFrequency", Content.WORD, Place.NOWHERE, row -> isUsage(row) ? "Usage-Based" : "One-Time")
+        .add(
+            "ChargeClass",
+            Content.WORD,
+            Place.IF_ANY,
+            row -> Entries.adjusts(row) == null ? null : "Correction")
+        .add(
+            "ChargeDescription",
+            Content.LABEL,
+            Place.NOWHERE,
+            row -> "Snowflake " + row.getService() + " for " + row.getOwner())
+        .add(
+            "ChargeFrequency",
+            Content.WORD,
+            Place.NOWHERE,
+            row -> isUsage(row) ? "Usage-Based" : "One-Time")
         .add("ChargePeriodEnd", Content.TIME, Place.NOWHERE, row -> start(row.getDay().plusDays(1)))
         .add("ChargePeriodStart", Content.TIME, row -> start(row.getDay()))
         .add("ConsumedQuantity", Content.DECIMAL, Place.NOWHERE, FocusReport::quantity)
@@ -93,7 +110,10 @@ public final class FocusReport {
         .add("ProviderName", Content.WORD, Place.NOWHERE, row -> SNOWFLAKE)
         .add("PublisherName", Content.WORD, Place.NOWHERE, row -> SNOWFLAKE)
         .add("ResourceId", Content.LABEL, Place.NOWHERE, FocusReport::resourceId)
-        .add("ResourceName", Content.LABEL, row -> resource(row) == null ? null : row.getLabels().get(resource(row)))
+        .add(
+            "ResourceName",
+            Content.LABEL,
+            row -> resource(row) == null ? null : row.getLabels().get(resource(row)))
         .add("ResourceType", Content.WORD, Place.NOWHERE, FocusReport::resource)
         .add("ServiceCategory", Content.WORD, Place.NOWHERE, FocusReport::serviceCategory)
         .add("ServiceName", Content.LABEL, ChargebackEntry::getService)
@@ -101,8 +121,13 @@ public final class FocusReport {
         .add("SkuId", Content.LABEL, Place.NOWHERE, ChargebackEntry::getService)
         .add("SkuPriceId", Content.LABEL, Place.NOWHERE, ChargebackEntry::getService)
         .add("Tags", Content.LABEL, Place.NOWHERE, FocusReport::tags)
-        .add("x_CostBasis", Content.WORD, Place.NOWHERE, row -> BillReport.basis(Entries.cost(row), row.getEstimated()))
-        .add("x_MonthState", Content.WORD, Place.NOWHERE, row -> row.getClosed() ? "closed" : "open")
+        .add(
+            "x_CostBasis",
+            Content.WORD,
+            Place.NOWHERE,
+            row -> BillReport.basis(Entries.cost(row), row.getEstimated()))
+        .add(
+            "x_MonthState", Content.WORD, Place.NOWHERE, row -> row.getClosed() ? "closed" : "open")
         .add("x_Owner", Content.LABEL, ChargebackEntry::getOwner);
   }
 
@@ -164,7 +189,14 @@ public final class FocusReport {
 
   private static @Nullable String resourceId(ChargebackEntry row) {
     String type = resource(row);
-    return type == null ? null : String.join("/", row.getAccount(), type, row.getLabels().get(type));
+    if (type == null) {
+      return null;
+    }
+    // An object's name is bare, so two databases may have the same.
+    String database = type.equals("object") ? row.getLabels().get("database") : null;
+    return Joiner.on('/')
+        .skipNulls()
+        .join(row.getAccount(), type, database, row.getLabels().get(type));
   }
 
   /** With no bare semicolon, after which a spreadsheet might see a formula and CSV add a quote. */

@@ -100,15 +100,18 @@ public final class Menu {
         pageOf(ReportName.BILL)
             .with("sort", "-day")
             .summing("Billed", "cost", "billed_credits")
-.plotting("billed_credits", SeriesStyle.SETTLED));
+            .plotting("billed_credits", SeriesStyle.SETTLED));
     add(
         "Pay",
         pageOf(ReportName.FORECAST)
-            .withoutFrom().summing("So far", "spent_cost", "spent_credits").summing("By the month's end", "forecast_cost", "forecast_credits")
+            .withoutFrom()
+            .summing("So far", "spent_cost", "spent_credits")
+            .summing("By the month's end", "forecast_cost", "forecast_credits")
             .splitBy("", "warehouse", "owner", "project", "workload"));
     add(
         "Pay",
-        pageOf(ReportName.CHARGEBACK).summing("Charged", "cost", "billed_credits")
+        pageOf(ReportName.CHARGEBACK)
+            .summing("Charged", "cost", "billed_credits")
             .splitBy(
                 "month,owner",
                 "month,service",

@@ -53,8 +53,10 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
         new PageBlock.Figures(
             List.of(rate(warehouses.rows()), day(warehouses.rows()), month(budgets))));
     blocks.add(chart(hours));
-HtmlTable services = services();
-if (!services.rows().isEmpty()) { blocks.add(services); }
+    HtmlTable services = services();
+    if (!services.rows().isEmpty()) {
+      blocks.add(services);
+    }
     if (!budgets.rows().isEmpty()) {
       blocks.add(budgets.withBars(OverviewPage::used).withNotes(List.of()));
     }
@@ -152,7 +154,11 @@ if (!services.rows().isEmpty()) { blocks.add(services); }
             data.read(
                 PageUrl.api("forecast").with("by", "account").with("to", dataTime.lastDay())));
     String remark =
-        "Heading for %s. ".formatted(total.has("forecast_cost") ? total.shown("forecast_cost") : PageText.credits(total.number("forecast_credits")));
+        "Heading for %s. "
+            .formatted(
+                total.has("forecast_cost")
+                    ? total.shown("forecast_cost")
+                    : PageText.credits(total.number("forecast_credits")));
     ReportRow budget =
         budgets.rows().stream()
             .filter(
@@ -160,13 +166,18 @@ if (!services.rows().isEmpty()) { blocks.add(services); }
                     row.text("scope").equals("all spend") && row.text("period").equals("monthly"))
             .findFirst()
             .orElse(null);
-    return Figure.spend(MONTH.format(dataTime.lastDay()) + " so far, all spend", total, "spent_cost", "spent_credits").adding(
-        remark
-            + (budget == null || !budget.has("used_percent")
-                ? "No budget for the month."
-                : "%s%% of its budget of %s."
-                    .formatted(budget.shown("used_percent"), budget.shown("limit"))),
-        budget == null ? AttentionLevel.PLAIN : AttentionLevel.of(budget.text("standing")));
+    return Figure.spend(
+            MONTH.format(dataTime.lastDay()) + " so far, all spend",
+            total,
+            "spent_cost",
+            "spent_credits")
+        .adding(
+            remark
+                + (budget == null || !budget.has("used_percent")
+                    ? "No budget for the month."
+                    : "%s%% of its budget of %s."
+                        .formatted(budget.shown("used_percent"), budget.shown("limit"))),
+            budget == null ? AttentionLevel.PLAIN : AttentionLevel.of(budget.text("standing")));
   }
 
   private static Map<SeriesStyle, Long> used(ReportRow budget) {
@@ -180,7 +191,9 @@ if (!services.rows().isEmpty()) { blocks.add(services); }
 
   private static Chart chart(List<ReportRow> hours) {
     return new Chart(
-            "Warehouse credits an hour, against the usual", PageUrl.api("burn_hours"), UtcDays.HOUR_MS)
+            "Warehouse credits an hour, against the usual",
+            PageUrl.api("burn_hours"),
+            UtcDays.HOUR_MS)
         .plot("Metered", SeriesStyle.SETTLED, Chart.sums(hours, "hour", "metered_credits"))
         .plot("Estimated", SeriesStyle.ESTIMATED, Chart.sums(hours, "hour", "estimated_credits"))
         .plot("Usual", SeriesStyle.EXPECTED, Chart.sums(hours, "hour", "usual_credits"))

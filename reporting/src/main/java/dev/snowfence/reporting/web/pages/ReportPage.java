@@ -1,20 +1,21 @@
 package dev.snowfence.reporting.web.pages;
 
-import static java.util.stream.Collectors.partitioningBy;
 import static java.util.Objects.requireNonNull;
-import dev.snowfence.reporting.web.view.PageBlock.Figure;
-import dev.snowfence.reporting.web.data.ReportRow;
-import dev.snowfence.core.prices.Money;
+import static java.util.stream.Collectors.partitioningBy;
+
 import com.google.common.collect.ImmutableList;
+import dev.snowfence.core.prices.Money;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.web.data.ApiData;
 import dev.snowfence.reporting.web.data.LatestDataTime;
 import dev.snowfence.reporting.web.data.PageUrl;
+import dev.snowfence.reporting.web.data.ReportRow;
 import dev.snowfence.reporting.web.view.Chart;
 import dev.snowfence.reporting.web.view.Chart.SeriesStyle;
 import dev.snowfence.reporting.web.view.FilterForm;
 import dev.snowfence.reporting.web.view.HtmlTable;
 import dev.snowfence.reporting.web.view.PageBlock;
+import dev.snowfence.reporting.web.view.PageBlock.Figure;
 import dev.snowfence.reporting.web.view.PageText;
 import dev.snowfence.reporting.web.view.WebPage;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ public final class ReportPage {
   private final String description;
   private final Map<String, SeriesStyle> plotted = new LinkedHashMap<>();
   private final Map<String, List<String>> totals = new LinkedHashMap<>();
-private PageUrl defaults;
+  private PageUrl defaults;
   private List<String> fields = List.of("from", "to", "find");
   private List<String> splits = List.of();
   private List<String> hidden = List.of();
@@ -93,7 +94,9 @@ private PageUrl defaults;
     return this;
   }
 
-  /** Adds a column's sum for each day to the chart. Where the cost is known, that is drawn instead. */
+  /**
+   * Adds a column's sum for each day to the chart. Where the cost is known, that is drawn instead.
+   */
   ReportPage plotting(String column, SeriesStyle style) {
     plotted.put(column, style);
     return this;
@@ -127,7 +130,8 @@ private PageUrl defaults;
     if (!totals.isEmpty() && !table.rows().isEmpty()) {
       ReportRow total = ReportRow.total(table.report);
       List<Figure> figures = new ArrayList<>();
-      totals.forEach((label, names) -> figures.add(Figure.spend(label, total, names.get(0), names.get(1))));
+      totals.forEach(
+          (label, names) -> figures.add(Figure.spend(label, total, names.get(0), names.get(1))));
       blocks.add(new PageBlock.Figures(figures));
     }
     if (!plotted.isEmpty() && ReportRow.total(table.report).has("cost")) {
@@ -149,10 +153,17 @@ private PageUrl defaults;
   /** Of a table with a cost and its basis for each day, all in one currency. */
   private static Chart costChart(HtmlTable table) {
     Money total = (Money) requireNonNull(ReportRow.total(table.report).get("cost"));
-    Map<Boolean, List<ReportRow>> rows = table.rows().stream().collect(partitioningBy(row -> row.text("basis").equals("invoice")));
+    Map<Boolean, List<ReportRow>> rows =
+        table.rows().stream().collect(partitioningBy(row -> row.text("basis").equals("invoice")));
     return new Chart(total.currency() + " a day", table.source, UtcDays.DAY_MS)
-        .plot("Invoice", SeriesStyle.SETTLED, Chart.sums(rows.getOrDefault(true, List.of()), "day", "cost"))
-        .plot("Estimate", SeriesStyle.ESTIMATED, Chart.sums(rows.getOrDefault(false, List.of()), "day", "cost"));
+        .plot(
+            "Invoice",
+            SeriesStyle.SETTLED,
+            Chart.sums(rows.getOrDefault(true, List.of()), "day", "cost"))
+        .plot(
+            "Estimate",
+            SeriesStyle.ESTIMATED,
+            Chart.sums(rows.getOrDefault(false, List.of()), "day", "cost"));
   }
 
   /** Another split has other columns, so it drops the sorting. */

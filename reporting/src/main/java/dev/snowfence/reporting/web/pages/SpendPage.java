@@ -31,7 +31,7 @@ public final class SpendPage {
   private static final int USUAL_DAYS = 28;
   private static final int DAYS_BY_HOUR = 3;
   private static final int QUERIES = 10;
- private static final int SERVICES = 8;
+  private static final int SERVICES = 8;
   private static final ImmutableList<String> SPLITS =
       ImmutableList.of(
           "warehouse",
@@ -92,8 +92,10 @@ public final class SpendPage {
       blocks.add(figures(ReportRow.total(days), ReportRow.total(costs.report)));
       blocks.add(chart(days));
     }
-    if (all.isEmpty() || !costs.rows().isEmpty()) { blocks.add(ReportPage.splits(address, SPLITS, by));
-    blocks.add(costs); }
+    if (all.isEmpty() || !costs.rows().isEmpty()) {
+      blocks.add(ReportPage.splits(address, SPLITS, by));
+      blocks.add(costs);
+    }
     if (subject.isPresent() && !days.rows().isEmpty()) {
       blocks.add(queries());
     }
@@ -101,10 +103,14 @@ public final class SpendPage {
         .map(name -> new WebPage(names(name), PageText.heading(name), blocks))
         .orElse(
             new WebPage(
-                "Spend", "Where the money and credits went. Follow a name to narrow it down.", blocks));
+                "Spend",
+                "Where the money and credits went. Follow a name to narrow it down.",
+                blocks));
   }
 
-  /** The bill has no hours or single queries. Within a service, it is split by what was worked on. */
+  /**
+   * The bill has no hours or single queries. Within a service, it is split by what was worked on.
+   */
   private List<PageBlock> allSpend() {
     if (address.get("hour").isPresent() || address.get("query").isPresent()) {
       return List.of();
@@ -113,7 +119,11 @@ public final class SpendPage {
     HtmlTable table = new HtmlTable(data, address, "all", source("chargeback").with("by", by));
     return table.rows().isEmpty()
         ? List.of()
-        : List.of(table.titled("All spend").pagedBy(SERVICES).linkingTo(Link.to(address.filters().at("/chargeback"), "Chargeback")));
+        : List.of(
+            table
+                .titled("All spend")
+                .pagedBy(SERVICES)
+                .linkingTo(Link.to(address.filters().at("/chargeback"), "Chargeback")));
   }
 
   private String names(String dimension) {
@@ -161,7 +171,9 @@ public final class SpendPage {
     return new PageBlock.Figures(
         List.of(
             Figure.credits(
-                "Warehouses, loaded", PageText.credits(costs.number("loaded_credits")), money + basis),
+                "Warehouses, loaded",
+                PageText.credits(costs.number("loaded_credits")),
+                money + basis),
             Figure.credits(
                 "Settled", usage.shown("settled_credits"), "As Snowflake attributed them."),
             Figure.credits(

@@ -1,9 +1,9 @@
 package dev.snowfence.reporting.web.view;
 
-import dev.snowfence.core.prices.Money;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.snowfence.core.prices.Money;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.web.data.PageUrl;
@@ -18,7 +18,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Credits or money over time, as stacked bars and a line. The browser draws it from {@link #json}. */
+/**
+ * Credits or money over time, as stacked bars and a line. The browser draws it from {@link #json}.
+ */
 public final class Chart implements PageBlock {
   /** The style sheet gives each its colour. */
   public enum SeriesStyle {
@@ -59,7 +61,10 @@ public final class Chart implements PageBlock {
             row.get(time) instanceof Instant instant
                 ? instant.toEpochMilli()
                 : UtcDays.start(LocalDate.parse(row.text(time)));
-        long value = row.get(column) instanceof Money money ? Credits.toNano(money.amount()) : row.number(column);
+        long value =
+            row.get(column) instanceof Money money
+                ? Credits.toNano(money.amount())
+                : row.number(column);
         values.merge(ms, value, Long::sum);
       }
     }

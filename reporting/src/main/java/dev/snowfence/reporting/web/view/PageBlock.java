@@ -35,7 +35,8 @@ public interface PageBlock {
         return credits(label, inCredits, "");
       }
       String amount = total.shown(cost).replace(money.currency(), "").strip();
-      return new Figure(label, amount, money.currency(), inCredits + " credits. ", AttentionLevel.PLAIN);
+      return new Figure(
+          label, amount, money.currency(), inCredits + " credits. ", AttentionLevel.PLAIN);
     }
 
     public Figure adding(String more, AttentionLevel other) {
