@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
  * One change to make.
  *
  * @param warehouse null for advice on the account
- * @param saved nanocredits a month: negative when the change buys speed, null when unmeasured
+ * @param saved nanocredits a month: negative when the change buys speed, null when unmeasured. It
+ *     leaves out what other advice saves, so savings add up
+ * @param savedAlone the same if no other advice is followed, or null if that makes no difference or
+ *     is not known
  */
 public record Advice(
     AdviceKind kind,
@@ -15,5 +18,19 @@ public record Advice(
     String current,
     String proposed,
     @Nullable Long saved,
+    @Nullable Long savedAlone,
     String evidence,
-    String change) {}
+    Change change) {
+  /** For a change whose saving does not depend on any other. */
+  public Advice(
+      AdviceKind kind,
+      String subject,
+      @Nullable String warehouse,
+      String current,
+      String proposed,
+      @Nullable Long saved,
+      String evidence,
+      Change change) {
+    this(kind, subject, warehouse, current, proposed, saved, null, evidence, change);
+  }
+}

@@ -135,7 +135,7 @@ final class AutoSuspendRule {
             PROPOSED_SECONDS + " s",
             period.monthlyCost(savedMs, rate),
             evidence,
-            change(warehouse)));
+            Change.sql(change(warehouse))));
   }
 
   static String change(WarehouseUsage warehouse) {

@@ -103,11 +103,11 @@ final class GuardrailRule {
                     AdviceText.time(limit),
                     null,
                     evidence,
-                    AdviceText.alterWarehouse(name, parameter, limit / 1000)))
+                    Change.sql(AdviceText.alterWarehouse(name, parameter, limit / 1000))))
         .ifPresent(advice::add);
   }
 
-  /** Assigning a monitor replaces any that the role cannot see, so the SQL says to look first. */
+  /** Assigning a monitor replaces any that the role cannot see, so someone must look first. */
   private void monitor(@Nullable String warehouse, Collection<WarehouseUsage> counted) {
     long most = dearestMonth(counted);
     if (most < Credits.ONE) {
@@ -116,11 +116,8 @@ final class GuardrailRule {
     long quota = (2 * most / (10 * Credits.ONE) + 1) * 10;
     String monitor = Identifiers.quote(requireNonNullElse(warehouse, "ACCOUNT") + "_MONTHLY");
     String change =
-        "/* As ACCOUNTADMIN, if %s: */ CREATE RESOURCE MONITOR %s WITH CREDIT_QUOTA = %d TRIGGERS ON 75 PERCENT DO NOTIFY ON 100 PERCENT DO SUSPEND; %s"
+        "CREATE RESOURCE MONITOR %s WITH CREDIT_QUOTA = %d TRIGGERS ON 75 PERCENT DO NOTIFY ON 100 PERCENT DO SUSPEND; %s"
             .formatted(
-                warehouse == null
-                    ? "SHOW RESOURCE MONITORS has none at level ACCOUNT"
-                    : "SHOW WAREHOUSES names no monitor for it",
                 monitor,
                 quota,
                 warehouse == null
@@ -140,7 +137,13 @@ final class GuardrailRule {
             quota + " credits a month",
             null,
             evidence,
-            change));
+            Change.sql(change)
+                .explained(
+                    "Run it as ACCOUNTADMIN, and only if %s, since it replaces the monitor in place."
+                        .formatted(
+                            warehouse == null
+                                ? "SHOW RESOURCE MONITORS has none at level ACCOUNT"
+                                : "SHOW WAREHOUSES names no monitor for it"))));
   }
 
   /** A history of under a month is scaled up to one. */

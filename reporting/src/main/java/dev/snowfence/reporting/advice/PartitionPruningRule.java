@@ -12,8 +12,6 @@ final class PartitionPruningRule {
   private static final int LATEST_RUNS = 5;
   private static final long LEAST_PARTITIONS = 1_000;
   private static final long FLOOR = 5 * Credits.ONE;
-  private static final String CHANGE =
-      "{{ config(cluster_by=['<time column>'], incremental_predicates=[\"DBT_INTERNAL_DEST.<time column> >= DATEADD(day, -7, CURRENT_DATE)\"]) }}";
 
   private PartitionPruningRule() {}
 
@@ -43,7 +41,7 @@ final class PartitionPruningRule {
                 monthly
                     - period.perMonth(runs.size() * Medians.of(pruned, RunProfile::nanocredits)));
     String evidence =
-        "%s, its last %d incremental runs each scanned at least 90%% of about %d partitions, at %s credits a month. %s Filter its sources under is_incremental(), and let the predicate reach back as far as rows can change."
+        "%s, its last %d incremental runs each scanned at least 90%% of about %d partitions, at %s credits a month. %s"
             .formatted(
                 last.workload().where(),
                 LATEST_RUNS,
@@ -63,7 +61,19 @@ final class PartitionPruningRule {
                 : Medians.of(pruned, PartitionPruningRule::share) + "% scanned",
             saved,
             evidence,
-            CHANGE));
+            change(last.workload().name())));
+  }
+
+  /** Snowfence sees no columns. dbt refuses to build the model until the variable names one. */
+  private static Change change(String model) {
+    String variable = model.replaceAll("\\W", "_") + "_time_column";
+    return Change.of(
+            Change.Format.DBT_MODEL,
+            "{{ config(cluster_by=[var('%1$s')], incremental_predicates=['DBT_INTERNAL_DEST.' ~ var('%1$s') ~ ' >= DATEADD(day, -7, CURRENT_DATE)']) }}"
+                .formatted(variable))
+        .explained(
+            "Under vars in dbt_project.yml, set %s to the model's time column. Let the 7 days reach back as far as rows can change, or a merge will insert them twice. Filter the sources under is_incremental() too."
+                .formatted(variable));
   }
 
   private static long share(RunProfile run) {

@@ -83,7 +83,7 @@ final class QueueRule {
         null,
         " Unmeasured: %s of that time went on queries that spill to remote storage, and fewer at once would each have more memory."
             .formatted(AdviceText.percent(spillingMs, warehouse.busy().millis())),
-        AdviceText.alterWarehouse(warehouse.name(), "MAX_CONCURRENCY_LEVEL", level));
+        Change.sql(AdviceText.alterWarehouse(warehouse.name(), "MAX_CONCURRENCY_LEVEL", level)));
   }
 
   private Advice fewerThreads() {
@@ -93,7 +93,10 @@ final class QueueRule {
         0L,
         " Most of the wait is dbt's. The warehouse runs about %d queries at once, so further threads only queue, in front of other work."
             .formatted(running()),
-        "In profiles.yml: threads: " + running());
+        Change.of(Change.Format.DBT_PROFILE, "threads: " + running())
+            .explained(
+                "Put it in profiles.yml, under the target that uses %s."
+                    .formatted(warehouse.name())));
   }
 
   private Advice moreClusters(UsagePeriod period) {
@@ -104,12 +107,13 @@ final class QueueRule {
         Text.count(clusters, "cluster"),
         (clusters + 1) + " clusters",
         -period.monthlyCost(extraMs, warehouse.rate()),
-        " The cost is that of one more cluster whenever a query waited. It needs Enterprise Edition.",
-        AdviceText.alterWarehouse(warehouse.name(), "MAX_CLUSTER_COUNT", clusters + 1));
+        " The cost is that of one more cluster whenever a query waited.",
+        Change.sql(AdviceText.alterWarehouse(warehouse.name(), "MAX_CLUSTER_COUNT", clusters + 1))
+            .explained("It needs Enterprise Edition."));
   }
 
   private Advice advice(
-      String current, String proposed, @Nullable Long saved, String why, String change) {
+      String current, String proposed, @Nullable Long saved, String why, Change change) {
     return new Advice(
         AdviceKind.QUEUEING,
         warehouse.name(),

@@ -56,9 +56,7 @@ final class SpillRule {
                 Math.max(days, period.days()),
                 AdviceText.time(Medians.of(spills, RunProfile::executionMs)),
                 Credits.rounded(monthly),
-                runs == WorkloadMoves.Runs.MARKED
-                    ? " Its other runs need no more, so start only these with --vars 'heavy: true'."
-                    : "");
+                runs == WorkloadMoves.Runs.MARKED ? " Its other runs need no more." : "");
     return Optional.of(
         new Advice(
             AdviceKind.REMOTE_SPILL,

@@ -141,12 +141,14 @@ final class TargetLagRule {
         "every " + AdviceText.time(table.paceMs),
         "1 hour",
         saved,
-        "It refreshed %d times, for %s on average: %s A table that reads it must have a lag at least as long."
+        "It refreshed %d times, for %s on average: %s"
             .formatted(
                 table.refreshes.size(),
                 AdviceText.time(table.workMs() / table.refreshes.size()),
                 effect),
-        AdviceText.alterTable(table.table, "TARGET_LAG", "'1 hour'")
-            + (suspendsSoon ? "" : " " + AutoSuspendRule.change(warehouse)));
+        Change.sql(
+                AdviceText.alterTable(table.table, "TARGET_LAG", "'1 hour'")
+                    + (suspendsSoon ? "" : " " + AutoSuspendRule.change(warehouse)))
+            .explained("A table that reads it must have a lag at least as long."));
   }
 }

@@ -73,7 +73,7 @@ final class TargetLags {
                 null,
                 "A target lag under 15 minutes can keep %s awake whenever the table's inputs change. If it is needed, exempt the table with a reason."
                     .formatted(lag.warehouse()),
-                AdviceText.alterTable(lag.table(), "TARGET_LAG", "'1 hour'")));
+                Change.sql(AdviceText.alterTable(lag.table(), "TARGET_LAG", "'1 hour'"))));
       }
     }
     return advice;

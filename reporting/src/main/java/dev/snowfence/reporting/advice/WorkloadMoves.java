@@ -1,5 +1,7 @@
 package dev.snowfence.reporting.advice;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.reporting.advice.usage.AccountUsage;
@@ -47,20 +49,39 @@ final class WorkloadMoves {
     return a.end() >= b.end() ? a : b;
   }
 
-  String to(WarehouseWorkload workload, ComputeSize compute, Runs runs) {
+  Change to(WarehouseWorkload workload, ComputeSize compute, Runs runs) {
     Optional<String> existing =
         workload.isModel() ? buildsModels(workload, compute) : Optional.empty();
     String name = existing.orElseGet(() -> newName(workload.warehouse(), compute));
-    String creation =
-        existing.isPresent()
-            ? ""
-            : "CREATE WAREHOUSE IF NOT EXISTS %s %s AUTO_SUSPEND = 60 INITIALLY_SUSPENDED = TRUE; (Standard edition has no acceleration: leave that setting out if it is refused.) Grant its USAGE, then: "
-                .formatted(Identifiers.quote(name), compute.properties());
+    Change change = use(workload, name, runs);
+    return existing.isPresent() ? change : afterCreating(change, name, compute, workload.roles());
+  }
+
+  static Change afterCreating(Change change, String name, ComputeSize compute, Set<String> roles) {
+    return change
+        .after(
+            "CREATE WAREHOUSE IF NOT EXISTS %s %s AUTO_SUSPEND = 60 INITIALLY_SUSPENDED = TRUE;%s"
+                .formatted(Identifiers.quote(name), compute.properties(), grants(name, roles)))
+        .explained("On Standard Edition, leave out ENABLE_QUERY_ACCELERATION if it is refused.");
+  }
+
+  /** Each statement follows a space. */
+  static String grants(String warehouse, Set<String> roles) {
+    return roles.stream()
+        .map(
+            role ->
+                " GRANT USAGE ON WAREHOUSE %s TO ROLE %s;"
+                    .formatted(Identifiers.quote(warehouse), Identifiers.quote(role)))
+        .collect(joining());
+  }
+
+  private static Change use(WarehouseWorkload workload, String name, Runs runs) {
     String table = workload.table();
     if (table != null) {
-      return creation + AdviceText.alterTable(table, "WAREHOUSE", Identifiers.quote(name));
+      return Change.sql(AdviceText.alterTable(table, "WAREHOUSE", Identifiers.quote(name)));
     } else if (!workload.isModel()) {
-      return creation + "USE WAREHOUSE " + Identifiers.quote(name) + ";";
+      return Change.sql("USE WAREHOUSE " + Identifiers.quote(name) + ";")
+          .explained("Run it in the workload's own session, before its statements.");
     }
     String otherwise =
         runs == Runs.ALL
@@ -69,9 +90,14 @@ final class WorkloadMoves {
                 .formatted(
                     runs == Runs.FULL_REFRESHES ? "flags.FULL_REFRESH" : "var('heavy', false)",
                     AdviceText.dbtWarehouse(workload.warehouse().name()));
-    return creation
-        + "{{ config(snowflake_warehouse=%s%s) }}"
-            .formatted(AdviceText.dbtWarehouse(name), otherwise);
+    Change change =
+        Change.of(
+            Change.Format.DBT_MODEL,
+            "{{ config(snowflake_warehouse=%s%s) }}"
+                .formatted(AdviceText.dbtWarehouse(name), otherwise));
+    return runs == Runs.MARKED
+        ? change.explained("Start only the heavy runs with --vars 'heavy: true'.")
+        : change;
   }
 
   /** IF NOT EXISTS would keep a warehouse of that name, whatever it costs. */

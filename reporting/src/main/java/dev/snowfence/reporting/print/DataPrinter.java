@@ -84,7 +84,7 @@ final class DataPrinter {
       case MONEY -> plain(((Money) value).amount());
       case PERCENT, DECIMAL -> plain((BigDecimal) value);
       case DURATION -> plain(BigDecimal.valueOf((Long) value, 3));
-      case LABEL, WORD, SENTENCE, TIME, COUNT, BYTES -> value.toString();
+      case LABEL, WORD, SENTENCE, CODE, TIME, COUNT, BYTES -> value.toString();
     };
   }
 

@@ -29,6 +29,8 @@ public record ReportColumn(String name, Content content, Place place, Total tota
     WORD,
     /** A String, which a table wraps. */
     SENTENCE,
+    /** A String to be pasted, which a table neither wraps nor shortens. */
+    CODE,
     /** An Instant. */
     TIME,
     /** A Long. */

@@ -20,7 +20,7 @@ public final class RoundedValues {
 
   public static String of(Content content, Object value) {
     return switch (content) {
-      case LABEL, WORD, SENTENCE -> TerminalText.printable(value.toString());
+      case LABEL, WORD, SENTENCE, CODE -> TerminalText.printable(value.toString());
       case TIME -> MINUTE.format((Instant) value);
       case COUNT -> String.format(Locale.ROOT, "%,d", (Long) value);
       case CREDITS -> decimal(Credits.toDecimal((Long) value));

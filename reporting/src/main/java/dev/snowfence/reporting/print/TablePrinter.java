@@ -44,7 +44,10 @@ final class TablePrinter {
 
   private void fit() {
     List<PrintedColumn> order = List.copyOf(inline);
-    moveBelow(shown -> shown.column.content() == Content.SENTENCE, PrintedColumn::width);
+    moveBelow(
+        shown ->
+            shown.column.content() == Content.SENTENCE || shown.column.content() == Content.CODE,
+        PrintedColumn::width);
     moveBelow(shown -> shown.column.place() == Place.ASIDE, PrintedColumn::width);
     moveBelow(shown -> inline.size() > 1, PrintedColumn::narrowest);
     below.sort(Comparator.comparing(order::indexOf));
@@ -120,6 +123,7 @@ final class TablePrinter {
       String named = column.column.heading() + ": " + value;
       switch (column.column.content()) {
         case SENTENCE -> lines.addAll(TerminalText.wrap(named, room));
+        case CODE -> lines.add(named);
         case LABEL -> facts.add(TerminalText.shorten(named, room));
         default -> facts.add(named);
       }

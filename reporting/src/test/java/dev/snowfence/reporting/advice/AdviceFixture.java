@@ -186,6 +186,6 @@ abstract class AdviceFixture {
   }
 
   String change(AdviceKind kind) {
-    return Iterables.getOnlyElement(advice(kind)).change();
+    return Iterables.getOnlyElement(advice(kind)).change().text();
   }
 }

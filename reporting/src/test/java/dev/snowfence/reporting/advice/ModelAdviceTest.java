@@ -17,6 +17,7 @@ class ModelAdviceTest extends AdviceFixture {
     nightly("faster", "X-Small", 7, 7, 60);
     nightly("barely", "X-Small", 0, 7, 60);
     nightly("barely", "Small", 7, 7, 48);
+    fixture.price("2020-01-01", "3", "EUR");
 
     assertThat(
             DatabaseFixture.lines(
@@ -25,10 +26,13 @@ class ModelAdviceTest extends AdviceFixture {
                 "current",
                 "proposed",
                 "monthly_credits_saved",
+                "monthly_cost_saved",
+                "currency",
+                "change_format",
                 "change"))
         .containsExactly(
-            "barely|Small|X-Small|18|{{ config(snowflake_warehouse='XSMALL') }}",
-            "faster|X-Small|Small|-6|{{ config(snowflake_warehouse='SMALL') }}");
+            "barely|Small|X-Small|18|54|EUR|dbt_model|{{ config(snowflake_warehouse='XSMALL') }}",
+            "faster|X-Small|Small|-6|-18|EUR|dbt_model|{{ config(snowflake_warehouse='SMALL') }}");
     assertThat(DatabaseFixture.lines(report(DatabaseFixture.where("warehouse=SMALL")), "subject"))
         .containsExactly("barely");
   }
@@ -75,7 +79,9 @@ class ModelAdviceTest extends AdviceFixture {
   }
 
   private List<String> changes() {
-    return advice(AdviceKind.RIGHT_SIZE).stream().map(Advice::change).toList();
+    return advice(AdviceKind.RIGHT_SIZE).stream()
+        .map(one -> one.change().setupSql() + " " + one.change().text())
+        .toList();
   }
 
   @Test
@@ -121,6 +127,9 @@ class ModelAdviceTest extends AdviceFixture {
 
     assertThat(rows(AdviceKind.FULL_SCAN))
         .containsExactly("orders: 100% scanned > 5% scanned, 180");
+    assertThat(change(AdviceKind.FULL_SCAN))
+        .contains("cluster_by=[var('orders_time_column')]")
+        .doesNotContain("<");
   }
 
   @Test
@@ -162,9 +171,14 @@ class ModelAdviceTest extends AdviceFixture {
     List<QueryRow.Builder> runs = nightly("orders", "Large", 0, DAYS, 30);
     List.of(0, 6, 13).forEach(day -> runs.get(day).setBytesSpilledRemote(1L));
 
-    assertThat(change(AdviceKind.REMOTE_SPILL))
+    Change change = advice(AdviceKind.REMOTE_SPILL).get(0).change();
+    assertThat(change.setupSql())
         .startsWith("CREATE WAREHOUSE IF NOT EXISTS \"LARGE_XLARGE\" WAREHOUSE_SIZE = 'X-LARGE'")
-        .endsWith("snowflake_warehouse='LARGE_XLARGE' if var('heavy', false) else 'LARGE') }}");
+        .endsWith("INITIALLY_SUSPENDED = TRUE;");
+    assertThat(change.instructions()).contains("--vars 'heavy: true'");
+    assertThat(change.text())
+        .isEqualTo(
+            "{{ config(snowflake_warehouse='LARGE_XLARGE' if var('heavy', false) else 'LARGE') }}");
   }
 
   @Test

@@ -24,7 +24,7 @@ class WarehouseAdviceTest extends AdviceFixture {
 
     assertThat(rows(AdviceKind.AUTO_SUSPEND))
         .containsExactly("METERED: 600 s > 60 s, 432", "shown\"; --: 600 s > 60 s, 432");
-    assertThat(advice(AdviceKind.AUTO_SUSPEND).get(1).change())
+    assertThat(advice(AdviceKind.AUTO_SUSPEND).get(1).change().text())
         .isEqualTo("ALTER WAREHOUSE \"shown\"\"; --\" SET AUTO_SUSPEND = 60;");
   }
 
@@ -138,10 +138,10 @@ class WarehouseAdviceTest extends AdviceFixture {
     rush("ONCE", 1, query -> {});
 
     assertThat(advice(AdviceKind.QUEUEING))
-        .extracting(Advice::change)
+        .extracting(one -> one.change().text())
         .containsExactly(
             "ALTER WAREHOUSE \"BI\" SET MAX_CLUSTER_COUNT = 2;",
-            "In profiles.yml: threads: 4",
+            "threads: 4",
             "ALTER WAREHOUSE \"HEAVY\" SET MAX_CONCURRENCY_LEVEL = 2;");
     assertThat(rows(AdviceKind.QUEUEING)).contains("BI: 1 cluster > 2 clusters, -62");
   }

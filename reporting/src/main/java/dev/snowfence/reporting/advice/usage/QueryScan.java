@@ -43,12 +43,17 @@ final class QueryScan {
         Sql.of(
             """
             SELECT account, warehouse, workload, workload_name, workload_kind, node_type, target,
-              dynamic_table, id, dag
+              dynamic_table, id, dag, role_name
             FROM label_sets ORDER BY id
             """),
         row -> {
-          workloads.put(
-              row.number(9), known.computeIfAbsent(row.texts(3), key -> workload(key, row)));
+          WarehouseWorkload workload =
+              known.computeIfAbsent(row.texts(3), key -> workload(key, row));
+          workloads.put(row.number(9), workload);
+          String role = row.text(11);
+          if (role != null) {
+            workload.warehouse().roles.put(row.textOrEmpty(3), role);
+          }
           dags.put(row.number(9), row.text(10));
         });
   }

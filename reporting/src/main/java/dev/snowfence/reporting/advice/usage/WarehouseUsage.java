@@ -3,6 +3,8 @@ package dev.snowfence.reporting.advice.usage;
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.TreeMultimap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +36,9 @@ public final class WarehouseUsage {
 
   /** The meter with cloud services, as a resource monitor counts. */
   public final Map<Long, Long> usedByDay = new HashMap<>();
+
+  /** By workload. */
+  final SetMultimap<String, String> roles = TreeMultimap.create();
 
   public @Nullable ShownSettings settings;
   public int mostClusters = 1;

@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.advice.usage;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,10 @@ public record WarehouseWorkload(
     boolean isModel,
     @Nullable String target,
     @Nullable String table) {
+  /** Those that it has run as. */
+  public Set<String> roles() {
+    return warehouse.roles.get(id == null ? "" : id);
+  }
 
   /** Opens a sentence, since a model's name alone does not tell its targets apart. */
   public String where() {

@@ -2,6 +2,7 @@ package dev.snowfence.reporting.reports.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.snowfence.core.prices.Money;
 import dev.snowfence.reporting.advice.Advice;
 import dev.snowfence.reporting.advice.AdviceKind;
 import dev.snowfence.reporting.advice.Advisor;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What to change, by what it saves. An unmeasured saving ranks as none. */
 public final class AdviceReport {
@@ -27,6 +29,7 @@ public final class AdviceReport {
   }
 
   public static Report of(Advisor advisor, ReportInput input) {
+    ReportLayout.Cell<Advisor.Item> cost = item -> cost(item, item.advice().saved(), input);
     ReportLayout<Advisor.Item> columns =
         new ReportLayout<Advisor.Item>()
             .add("account", Content.LABEL, Place.IF_VARIED, Advisor.Item::account)
@@ -37,8 +40,31 @@ public final class AdviceReport {
             .add("proposed", Content.WORD, item -> item.advice().proposed())
             .total("monthly_credits_saved", Content.CREDITS, item -> item.advice().saved())
             .add("evidence", Content.SENTENCE, item -> item.advice().evidence())
-            .add("change", Content.SENTENCE, item -> item.advice().change())
-            .add("exempt", Content.SENTENCE, Place.IF_ANY, Advisor.Item::exemption);
+            .add("change", Content.CODE, item -> item.advice().change().text())
+            .add("exempt", Content.SENTENCE, Place.IF_ANY, Advisor.Item::exemption)
+            .totalOfKnown("monthly_cost_saved", cost)
+            .currency(cost)
+            .add(
+                "monthly_credits_saved_alone",
+                Content.CREDITS,
+                Place.NOWHERE,
+                item -> item.advice().savedAlone())
+            .add(
+                "monthly_cost_saved_alone",
+                Content.MONEY,
+                Place.NOWHERE,
+                item -> cost(item, item.advice().savedAlone(), input))
+            .add(
+                "change_format",
+                Content.WORD,
+                Place.NOWHERE,
+                item -> item.advice().change().format().toString())
+            .add("setup_sql", Content.CODE, Place.IF_ANY, item -> item.advice().change().setupSql())
+            .add(
+                "instructions",
+                Content.SENTENCE,
+                Place.IF_ANY,
+                item -> item.advice().change().instructions());
     Comparator<Advisor.Item> rank =
         Comparator.comparing(
             Advisor.Item::advice,
@@ -55,6 +81,18 @@ public final class AdviceReport {
         .forEach((kind, why) -> kindsByReason.merge(why, kind.toString(), (a, b) -> a + ", " + b));
     List<String> notes = new ArrayList<>();
     kindsByReason.forEach((why, kinds) -> notes.add("Not judged (%s): %s.".formatted(kinds, why)));
-    return report.whenEmpty(NOTHING).withNotes(notes);
+    long priced = advisor.items().stream().filter(item -> cost.of(item) != null).count();
+    long measured = advisor.items().stream().filter(item -> item.advice().saved() != null).count();
+    return report
+        .whenEmpty(NOTHING)
+        .withNoteIf(
+            priced > 0 && priced < measured,
+            "The total cost leaves out the accounts that have no price.")
+        .withNotes(notes);
+  }
+
+  /** A saving lies ahead, so it has today's price. */
+  private static @Nullable Money cost(Advisor.Item item, @Nullable Long saved, ReportInput input) {
+    return saved == null ? null : input.prices().cost(saved, item.account(), input.today());
   }
 }

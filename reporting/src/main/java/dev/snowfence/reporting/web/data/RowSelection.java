@@ -71,7 +71,7 @@ final class RowSelection {
 
   private static Comparator<Object> order(Content content) {
     return switch (content) {
-      case LABEL, WORD, SENTENCE ->
+      case LABEL, WORD, SENTENCE, CODE ->
           Comparator.comparing(Object::toString, String.CASE_INSENSITIVE_ORDER);
       case TIME -> Comparator.comparing(value -> (Instant) value);
       case COUNT, CREDITS, BYTES, DURATION -> Comparator.comparing(value -> (Long) value);

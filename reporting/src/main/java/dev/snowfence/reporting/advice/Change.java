@@ -1,0 +1,43 @@
+package dev.snowfence.reporting.advice;
+
+import dev.snowfence.text.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to paste, apart from the words that explain it.
+ *
+ * @param setupSql to run first, where the change needs a new warehouse or a grant
+ */
+public record Change(
+    Format format, String text, @Nullable String setupSql, @Nullable String instructions) {
+  /** Where the text goes. */
+  public enum Format {
+    SQL,
+    DBT_MODEL,
+    DBT_PROFILE,
+    CRON;
+
+    @Override
+    public String toString() {
+      return Text.word(this);
+    }
+  }
+
+  public static Change of(Format format, String text) {
+    return new Change(format, text, null, null);
+  }
+
+  public static Change sql(String statements) {
+    return of(Format.SQL, statements);
+  }
+
+  public Change after(String sql) {
+    return new Change(format, text, sql, instructions);
+  }
+
+  /** Adds to the instructions. */
+  public Change explained(String words) {
+    return new Change(
+        format, text, setupSql, instructions == null ? words : instructions + " " + words);
+  }
+}
