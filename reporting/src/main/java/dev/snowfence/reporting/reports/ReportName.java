@@ -24,6 +24,7 @@ import dev.snowfence.reporting.reports.costs.ModelsReport;
 import dev.snowfence.reporting.reports.costs.MoversReport;
 import dev.snowfence.reporting.reports.costs.OverheadReport;
 import dev.snowfence.reporting.reports.costs.QueriesReport;
+import dev.snowfence.reporting.reports.costs.SavingsReport;
 import dev.snowfence.reporting.reports.costs.WasteReport;
 import dev.snowfence.reporting.reports.operations.ActionsReport;
 import dev.snowfence.reporting.reports.operations.AdviceReport;
@@ -118,6 +119,11 @@ public enum ReportName {
       Set.of(ACCOUNT, WAREHOUSE, DAY, MONTH),
       AdviceReport::read,
       AdviceReport.NOTHING),
+  SAVINGS(
+      "What was saved and how that is known, less Snowfence's own cost.",
+      Set.of(ACCOUNT, WAREHOUSE, DAY, MONTH),
+      SavingsReport::read,
+      "No saving has been measured yet. `snowfence report advice` shows what to change."),
   FINDINGS(
       "Crossed budgets, slow creep and quiet sources.",
       Sets.union(LABELS, Set.of(DAY, MONTH)),

@@ -38,10 +38,7 @@ public final class OverheadReport {
 
   public static Report read(ReportInput input) {
     DatabaseSession session = input.session();
-    List<LabelledCharge> charges =
-        chargesNearOwnWork(session, input.request()).stream()
-            .filter(charge -> nullToEmpty(charge.labels().get(Dimension.TAG)).startsWith(OWN_TAG))
-            .toList();
+    List<LabelledCharge> charges = ownCharges(input);
     List<ChargeTotals> rows =
         ChargeTotals.by(
             List.of(Dimension.MONTH, Dimension.ACCOUNT),
@@ -75,6 +72,12 @@ public final class OverheadReport {
             Locale.ROOT,
             "Snowfence cost %.1f%% of the warehouses' meter, its idle time included.",
             100.0 * own / all));
+  }
+
+  static List<LabelledCharge> ownCharges(ReportInput input) {
+    return chargesNearOwnWork(input.session(), input.request()).stream()
+        .filter(charge -> nullToEmpty(charge.labels().get(Dimension.TAG)).startsWith(OWN_TAG))
+        .toList();
   }
 
   /** Reading only the warehouses that Snowfence has used is far quicker than reading all. */

@@ -92,6 +92,7 @@ public final class Menu {
     add("Understand", pageOf(ReportName.MOVERS).with("top", 49));
     add("Save", pageOf(ReportName.ADVICE));
     add("Save", pageOf(ReportName.WASTE));
+    add("Save", pageOf(ReportName.SAVINGS).with("sort", "-at"));
   }
 
   private void addBill() {

@@ -1,0 +1,36 @@
+package dev.snowfence.reporting.savings;
+
+import dev.snowfence.core.snowflake.ServiceNames;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the savings ledger.
+ *
+ * @param service whose price applies
+ * @param nanocredits what it saved in the report's period: negative for a cost, and null where
+ *     there is no evidence
+ * @param basis what would have happened otherwise, and how that is known
+ */
+public record Saving(
+    String account,
+    String warehouse,
+    String service,
+    SavingKind kind,
+    String subject,
+    Instant at,
+    @Nullable Long nanocredits,
+    String basis) {
+
+  /** In a warehouse's credits. */
+  public Saving(
+      String account,
+      String warehouse,
+      SavingKind kind,
+      String subject,
+      Instant at,
+      @Nullable Long nanocredits,
+      String basis) {
+    this(account, warehouse, ServiceNames.WAREHOUSES, kind, subject, at, nanocredits, basis);
+  }
+}
