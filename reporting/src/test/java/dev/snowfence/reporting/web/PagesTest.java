@@ -81,7 +81,9 @@ class PagesTest extends DashboardFixture {
     assertThat(page("/").select(".figures > div").eachText())
         .satisfiesExactly(
             rate -> assertThat(rate).startsWith("Burning now 16.00 credits an hour"),
-            day -> assertThat(day).isEqualTo("Last 24 hours 16.00 credits Usually 3.00."),
+            day ->
+                assertThat(day)
+                    .isEqualTo("Last 24 hours 16.00 credits Usually 3.00. Warehouses only."),
             month ->
                 assertThat(month)
                     .contains("March so far, all spend 79.00", "79% of its budget of 100.00"));

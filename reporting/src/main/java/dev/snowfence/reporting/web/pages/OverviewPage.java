@@ -25,6 +25,7 @@ import java.util.Map;
 /** Answers "is anything burning now?". */
 public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl address) {
   private static final int FEW = 6;
+  private static final String WAREHOUSES_ONLY = " Warehouses only.";
   private static final DateTimeFormatter MONTH =
       DateTimeFormatter.ofPattern("MMMM", Locale.ENGLISH);
 
@@ -103,8 +104,7 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
     return table("services", PageUrl.api("forecast").with("to", dataTime.lastDay()))
         .titled(MONTH.format(dataTime.lastDay()) + ", by service")
         .pagedBy(FEW)
-        .linkingTo(Link.to("/bill", "The bill"))
-        .withNotes(List.of());
+        .linkingTo(Link.to("/bill", "The bill"));
   }
 
   private HtmlTable movers() {
@@ -127,14 +127,14 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
             "%s running. Last hour %s. %s"
                 .formatted(Text.count(running, "warehouse"), lastHour, usual),
             AttentionLevel.PLAIN)
-        : Figure.credits("Last hour of data", lastHour, usual);
+        : Figure.credits("Last hour of data", lastHour, usual + WAREHOUSES_ONLY);
   }
 
   private Figure day(List<ReportRow> warehouses) {
     return Figure.credits(
         dataTime.isLive() ? "Last 24 hours" : "Last 24 hours of data",
         PageText.credits(sum(warehouses, "last_24_hours")),
-        usually(warehouses, "usual_24_hours"));
+        usually(warehouses, "usual_24_hours") + WAREHOUSES_ONLY);
   }
 
   private static String usually(List<ReportRow> warehouses, String column) {
