@@ -30,7 +30,17 @@ public final class RunCostRule {
             run ->
                 baseline(past, run.from(), timeline.isEstimated())
                     .filter(baseline -> run.credits() > baseline.limit(threshold))
+                    .filter(baseline -> !isSeveralRuns(timeline, run, baseline))
                     .map(baseline -> anomaly(timeline, run, baseline, threshold)));
+  }
+
+  /** A week ago, its hours held more than one run's spend. The rules for sums judge it. */
+  private static boolean isSeveralRuns(
+      SeriesTimeline timeline, WorkloadRun run, Baseline baseline) {
+    int hours = (int) (run.lastHour() - EpochHours.of(run.from())) + 1;
+    return run.mayBeSeveral()
+        && timeline.comparable().over(hours, run.lastHour() - 7 * EpochHours.A_DAY)
+            > baseline.usual() * Baseline.LEAST_MULTIPLE;
   }
 
   /** What a run usually costs, and the latest run of about that cost, to set evidence against. */

@@ -88,8 +88,9 @@ public record SeriesTimeline(Series series, long last, List<SeriesHour> hours) {
     return latest().getEstimatedNanocredits() > 0;
   }
 
+  /** Work that never ends has none, and is judged by its hours. */
   public List<WorkloadRun> runs() {
-    return WorkloadRun.in(hours);
+    return WorkloadRun.in(hours).stream().filter(run -> !run.isEndless()).toList();
   }
 
   /** The runs that reach into the last hour. */
@@ -111,7 +112,9 @@ public record SeriesTimeline(Series series, long last, List<SeriesHour> hours) {
         }
       }
     }
-    return WorkloadRun.of(parts).stream().filter(run -> run.lastHour() == last).toList();
+    return WorkloadRun.of(parts).stream()
+        .filter(run -> run.lastHour() == last && !run.isEndless())
+        .toList();
   }
 
   /** The hours in which it spent anything, in order. */

@@ -9,6 +9,8 @@ import java.util.List;
 
 /** One run of a workload or a DAG, from its parts in time order. */
 public record WorkloadRun(List<RunPart> parts) {
+  private static final int SEVERAL = 3;
+
   /** The runs that the parts make up, in the order of their starts. */
   static List<WorkloadRun> of(List<RunPart> parts) {
     return Runs.group(parts, RunPart::getRun, RunPart::getFromMs, RunPart::getToMs).stream()
@@ -44,6 +46,18 @@ public record WorkloadRun(List<RunPart> parts) {
   /** The part that holds the run's dearest query. */
   public RunPart top() {
     return parts.stream().max(Comparator.comparing(RunPart::getTopNanocredits)).orElseThrow();
+  }
+
+  /**
+   * Whether it has been one query after another for hours, as several runs with one id would be.
+   */
+  public boolean mayBeSeveral() {
+    return parts.stream().map(RunPart::getTopQuery).distinct().count() >= SEVERAL;
+  }
+
+  /** A dbt tag that is rendered once gives every run the same id, until the next deployment. */
+  boolean isEndless() {
+    return to() - from() > EpochHours.A_DAY * EpochHours.MILLIS && mayBeSeveral();
   }
 
   /** Somebody thought it waste, so its cost is no precedent. */

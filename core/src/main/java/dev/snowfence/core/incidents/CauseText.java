@@ -111,16 +111,17 @@ record CauseText(String sentence, List<String> clues) {
               + ", usually "
               + rounded(evidence.usualRun());
       case MORE_RUNS ->
-          format(
-              "ran %,d queries within %s, usually %,d",
-              evidence.queries(), hours, evidence.usualQueries());
+          format("ran %,d queries within %s", evidence.queries(), hours)
+              + (evidence.usualQueries() == 0
+                  ? ""
+                  : format(", usually %,d", evidence.usualQueries()));
       case NEW_WORKLOAD ->
           format("is new here, and has spent %s credits within %s", rounded(burn.observed), hours);
       case RESIZED -> "was resized to " + size(evidence);
       case IDLE ->
           evidence.credits() * 10 < burn.observed && evidence.queries() <= evidence.hours().size()
               ? "was left running: idle time cost " + spent
-              : "what no query accounts for cost " + spent;
+              : "time that no query accounts for cost " + spent;
       case OFF_PATTERN ->
           burn.idleKnown
               ? "spent " + spent
@@ -198,9 +199,8 @@ record CauseText(String sentence, List<String> clues) {
             .map(row -> row.getSize() + " at ")
             .findFirst()
             .orElse("");
-    return format(
-        "%s%s credits an hour, usually %s",
-        name, rounded(evidence.rate()), rounded(evidence.usualRate()));
+    return format("%s%s credits an hour", name, rounded(evidence.rate()))
+        + (evidence.usualRate() == 0 ? "" : ", usually " + rounded(evidence.usualRate()));
   }
 
   private static String listed(Map<String, String> clues) {

@@ -27,7 +27,10 @@ record ResolutionRules(SpendHistoryReader spending, SourceCoverage coverage) {
   /** Snowflake's default statement timeout. */
   private static final int LONGEST_QUERY_HOURS = 2 * EpochHours.A_DAY;
 
-  Optional<String> resolution(TrackedIncident open, Instant now) {
+  /**
+   * @param recurring the same rise has come and gone lately, so a quiet night says nothing
+   */
+  Optional<String> resolution(TrackedIncident open, boolean recurring, Instant now) {
     List<Series> measured = open.lastEpisodes().stream().map(Episode::getMeasured).toList();
     long knownUntil =
         measured.stream().mapToLong(coverage::end).reduce(now.toEpochMilli(), Math::min);
@@ -51,8 +54,9 @@ record ResolutionRules(SpendHistoryReader spending, SourceCoverage coverage) {
     boolean lasting = open.lastHour() - open.startHour() >= LASTING_HOURS && since.length > 0;
     String normal = lasting ? "it has lasted a week, and is the new normal" : null;
     if (period.isEmpty()) {
-      return quiet >= QUIET_HOURS
-          ? Optional.of(normal != null ? normal : "spend has been normal for three hours")
+      String calm = "spend has been normal for " + (recurring ? "a day" : "three hours");
+      return quiet >= (recurring ? EpochHours.A_DAY : QUIET_HOURS)
+          ? Optional.of(normal != null ? normal : calm)
           : Optional.empty();
     }
     if (since.length > 0) {

@@ -18,6 +18,8 @@ import java.util.function.Predicate;
 
 /** A warehouse's incidents. However many series show a problem, it stays one incident. */
 final class WarehouseIncidents {
+  private static final int WEEKEND_HOURS = 3 * EpochHours.A_DAY;
+
   private final List<TrackedIncident> incidents;
   private final IncidentRecordBuilder builder;
   private final ResolutionRules resolutions;
@@ -88,9 +90,27 @@ final class WarehouseIncidents {
   void resolve(Instant now) {
     for (TrackedIncident known : incidents) {
       if (known.mayResolve()) {
-        resolutions.resolution(known, now).ifPresent(reason -> known.resolve(now, reason));
+        resolutions
+            .resolution(known, isRecurring(known), now)
+            .ifPresent(reason -> known.resolve(now, reason));
       }
     }
+  }
+
+  /**
+   * As a rise in office hours is. Each idle night is an incident, so that each gets its suspend.
+   */
+  private boolean isRecurring(TrackedIncident open) {
+    return switch (open.incident.getKind()) {
+      case MORE_RUNS, OFF_PATTERN, RESIZED ->
+          find(known ->
+                  known.culprit.equals(open.culprit)
+                      && known.incident.getKind() == open.incident.getKind()
+                      && known.lastHour() < open.startHour()
+                      && known.lastHour() >= open.startHour() - WEEKEND_HOURS)
+              .isPresent();
+      case RUNAWAY_QUERY, DEARER_RUN, NEW_WORKLOAD, IDLE -> false;
+    };
   }
 
   void resolveExpected(ExpectedWork expected, Instant now) {

@@ -69,6 +69,17 @@ class LastingRiseTest {
   }
 
   @Test
+  void aRiseThatComesBackInEachDaysOfficeHoursStopsOpeningIncidents() {
+    UsualWeeks weeks =
+        new UsualWeeks(35)
+            .meter(hour -> hour % 24 < 8 || hour % 24 >= 18 ? 1 : hour < 28 * 24 ? 20 : 32);
+
+    assertThat(weeks.imported().incidents())
+        .extracting(Incident::getStartedAt)
+        .containsExactly(at(28, 8), at(29, 8));
+  }
+
+  @Test
   void aYearOfNoiseAddsUpToNothing() {
     UsualWeeks weeks = new UsualWeeks(365);
     for (int model = 0; model < 3; model++) {

@@ -8,9 +8,11 @@ import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.TestRows;
 import dev.snowfence.core.UsualWeeks;
 import dev.snowfence.events.Action;
+import dev.snowfence.events.Alert;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
+import dev.snowfence.events.RunNotes;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.Tuning;
 import java.util.List;
@@ -79,6 +81,24 @@ class ProofTest {
 
     assertThat(pipeline.alerts).isNotEmpty();
     assertThat(pipeline.commands).isEmpty();
+  }
+
+  /** dbt renders a tag in its project file once, and repeats it until the next deployment. */
+  @Test
+  void hourlyRunsThatRepeatOneInvocationAreNotOneDearRun() {
+    UsualWeeks weeks = new UsualWeeks(17);
+    for (int hour = 0; hour < 17 * 24; hour++) {
+      RunNotes notes =
+          RunNotes.newBuilder(TestRows.NO_NOTES)
+              .setInvocation("deployment" + Math.min(hour, 14 * 24) / 4)
+              .build();
+      weeks.add(
+          TestRows.query("q" + hour, TestRows.model("orders"), at(0, hour), 2)
+              .setNotes(notes)
+              .build());
+    }
+
+    assertThat(weeks.watchedFrom(14).alerts).extracting(Alert::getSummary).isEmpty();
   }
 
   @Test
