@@ -4,10 +4,10 @@ import dev.snowfence.core.snowflake.Identifiers;
 import java.util.List;
 
 /** Figures for sentences, and settings as they must be typed. */
-final class AdviceText {
+public final class AdviceText {
   private AdviceText() {}
 
-  static String time(long millis) {
+  public static String time(long millis) {
     long seconds = Math.round(millis / 1000.0);
     if (seconds < 120) {
       return seconds + " s";

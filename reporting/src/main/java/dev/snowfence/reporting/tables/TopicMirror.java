@@ -36,7 +36,12 @@ public final class TopicMirror<V extends SpecificRecord> {
               "contract_items",
               "object_tags"),
           new TopicMirror<>(Topics.ALERTS, IncidentTables::applyAlerts, "alerts"),
-          new TopicMirror<>(Topics.WAREHOUSES, WarehouseTables::apply, "warehouses", "target_lags"),
+          new TopicMirror<>(
+              Topics.WAREHOUSES,
+              WarehouseTables::apply,
+              "warehouses",
+              "target_lags",
+              "auto_suspend_history"),
           new TopicMirror<>(Topics.ACTIONS, IncidentTables::applyActions, "actions"),
           new TopicMirror<>(
               Topics.CLOSINGS, BillingTables::applyClosings, "closings", "closed_entries"),

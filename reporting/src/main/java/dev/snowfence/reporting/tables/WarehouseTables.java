@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.tables;
 
+import dev.snowfence.events.AutoSuspendSetting;
 import dev.snowfence.events.TargetLag;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.WarehouseSetup;
@@ -37,11 +38,17 @@ final class WarehouseTables {
           .with("dynamic_table", row -> row.getValue().getDynamicTable())
           .with("lag_seconds", row -> row.getValue().getSeconds());
 
+  private static final TableMapping<Map.Entry<String, AutoSuspendSetting>> AUTO_SUSPENDS =
+      CompactedBatch.<AutoSuspendSetting>keyedTable("auto_suspend_history", "since_ms")
+          .withFields(
+              AutoSuspendSetting.getClassSchema(), Map.Entry::getValue, "since_ms, seconds");
+
   private WarehouseTables() {}
 
   static void apply(DatabaseSession session, List<TopicChange<WarehouseState>> changes) {
     CompactedBatch<WarehouseState> latest = CompactedBatch.of(changes);
     latest.writeTo(session, WAREHOUSES);
+    latest.writeTo(session, AUTO_SUSPENDS, WarehouseState::getAutoSuspendHistory);
     latest.writeTo(
         session, LAGS, state -> state.getSetup() == null ? List.of() : state.getSetup().getLags());
   }

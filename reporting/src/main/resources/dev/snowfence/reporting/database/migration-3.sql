@@ -188,3 +188,11 @@ SELECT DAY_AT(month_ms) AS billing_month, DAY_AT(day_ms) AS usage_date, account,
   CASE WHEN cost IS NULL THEN NULL WHEN estimated = 1 THEN 'estimate' ELSE 'invoice' END AS basis,
   CASE WHEN closed = 1 THEN 'closed' ELSE 'open' END AS month_state
 FROM chargeback_entries;
+
+-- Under its warehouse's record_key. The seconds are null for never.
+CREATE TABLE auto_suspend_history (
+  record_key TEXT NOT NULL,
+  since_ms INT64 NOT NULL,
+  seconds INT64,
+  PRIMARY KEY (record_key, since_ms)
+);

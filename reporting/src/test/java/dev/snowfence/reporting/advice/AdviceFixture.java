@@ -152,7 +152,8 @@ abstract class AdviceFixture {
         (name, one) ->
             states.put(
                 name,
-                new WarehouseState("default", name, one.row.build(), end, one.setup.build(), end)));
+                new WarehouseState(
+                    "default", name, one.row.build(), end, one.setup.build(), end, List.of())));
     fixture.store(Topics.WAREHOUSES, states);
     return fixture.report(ReportName.ADVICE, request);
   }

@@ -74,7 +74,7 @@ class PagesTest extends DashboardFixture {
             .build();
     fixture.store(
         Topics.WAREHOUSES,
-        Map.of("ETL", new WarehouseState("default", "ETL", shown, now, null, null)));
+        Map.of("ETL", new WarehouseState("default", "ETL", shown, now, null, null, List.of())));
     budget(100);
 
     assertThat(verdict()).isEqualTo("1 incident is open, 14.00 credits over");

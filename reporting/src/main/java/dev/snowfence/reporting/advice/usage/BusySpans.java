@@ -20,12 +20,12 @@ public final class BusySpans {
     private final ImmutableLongArray.Builder starts = ImmutableLongArray.builder();
     private final ImmutableLongArray.Builder ends = ImmutableLongArray.builder();
 
-    void add(long start, long end) {
+    public void add(long start, long end) {
       starts.add(start);
       ends.add(end);
     }
 
-    void addAll(BusySpans spans) {
+    public void addAll(BusySpans spans) {
       starts.addAll(spans.starts);
       ends.addAll(spans.ends);
     }
@@ -44,6 +44,15 @@ public final class BusySpans {
 
   public int count() {
     return starts.length;
+  }
+
+  /** Starts and ends belong together only once the spans are joined. */
+  public long start(int index) {
+    return starts[index];
+  }
+
+  public long end(int index) {
+    return ends[index];
   }
 
   public long lastStart() {
