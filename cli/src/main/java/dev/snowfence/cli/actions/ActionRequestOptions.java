@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
 
 /** The options and the steps that approve, undo and stop share. */
 final class ActionRequestOptions {
-  private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(3);
+
   private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
   @Option(
@@ -36,6 +36,8 @@ final class ActionRequestOptions {
       paramLabel = "NAME",
       description = "Who asks, for the record. Default: your login name.")
   String by = System.getProperty("user.name");
+
+  Duration answerTimeout = Duration.ofMinutes(3);
 
   /** A request left in the demo's folder would seem to work, and reach nobody. */
   static Installation installation(CommonOptions common, Configuration configuration)
@@ -56,12 +58,16 @@ final class ActionRequestOptions {
     return ActionRequestClient.of(action, account, by, Instant.now());
   }
 
-  /** Prints the outcome, and returns the exit status. */
+  /**
+   * Prints the outcome, and returns the exit status.
+   *
+   * @param unlessDenied gets the command if the request was carried out, or may yet be
+   */
   int ask(
       Action action,
       String commandId,
       CommonOptions common,
-      BiConsumer<Installation, ActionRecord> whenDone)
+      BiConsumer<Installation, ActionRecord> unlessDenied)
       throws IOException, InterruptedException {
     Configuration configuration = common.configuration();
     Signals.interruptThisThread();
@@ -78,7 +84,13 @@ final class ActionRequestOptions {
       AccountSection account = configuration.account(command.getAccount());
       ActionRequest request = request(action, account.name()).setCommandId(commandId).build();
       requests.send(request);
-      ActionRecord answer = await(request, requests, account, installation);
+      ActionRecord answer = await(request, requests, account, installation).orElse(null);
+      if (answer == null) {
+        unlessDenied.accept(installation, command);
+        throw new UserError(
+            "No actuator has answered. The request stands for %d minutes in all. Check the service, then see: snowfence report actions"
+                .formatted(ActionRequestClient.LIFE.toMinutes()));
+      }
       common
           .out()
           .println(
@@ -92,28 +104,26 @@ final class ActionRequestOptions {
       if (answer.getOutcome() != Outcome.DONE) {
         return ExitCode.SOFTWARE;
       }
-      whenDone.accept(installation, answer);
+      unlessDenied.accept(installation, command);
       return ExitCode.OK;
     }
   }
 
-  private static ActionRecord await(
+  private Optional<ActionRecord> await(
       ActionRequest request,
       ActionRequestClient requests,
       AccountSection account,
       Installation installation)
       throws IOException, InterruptedException {
     Stopwatch waited = Stopwatch.createStarted();
-    while (waited.elapsed().compareTo(ANSWER_TIMEOUT) < 0) {
+    while (waited.elapsed().compareTo(answerTimeout) < 0) {
       ActuatorRole.standIn(account, installation);
       Optional<ActionRecord> answer = requests.answerTo(request);
       if (answer.isPresent()) {
-        return answer.get();
+        return answer;
       }
       Thread.sleep(CHECK_INTERVAL.toMillis());
     }
-    throw new UserError(
-        "No actuator has answered. The request stands for %d minutes in all. Check the service, then see: snowfence report actions"
-            .formatted(ActionRequestClient.LIFE.toMinutes()));
+    return Optional.empty();
   }
 }

@@ -2,16 +2,24 @@ package dev.snowfence.cli.actions;
 
 import static dev.snowfence.cli.actions.RunningWarehouseFixture.hold;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Stopwatch;
 import dev.snowfence.cli.Terminal;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
+import dev.snowfence.events.Incident;
+import dev.snowfence.events.IncidentKind;
+import dev.snowfence.events.IncidentState;
+import dev.snowfence.events.Labels;
+import dev.snowfence.events.Severity;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.service.broker.SharedBroker;
+import dev.snowfence.topics.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 /** The approve, undo and stop commands. */
 @ExtendWith(SharedBroker.class)
@@ -73,6 +82,40 @@ class ActionCommandsTest {
     assertThat(etl.resumesItself()).isTrue();
     assertThat(laptop.run("undo", "c1").status()).isEqualTo(1);
     assertThat(laptop.run("undo", "c2").err()).contains("no command c2", "report actions");
+  }
+
+  @Test
+  void anUndoThatNoActuatorAnswersStillMarksItsIncidentAsOrdinary() throws IOException {
+    Terminal laptop = machine("laptop");
+    Instant now = Instant.now();
+    Incident incident =
+        Incident.newBuilder()
+            .setId("incident-c1")
+            .setAccount("acme")
+            .setWarehouse("ETL")
+            .setCulprit("ETL")
+            .setLabels(Labels.newBuilder().build())
+            .setKind(IncidentKind.IDLE)
+            .setState(IncidentState.OPEN)
+            .setSeverity(Severity.WARNING)
+            .setStartedAt(now)
+            .setDetectedAt(now)
+            .setEvidenceAt(now)
+            .setObservedNanocredits(0)
+            .setExpectedNanocredits(0)
+            .setExcessNanocredits(0)
+            .setEstimatedNanocredits(0)
+            .setBurnNanocreditsPerHour(0)
+            .setCause("")
+            .build();
+    etl.cluster().write(Topics.INCIDENTS, incident.getId(), incident);
+    UndoCommand undo = new UndoCommand();
+    new CommandLine(undo)
+        .parseArgs("c1", "--config", folder.resolve("laptop/snowfence.yaml").toString());
+    undo.requestOptions.answerTimeout = Duration.ZERO;
+
+    assertThatThrownBy(undo::call).hasMessageStartingWith("No actuator has answered");
+    assertThat(laptop.succeed("expect", "list")).contains("Undid command c1");
   }
 
   @Test

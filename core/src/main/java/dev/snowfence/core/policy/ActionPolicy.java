@@ -126,15 +126,16 @@ public final class ActionPolicy {
       }
       return ask(List.of(), null);
     }
+    Instant checked = Instant.ofEpochMilli(step.getCheckedMs());
+    long growth = excess - step.getExcessWhenChecked() - context.ordinarySince(checked);
     // Credits that are metered late raise the excess, though they were spent before the action.
-    if ((excess - step.getExcessWhenChecked()) * 2 < context.floor()
-        || !context.evidenceAt().isAfter(done.plus(TAKING_EFFECT))) {
+    if (growth * 2 < context.floor() || !context.evidenceAt().isAfter(done.plus(TAKING_EFFECT))) {
       return ask(List.of(), null);
     }
     if (context.wasReleasedSince(done)) {
       return ask(ladder, null);
     }
-    Instant checked = Instant.ofEpochMilli(step.getCheckedMs());
+
     if (incident.getEvidenceAt().isAfter(checked.plus(SAME_BURN))) {
       return ask(again(command), null);
     }

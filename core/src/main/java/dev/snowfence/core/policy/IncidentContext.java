@@ -3,9 +3,11 @@ package dev.snowfence.core.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
 import dev.snowfence.core.detection.DetectionThreshold;
 import dev.snowfence.core.detection.Proof;
 import dev.snowfence.core.history.SeriesCatalogue;
+import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Command;
@@ -108,9 +110,21 @@ public record IncidentContext(
     Instant evidence = evidenceAt();
     return switch (incident().getKind()) {
       case RUNAWAY_QUERY, DEARER_RUN, NEW_WORKLOAD -> !running().isEmpty();
-      case MORE_RUNS, OFF_PATTERN, RESIZED -> !now.isAfter(evidence.plus(GOING_ON));
+      case MORE_RUNS, OFF_PATTERN, RESIZED ->
+          !now.isAfter(evidence.plus(GOING_ON)) && !proof.hasCalmed();
       case IDLE -> !now.isAfter(evidence.plus(GOING_ON)) && !liveView.hasStoppedSince(evidence);
     };
+  }
+
+  /**
+   * An hour's forecast counts whole from its start, so until its end ordinary work adds to the
+   * excess.
+   */
+  long ordinarySince(Instant time) {
+    long millis = Duration.between(time, incident().getEvidenceAt()).toMillis();
+    return proof.normalRate()
+        / EpochHours.MILLIS
+        * Longs.constrainToRange(millis, 0, EpochHours.MILLIS);
   }
 
   /** The latest time at which the waste is known to have gone on. */

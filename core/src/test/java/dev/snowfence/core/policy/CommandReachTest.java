@@ -20,11 +20,13 @@ import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A command stops the waste that it names, and nothing beside it. Times are hours of day 21. */
 class CommandReachTest {
   private static final Labels LOADER = TestRows.user("LOADER");
+  private static final Labels SALES = TestRows.dashboard("sales");
 
   private final UsualWeeks weeks = new UsualWeeks(21).nightly("orders", 2, day -> 1);
 
@@ -90,6 +92,64 @@ class CommandReachTest {
   }
 
   @Test
+  void usualQueriesLaterInTheHourOfABurstAreNotCancelled() {
+    CoreFixture pipeline = busyDashboard();
+    pipeline.live(at(21, 0.2), burst(QueryStatus.SUCCEEDED));
+    usualMinutes(pipeline, 24, 58);
+
+    assertThat(pipeline.alerts).isNotEmpty();
+    assertThat(pipeline.commands).isEmpty();
+  }
+
+  @Test
+  void usualQueriesAfterACancelAreNoReasonForAHold() {
+    CoreFixture pipeline = busyDashboard();
+    pipeline.live(at(21, 0.2), burst(QueryStatus.RUNNING));
+    carryOutCancel(pipeline, 0.2);
+    pipeline.live(at(21, 0.21), burst(QueryStatus.CANCELLED));
+    usualMinutes(pipeline, 13, 58);
+
+    assertThat(pipeline.commands).extracting(Command::getAction).containsExactly(CANCEL_QUERIES);
+    assertThat(pipeline.incidents().get(0).getSetback()).isNull();
+  }
+
+  /** It spends 32 credits in every hour. */
+  private CoreFixture busyDashboard() {
+    for (int hour = 0; hour < 21 * 24; hour++) {
+      weeks.add(
+          TestRows.query("h" + hour, SALES, at(0, hour), 2)
+              .setNanocreditsPerHour(16 * TestRows.LARGE)
+              .setCluster(2)
+              .build());
+    }
+    return weeks.imported();
+  }
+
+  /** Four clusters for twelve minutes, which is 102 credits. */
+  private static Object[] burst(QueryStatus status) {
+    return IntStream.rangeClosed(1, 4)
+        .mapToObj(
+            cluster ->
+                running("burst" + cluster, SALES, 0, 0.2)
+                    .setStatus(status)
+                    .setNanocreditsPerHour(16 * TestRows.LARGE)
+                    .setCluster(cluster)
+                    .build())
+        .toArray();
+  }
+
+  private static void usualMinutes(CoreFixture pipeline, int from, int to) {
+    for (int minute = from; minute < to; minute++) {
+      double now = (minute + 0.25) / 60;
+      QueryRow.Builder row =
+          running("m" + minute, SALES, minute / 60.0, now)
+              .setNanocreditsPerHour(16 * TestRows.LARGE);
+      pipeline.live(at(21, now), row.build());
+      pipeline.live(at(21, now + 0.005), row.setStatus(QueryStatus.SUCCEEDED).build());
+    }
+  }
+
+  @Test
   void aWarehouseWithAnnouncedWorkIsNotHeld() {
     assertThat(afterACancelThatStopsNothing("orders"))
         .extracting(Command::getAction)
@@ -112,10 +172,18 @@ class CommandReachTest {
     CoreFixture pipeline = weeks.imported();
     announce(pipeline, announced);
     pipeline.live(at(21, 13), running("runaway", LOADER, 10, 13).build());
+    carryOutCancel(pipeline, 13.01);
+    for (double now : List.of(13.1, 13.6)) {
+      pipeline.live(at(21, now), running("runaway", LOADER, 10, now).build());
+    }
+    return pipeline.commands;
+  }
+
+  private static void carryOutCancel(CoreFixture pipeline, double now) {
     Command cancel = pipeline.commands.get(0);
     pipeline.accept(
         CoreFixture.event(
-            CoreFixture.origin(Writer.ACTUATOR, at(21, 13.01), true),
+            CoreFixture.origin(Writer.ACTUATOR, at(21, now), true),
             ActionRecord.newBuilder()
                 .setCommandId(cancel.getId())
                 .setIncidentId(cancel.getIncidentId())
@@ -123,15 +191,11 @@ class CommandReachTest {
                 .setWarehouse(cancel.getWarehouse())
                 .setAction(CANCEL_QUERIES)
                 .setTarget("")
-                .setAt(at(21, 13.01))
+                .setAt(at(21, now))
                 .setActor("ACTUATOR")
                 .setOutcome(Outcome.DONE)
                 .setReason("")
                 .build()));
-    for (double now : List.of(13.1, 13.6)) {
-      pipeline.live(at(21, now), running("runaway", LOADER, 10, now).build());
-    }
-    return pipeline.commands;
   }
 
   private static void announce(CoreFixture pipeline, String workload) {
