@@ -14,6 +14,7 @@ import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.suspension.SuspendCommands;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Expectation;
 import dev.snowfence.events.PollEnd;
@@ -24,6 +25,7 @@ import dev.snowfence.state.Change;
 import dev.snowfence.state.DaySummary;
 import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.Stretches;
+import dev.snowfence.state.SuspendPlan;
 import dev.snowfence.topics.RecordKeys;
 import java.util.List;
 
@@ -41,6 +43,7 @@ public final class AccountEngine {
   private final StateTable<Expectation> expectations;
   private final CommandOutcomes outcomes;
   private final IncidentTracker incidents;
+  private final SuspendCommands suspensions;
 
   public AccountEngine(StateTables tables, Publisher publisher, AnomalyListener anomalyListener) {
     history = new SpendHistory(tables);
@@ -50,6 +53,7 @@ public final class AccountEngine {
     stretches = tables.open("coverage", Stretches.class);
     expectations = tables.open("expectation", Expectation.class);
     outcomes = new CommandOutcomes(tables);
+    suspensions = new SuspendCommands(tables, evidence, publisher);
     incidents =
         new IncidentTracker(tables, history, evidence, outcomes, publisher, anomalyListener);
   }
@@ -58,6 +62,8 @@ public final class AccountEngine {
     for (Object item : change.getItems()) {
       if (item instanceof DaySummary day) {
         add(day);
+      } else if (item instanceof SuspendPlan plan) {
+        suspensions.add(plan);
       } else if (item instanceof UsageEvent event) {
         accept(event);
       }
@@ -110,18 +116,27 @@ public final class AccountEngine {
     String account = event.getAccount();
     SourceCoverage coverage = coverage(account).with(end.getReads());
     stretches.put(account, new Stretches(coverage.reads()));
-    return new PollJudgement(
-        marks,
-        cloud,
-        incidents,
-        account,
-        new IncidentTracker.Poll(
-            event.getOrigin(),
-            end.getSettings(),
-            coverage,
-            expectations.under(RecordKeys.of(account)).stream()
-                .map(StateTable.Row::value)
-                .toList()));
+    PollWork judgement =
+        new PollJudgement(
+            marks,
+            cloud,
+            incidents,
+            account,
+            new IncidentTracker.Poll(
+                event.getOrigin(),
+                end.getSettings(),
+                coverage,
+                expectations.under(RecordKeys.of(account)).stream()
+                    .map(StateTable.Row::value)
+                    .toList()));
+    // With the last piece, as other commands are, so that none is sent twice.
+    return () -> {
+      if (judgement.advance()) {
+        return true;
+      }
+      suspensions.decide(event);
+      return false;
+    };
   }
 
   private SourceCoverage coverage(String account) {

@@ -12,6 +12,7 @@ import dev.snowfence.core.services.ServiceLedger;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.suspension.SuspendPlanner;
 import dev.snowfence.core.windows.HourlyWindows;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.AiUsageRow;
@@ -50,6 +51,7 @@ public final class WarehouseEngine {
   private final MetadataLedger metadata;
   private final WarehouseStates states;
   private final HourPricing pricing;
+  private final SuspendPlanner suspensions;
   private final DirtyHours marks;
   private final Consumer<Change> changes;
 
@@ -63,6 +65,7 @@ public final class WarehouseEngine {
     metadata = new MetadataLedger(tables, publisher);
     states = new WarehouseStates(tables, publisher);
 
+    suspensions = new SuspendPlanner(tables, ledger, states);
     pricing =
         new HourPricing(
             marks,
@@ -132,6 +135,7 @@ public final class WarehouseEngine {
           return true;
         }
       }
+      suspensions.plan(end).forEach(plan -> changes.accept(new Change(List.of(plan))));
       forward(end);
       return false;
     };

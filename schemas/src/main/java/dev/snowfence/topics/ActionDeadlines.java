@@ -14,6 +14,9 @@ public final class ActionDeadlines {
   /** Half of the shortest retention that the sources of a dynamic table or a stream can have. */
   public static final Duration LONGEST_TABLE_ACTION = Duration.ofHours(12);
 
+  /** An idle warehouse may be busy again at any moment, so a routine suspend is soon stale. */
+  public static final Duration SUSPEND_COMMAND_LIFE = Duration.ofSeconds(30);
+
   private ActionDeadlines() {}
 
   /**

@@ -30,6 +30,8 @@ import dev.snowfence.events.Progress;
 import dev.snowfence.events.QueryCost;
 import dev.snowfence.events.Replay;
 import dev.snowfence.events.Silence;
+import dev.snowfence.events.SuspendCommand;
+import dev.snowfence.events.SuspensionRecord;
 import dev.snowfence.events.TagHour;
 import dev.snowfence.events.Turn;
 import dev.snowfence.events.UsageEvent;
@@ -73,6 +75,10 @@ public final class Topics {
       new Topic<>("commands", Command.class, WHOLE, false);
   public static final Topic<ActionRecord> ACTIONS =
       new Topic<>("actions", ActionRecord.class, WHOLE, false);
+  public static final Topic<SuspendCommand> SUSPEND_COMMANDS =
+      new Topic<>("suspend-commands", SuspendCommand.class, WHOLE, false);
+  public static final Topic<SuspensionRecord> SUSPENSIONS =
+      new Topic<>("suspensions", SuspensionRecord.class, WHOLE, false);
   public static final Topic<ActionRequest> REQUESTS =
       new Topic<>("requests", ActionRequest.class, WHOLE, false);
   public static final Topic<PollSettled> POLLS =
@@ -130,7 +136,7 @@ public final class Topics {
   public static final ImmutableList<Topic<?>> PUBLIC =
       ImmutableList.<Topic<?>>builder()
           .addAll(DERIVED)
-          .add(ALERTS, DELIVERIES, COMMANDS, ACTIONS, POLLS)
+          .add(ALERTS, DELIVERIES, COMMANDS, ACTIONS, SUSPEND_COMMANDS, SUSPENSIONS, POLLS)
           .build();
 
   public static final ImmutableList<Topic<?>> ALL =

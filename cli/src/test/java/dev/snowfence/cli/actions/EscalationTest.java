@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.actions.ArmingSettings;
+import dev.snowfence.connectors.actions.ProtectedObjects;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
 import dev.snowfence.connectors.actuator.ActionRequestClient;
@@ -37,6 +38,7 @@ import dev.snowfence.sandbox.scenario.RunningScenario;
 import dev.snowfence.sandbox.scenario.Scenario;
 import dev.snowfence.sandbox.scenario.ScenarioDescription;
 import dev.snowfence.sandbox.warehouse.SubmittedStatement;
+import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import dev.snowfence.sandbox.warehouse.WarehouseType;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.topics.Topic;
@@ -51,6 +53,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The real poller, rules and actuator against the sandbox's stories, joined in memory. */
@@ -59,6 +62,7 @@ class EscalationTest {
   private final Sandbox sandbox = Sandbox.start(() -> now);
   private final Wiring log = new Wiring();
   private final List<ActionRecord> outcomes = new ArrayList<>();
+  private Map<String, Mode> suspendIdle = Map.of();
   private RunningScenario story;
   private Poller poller;
   private Actuator actuator;
@@ -76,7 +80,11 @@ class EscalationTest {
 
   private void begin(RunningScenario told, PolicyRule... policy) {
     story = told;
-    Settings settings = Settings.newBuilder().setPolicy(List.of(policy)).build();
+    Settings settings =
+        Settings.newBuilder()
+            .setPolicy(List.of(policy))
+            .setSuspendIdle(List.copyOf(suspendIdle.keySet()))
+            .build();
     poller =
         new Poller(
             new PollerSettings("acme", signIn(story.reader()), 15, true, settings),
@@ -84,8 +92,13 @@ class EscalationTest {
             log,
             () -> now);
     ArmingSettings arming =
-        ArmingSettings.of(
-            Map.of(story.plot().warehouse(), new WarehousePermission(Mode.AUTOMATIC, true, null)));
+        new ArmingSettings(
+            Map.of(story.plot().warehouse(), new WarehousePermission(Mode.AUTOMATIC, true, null)),
+            Map.of(),
+            suspendIdle,
+            ProtectedObjects.NONE,
+            ArmingSettings.DRY_RUN.cooldown(),
+            ArmingSettings.DRY_RUN.mostPerHour());
     actuator =
         new Actuator(
             new ActuatorSettings("acme", signIn(story.actuator()), arming, null), log, () -> now);
@@ -229,6 +242,40 @@ class EscalationTest {
 
     assertThat(watchUntil(2)).hasSize(1);
     assertThat(log.alerts).isNotEmpty().allMatch(alert -> alert.getIncident().getSetback() == null);
+  }
+
+  @Test
+  @Tag("slow")
+  void aWarehouseThatOptedInIsSuspendedAfterEachJobWithNoAlertOrAction() {
+    Instant first = now.minus(Duration.ofHours(6));
+    Instant end = now.plus(Duration.ofMinutes(40));
+    SubmittedStatement job = SubmittedStatement.on("JOBS", Duration.ofSeconds(20));
+    sandbox.arrange(
+        it -> {
+          it.createWarehouse("JOBS", WarehouseSize.XSMALL).set(Map.of("AUTO_SUSPEND", "600"));
+          it.timeline().every(Duration.ofMinutes(5), first, () -> it.submit(job));
+        });
+    suspendIdle = Map.of("JOBS", Mode.AUTOMATIC);
+    ScenarioDescription plot = new ScenarioDescription("", "JOBS", Optional.empty());
+    begin(new RunningScenario(plot, first, now, sandbox.createReader(), sandbox.createActuator()));
+    BigDecimal before = sandbox.creditsBurned("JOBS");
+
+    while (now.isBefore(end)) {
+      now = Comparators.max(now, poller.nextDue());
+      poller.pollDue();
+      actuator.catchUp();
+    }
+
+    assertThat(sandbox.statements())
+        .filteredOn(sent -> sent.sql().equals("ALTER WAREHOUSE \"JOBS\" SUSPEND"))
+        .as("more than the cap of 6 an hour")
+        .hasSize(8);
+    assertThat(sandbox.creditsBurned("JOBS").subtract(before).doubleValue() * 60)
+        .as("billed minutes of 40")
+        .isBetween(7.5, 10.0);
+    assertThat(log.alerts).isEmpty();
+    assertThat(log.records(Topics.COMMANDS)).isEmpty();
+    assertThat(log.records(Topics.ACTIONS)).isEmpty();
   }
 
   /** Usage goes straight to the rules, and every other topic is a list. */

@@ -66,6 +66,7 @@ record RunningWarehouseFixture(Sandbox sandbox, Identity operator, KafkaCluster 
         new ArmingSettings(
             Map.of("ETL", new WarehousePermission(mode, true, null)),
             Map.of(),
+            Map.of(),
             ProtectedObjects.NONE,
             Duration.ZERO,
             100);

@@ -71,7 +71,7 @@ final class ActuatorSimulation implements AutoCloseable {
     // With no cooldown or cap, only the memory of what was handled can prevent a repeat.
     ArmingSettings arming =
         new ArmingSettings(
-            permits, Map.of(), ProtectedObjects.NONE, Duration.ZERO, Integer.MAX_VALUE);
+            permits, Map.of(), Map.of(), ProtectedObjects.NONE, Duration.ZERO, Integer.MAX_VALUE);
     settings = new ActuatorSettings(CoreFixture.ACCOUNT, signIn, arming, null);
     actuator = new Actuator(settings, log, clock);
   }

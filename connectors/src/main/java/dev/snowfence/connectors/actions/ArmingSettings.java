@@ -14,12 +14,14 @@ import java.util.Map;
  *
  * @param warehouses the allow-list, by exact name as SHOW WAREHOUSES spells it
  * @param tasks the same for serverless tasks, by full name as {@link Identifiers#write} spells it
+ * @param suspendIdle the warehouses that have opted in to early suspension, which is armed apart
  * @param cooldown between two actions of one kind on one target
  * @param mostPerHour of all actions in the account, not counting undos and releases
  */
 public record ArmingSettings(
     Map<String, WarehousePermission> warehouses,
     Map<String, Mode> tasks,
+    Map<String, Mode> suspendIdle,
     ProtectedObjects protection,
     Duration cooldown,
     int mostPerHour) {
@@ -28,12 +30,13 @@ public record ArmingSettings(
   public ArmingSettings {
     warehouses = ImmutableSortedMap.copyOf(warehouses);
     tasks = ImmutableSortedMap.copyOf(tasks);
+    suspendIdle = ImmutableSortedMap.copyOf(suspendIdle);
   }
 
   /** With the usual limits, and nothing protected. */
   public static ArmingSettings of(Map<String, WarehousePermission> warehouses) {
     return new ArmingSettings(
-        warehouses, Map.of(), ProtectedObjects.NONE, Duration.ofMinutes(10), 6);
+        warehouses, Map.of(), Map.of(), ProtectedObjects.NONE, Duration.ofMinutes(10), 6);
   }
 
   /** The warehouses that are not in dry run. */
@@ -47,7 +50,9 @@ public record ArmingSettings(
   }
 
   public boolean isAllDryRun() {
-    return armed().isEmpty() && armedTasks().isEmpty();
+    return armed().isEmpty()
+        && armedTasks().isEmpty()
+        && !suspendIdle.containsValue(Mode.AUTOMATIC);
   }
 
   /** A task is armed with its warehouse, or by its own name if it has none. */

@@ -157,7 +157,7 @@ public record WarehouseSuspension(
         : "The suspend lets running queries finish, and the next one resumes the warehouse.";
   }
 
-  private static void checkType(ShownWarehouse shown) throws ActionRefusedException {
+  static void checkType(ShownWarehouse shown) throws ActionRefusedException {
     if (shown.isAdaptive()) {
       throw ActionRefusedException.refusal("An adaptive warehouse has no clusters to suspend.");
     }

@@ -8,6 +8,7 @@ import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.Command;
+import dev.snowfence.events.SuspendCommand;
 import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.kafka.UsageWriter;
@@ -34,6 +35,9 @@ final class ActuatorSession {
   private final SafetyGates gates;
   private final CommandHandler commands;
   private final UndoHandler reversals;
+  private final TopicReader<SuspendCommand> suspendReader;
+  private final SuspendCommandHandler suspensions;
+  private boolean hasReadOldSuspends;
 
   ActuatorSession(
       ActuatorSettings settings,
@@ -52,6 +56,8 @@ final class ActuatorSession {
     gates = new SafetyGates(settings, audit.trail(), requestLog, silences, expectations);
     commands = new CommandHandler(settings.arming(), gates, audit, live);
     reversals = new UndoHandler(audit, live);
+    suspendReader = closer.register(log.reader(Topics.SUSPEND_COMMANDS));
+    suspensions = new SuspendCommandHandler(gates, writer, live, clock);
   }
 
   List<ActionRecord> step(Duration wait) {
@@ -60,6 +66,13 @@ final class ActuatorSession {
     expectations.follow();
     handleRequestsAndDeadlines();
     commandReader.poll(wait, handler);
+    if (hasReadOldSuspends) {
+      suspendReader.poll(Duration.ZERO, TopicReader.values(suspensions::handle));
+    } else {
+      // They are many, and at one batch a step the new ones behind them would go stale.
+      suspendReader.readAvailable(TopicReader.values(suspensions::handle));
+      hasReadOldSuspends = true;
+    }
     return audit.takeOutcomes();
   }
 
@@ -67,6 +80,7 @@ final class ActuatorSession {
     requestLog.catchUp();
     handleRequestsAndDeadlines();
     commandReader.readToEnd(handler);
+    suspendReader.readToEnd(TopicReader.values(suspensions::handle));
     return audit.takeOutcomes();
   }
 
@@ -84,7 +98,8 @@ final class ActuatorSession {
                 audit
                     .trail()
                     .failureAfter(audit.now().minus(FAILURE_SHOWN))
-                    .map(AuditTrailWriter::describe));
+                    .map(AuditTrailWriter::describe))
+        .or(() -> suspensions.failureAfter(audit.now().minus(FAILURE_SHOWN)));
   }
 
   private void handleRequestsAndDeadlines() {

@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Writes one account's audit trail. No statement that changes Snowflake is sent but through it. */
+/** Writes one account's audit trail. Only a routine suspend changes Snowflake without it. */
 final class AuditTrailWriter {
   private static final Logger LOG = LoggerFactory.getLogger(AuditTrailWriter.class);
 

@@ -42,6 +42,17 @@ record SafetyGates(
    * expectations first.
    */
   Optional<CommandResult> refusal(Command command, String target, InstantSource clock) {
+    return routineRefusal(command, clock)
+        .or(
+            () ->
+                expectations
+                    .refusal(command, clock.instant())
+                    .or(() -> tooOften(command.getAction(), target, clock.instant()))
+                    .map(CommandResult::refused));
+  }
+
+  /** Every gate but expectations, the cap and the cooldown, which concern work that is stopped. */
+  Optional<CommandResult> routineRefusal(Command command, InstantSource clock) {
     requestLog.catchUp();
     silences.catchUp();
     expectations.catchUp();
@@ -51,8 +62,6 @@ record SafetyGates(
         .or(() -> protectedTarget(command))
         .or(() -> unreadableRecords(command))
         .or(() -> stoppedOrSilenced(command, now))
-        .or(() -> expectations.refusal(command, now))
-        .or(() -> tooOften(command.getAction(), target, now))
         .map(CommandResult::refused);
   }
 

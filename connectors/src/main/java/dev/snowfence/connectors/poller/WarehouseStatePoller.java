@@ -10,6 +10,7 @@ import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.core.sources.SourceTimings;
+import dev.snowfence.core.suspension.SuspendCommands;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.WarehouseSetup;
@@ -154,7 +155,15 @@ final class WarehouseStatePoller {
 
   /** With every warehouse suspended there are no rows, and silence would pass for a dead poller. */
   boolean isHeartbeatDue() {
-    return unbrokenSince != null && !readAt.isBefore(unbrokenSince.plus(BILLED_HEARTBEAT));
+    return unbrokenSince != null
+        && (!readAt.isBefore(unbrokenSince.plus(BILLED_HEARTBEAT)) || maySuspendEarly());
+  }
+
+  /** The topology has no clock, and learns only from a poll's end how long one has been idle. */
+  private boolean maySuspendEarly() {
+    return settings.decisions().getSuspendIdle().stream()
+        .flatMap(name -> shown(name).stream())
+        .anyMatch(SuspendCommands::isIdleAndSuspendable);
   }
 
   /** Has a poll that is about to end say for how long no row has meant no change. */

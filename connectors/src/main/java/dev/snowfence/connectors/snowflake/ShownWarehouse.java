@@ -52,6 +52,10 @@ public record ShownWarehouse(ResultRow row) {
     return row.instant("RESUMED_ON");
   }
 
+  public int minClusters() {
+    return number("MIN_CLUSTER_COUNT", 1);
+  }
+
   public int running() {
     return number("RUNNING", 0);
   }
@@ -81,7 +85,8 @@ public record ShownWarehouse(ResultRow row) {
         number("QUEUED", 0),
         autoSuspend == 0 ? null : Long.valueOf(autoSuspend),
         resumesItself(),
-        row.shown("RESOURCE_MONITOR"));
+        row.shown("RESOURCE_MONITOR"),
+        resumedOn());
   }
 
   /** A suspended warehouse is billed until its last query ends. */

@@ -42,6 +42,7 @@ abstract class ActuatorFixture {
   final MemoryLog log = new MemoryLog();
   final Map<String, WarehousePermission> permits = new HashMap<>(Map.of("ETL", HOLDS_AN_HOUR));
   final Map<String, Mode> tasks = new HashMap<>();
+  final Map<String, Mode> suspendIdle = new HashMap<>();
   ProtectedObjects protection =
       new ProtectedObjects(List.of("vault_*"), List.of("cfo"), List.of("FINANCE_*"));
   int mostPerHour = 6;
@@ -142,7 +143,7 @@ abstract class ActuatorFixture {
 
   List<ActionRecord> run() {
     ArmingSettings arming =
-        new ArmingSettings(permits, tasks, protection, time("10m"), mostPerHour);
+        new ArmingSettings(permits, tasks, suspendIdle, protection, time("10m"), mostPerHour);
     try (Actuator actuator =
         new Actuator(new ActuatorSettings("acme", signIn, arming, "snowfence_wh"), log, account)) {
       List<ActionRecord> outcomes = actuator.catchUp();

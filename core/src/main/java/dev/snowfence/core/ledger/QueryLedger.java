@@ -96,7 +96,7 @@ public final class QueryLedger {
   }
 
   /** The queries that are charged in an hour. */
-  List<LedgerQuery> in(WarehouseKey warehouse, long hour) {
+  public List<LedgerQuery> in(WarehouseKey warehouse, long hour) {
     return entries.in(warehouse, hour);
   }
 

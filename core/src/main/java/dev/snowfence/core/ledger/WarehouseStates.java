@@ -57,6 +57,11 @@ public final class WarehouseStates {
         .toList();
   }
 
+  /** Its latest row of SHOW WAREHOUSES, or null if this partition has none. */
+  public @Nullable WarehouseRow shown(WarehouseKey warehouse) {
+    return known(warehouse).getShown();
+  }
+
   private static boolean isLater(Origin origin, @Nullable Instant known) {
     return known == null || origin.getObservedAt().isAfter(known);
   }

@@ -8,6 +8,9 @@ import java.util.Optional;
 
 /** When any source is read: a view, the live function or a SHOW statement. */
 public final class SourceTimings {
+  /** How often SHOW WAREHOUSES is read. */
+  public static final Duration LIVE_TICK = Duration.ofSeconds(15);
+
   private SourceTimings() {}
 
   /** The longest that a row takes to appear, counted from the end of the work it describes. */

@@ -1,9 +1,12 @@
 package dev.snowfence.core.suspension;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Ints;
+import dev.snowfence.core.sources.SourceTimings;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +21,11 @@ public final class EarlySuspension {
   /** What a cold cache is taken to add to a resume's queries, until that has been measured. */
   public static final long USUAL_COLD_CACHE_MS = 10_000;
 
-  /** How often SHOW WAREHOUSES is read. A query between two reads goes unseen. */
-  public static final long TICK_MS = 15_000;
+  /** Unless it saves this share of what AUTO_SUSPEND = 60 bills, that setting is nearly as good. */
+  public static final double WORTHWHILE_SHARE = 0.1;
+
+  /** A query between two reads of SHOW WAREHOUSES goes unseen. */
+  public static final long TICK_MS = SourceTimings.LIVE_TICK.toMillis();
 
   /** Snowflake looks for idle warehouses about every 30 s, so it is this late on average. */
   private static final long AUTO_SUSPEND_LAG_MS = 15_000;
@@ -129,8 +135,55 @@ public final class EarlySuspension {
     return new Uptime(billed, resumes, early);
   }
 
+  /**
+   * For how long a suspension kept off a warehouse that AUTO_SUSPEND alone would have kept on. An
+   * added minimum needs no deduction: it is time on, which the next suspension cannot count.
+   *
+   * @param until when it is known to have been resumed, or up to when its queries are known
+   */
+  public long savedMs(
+      long resumedAt, long suspendedAt, long until, @Nullable Long autoSuspendSeconds) {
+    int found = Arrays.binarySearch(starts, suspendedAt);
+    int next = found < 0 ? -found - 1 : found + 1;
+    long idleFrom = next == 0 ? resumedAt : Math.max(resumedAt, ends[next - 1]);
+    long back = next == starts.length ? until : Math.min(until, starts[next]);
+    long otherwise = autoSuspendAt(idleFrom, autoSuspendSeconds);
+    long off = Math.max(0, Math.min(back, otherwise) - Math.max(suspendedAt, idleFrom));
+    // Only a very short AUTO_SUSPEND can stop the added resume before its minimum is used up.
+    long unused = back < otherwise ? Math.max(0, MINIMUM_MS - (otherwise - idleFrom)) : 0;
+    return off - unused;
+  }
+
+  /** The queries that started between two times, both included. */
+  public EarlySuspension between(long from, long to) {
+    int[] kept =
+        IntStream.range(0, starts.length)
+            .filter(i -> starts[i] >= from && starts[i] <= to)
+            .toArray();
+    return new EarlySuspension(
+        Arrays.stream(kept).mapToLong(i -> starts[i]).toArray(),
+        Arrays.stream(kept).mapToLong(i -> ends[i]).toArray());
+  }
+
+  /**
+   * The idle time that AUTO_SUSPEND alone would bill, after the queries that ended between two
+   * times. Nothing is counted beyond {@code knownUntil}.
+   */
+  public long idleMs(long from, long to, long knownUntil, @Nullable Long autoSuspendSeconds) {
+    long idle = 0;
+    for (int i = 0; i < ends.length && ends[i] <= to; i++) {
+      if (ends[i] >= from) {
+        long next = i + 1 == starts.length ? knownUntil : Math.min(knownUntil, starts[i + 1]);
+        idle += Math.max(0, Math.min(next, autoSuspendAt(ends[i], autoSuspendSeconds)) - ends[i]);
+      }
+    }
+    return idle;
+  }
+
   private static long autoSuspendAt(long idleFrom, @Nullable Long seconds) {
-    return seconds == null ? IdleWatch.NEVER : idleFrom + seconds * 1000 + AUTO_SUSPEND_LAG_MS;
+    return seconds == null
+        ? IdleWatch.NEVER
+        : idleFrom + Ints.saturatedCast(seconds) * 1000L + AUTO_SUSPEND_LAG_MS;
   }
 
   private static long tickFrom(long time) {

@@ -1,5 +1,8 @@
 package dev.snowfence.core.suspension;
 
+import dev.snowfence.state.IdleWatchState;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What SHOW WAREHOUSES has shown of one started warehouse, and whether to suspend it now. The
  * topology and the replay both decide by it. Times are epoch milliseconds.
@@ -17,6 +20,21 @@ record IdleWatch(
 
   /** The balance stays within the cost of this many resumes, so an old gain hides no new loss. */
   private static final int RESUMES_REMEMBERED = 2;
+
+  static IdleWatch of(@Nullable IdleWatchState stored) {
+    return stored == null
+        ? UNSEEN
+        : new IdleWatch(
+            stored.getResumedAt(),
+            stored.getIdleSince(),
+            stored.getCommandedAt(),
+            stored.getBalanceMs(),
+            stored.getPausedUntil());
+  }
+
+  IdleWatchState toState() {
+    return new IdleWatchState(resumedAt, idleSince, commandedAt, balanceMs, pausedUntil);
+  }
 
   IdleWatch seen(long now, long shownResumedAt, boolean busy, long resumeCostMs) {
     boolean resumed = shownResumedAt != resumedAt;

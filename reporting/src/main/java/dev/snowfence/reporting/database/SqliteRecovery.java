@@ -25,7 +25,8 @@ record SqliteRecovery(Sqlite damaged) {
 
   /** Each table, with the first column of its primary key. */
   private static final ImmutableMap<String, String> KEPT =
-      ImmutableMap.of("alerts", "step", "actions", "step", "sources", "account");
+      ImmutableMap.of(
+          "alerts", "step", "actions", "step", "suspensions", "step", "sources", "account");
 
   void replace() throws IOException {
     Sqlite fresh = new Sqlite(damaged.beside("-new"));

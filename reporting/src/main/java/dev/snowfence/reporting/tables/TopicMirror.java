@@ -47,6 +47,7 @@ public final class TopicMirror<V extends SpecificRecord> {
               Topics.CLOSINGS, BillingTables::applyClosings, "closings", "closed_entries"),
           new TopicMirror<>(
               Topics.CHARGEBACK, BillingTables::applyChargeback, "chargeback_entries"),
+          new TopicMirror<>(Topics.SUSPENSIONS, WarehouseTables::applySuspensions, "suspensions"),
           new TopicMirror<>(Topics.IMPORTS, ImportTables::apply, "unfinished_imports"),
           // The sources table is never emptied, since a dead source's last poll may have expired.
           new TopicMirror<>(Topics.POLLS, GenerationTables::applyPolls, "settled_polls"));

@@ -1,6 +1,8 @@
 package dev.snowfence.reporting.tables;
 
 import dev.snowfence.events.AutoSuspendSetting;
+import dev.snowfence.events.SuspendCommand;
+import dev.snowfence.events.SuspensionRecord;
 import dev.snowfence.events.TargetLag;
 import dev.snowfence.events.WarehouseRow;
 import dev.snowfence.events.WarehouseSetup;
@@ -42,8 +44,25 @@ final class WarehouseTables {
       CompactedBatch.<AutoSuspendSetting>keyedTable("auto_suspend_history", "since_ms")
           .withFields(
               AutoSuspendSetting.getClassSchema(), Map.Entry::getValue, "since_ms, seconds");
+  private static final TableMapping<LogRecord<SuspensionRecord>> SUSPENSIONS =
+      LogRecord.<SuspensionRecord>table("suspensions")
+          .withFields(
+              SuspendCommand.getClassSchema(),
+              step -> step.value().getCommand(),
+              """
+              account, warehouse, issued_at_ms, resumed_at_ms, auto_suspend_seconds,
+              nanocredits_per_hour""")
+          .withFields(
+              SuspensionRecord.getClassSchema(),
+              LogRecord::value,
+              "at_ms, outcome, reason, clusters");
 
   private WarehouseTables() {}
+
+  static void applySuspensions(
+      DatabaseSession session, List<TopicChange<SuspensionRecord>> changes) {
+    SUSPENSIONS.upsert(session, LogRecord.of(changes));
+  }
 
   static void apply(DatabaseSession session, List<TopicChange<WarehouseState>> changes) {
     CompactedBatch<WarehouseState> latest = CompactedBatch.of(changes);

@@ -196,3 +196,18 @@ CREATE TABLE auto_suspend_history (
   seconds INT64,
   PRIMARY KEY (record_key, since_ms)
 );
+
+-- What became of each routine suspend. A command's fields are as they were when it was issued.
+CREATE TABLE suspensions (
+  step INT64 PRIMARY KEY,
+  account TEXT NOT NULL,
+  warehouse TEXT NOT NULL,
+  issued_at_ms INT64 NOT NULL,
+  resumed_at_ms INT64 NOT NULL,
+  auto_suspend_seconds INT64,
+  nanocredits_per_hour INT64 NOT NULL,
+  at_ms INT64 NOT NULL,
+  outcome TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  clusters INTEGER NOT NULL
+);

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An account's {@code actuator} section. */
@@ -20,6 +21,8 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
       new ActuatorSection(Optional.empty(), ArmingSettings.DRY_RUN);
 
   private static final ValueType<Mode> MODE = ValueType.oneOf(Mode.values());
+  private static final ValueType<Mode> ROUTINE_MODE =
+      ValueType.oneOf(new Mode[] {Mode.DRY_RUN, Mode.AUTOMATIC});
   private static final ValueType<String> PROTECTED =
       ValueType.matching("one name or pattern. Write several as a list: [A, B]", "\".+\"|[^,]+");
   private static final ValueType<Duration> HOLD_TIME = ValueType.duration("1m", "7d");
@@ -37,8 +40,9 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
     ArmingSettings usual = ArmingSettings.DRY_RUN;
     ArmingSettings arming =
         new ArmingSettings(
-            permissions(actuator.get("warehouses")),
+            byWarehouse(actuator.get("warehouses"), ActuatorSection::permission),
             tasks(actuator.get("serverless_tasks")),
+            suspendIdle(actuator.get("suspend_idle"), pollingWarehouse),
             new ProtectedObjects(
                 spared.get("warehouses").list(PROTECTED),
                 spared.get("users").list(PROTECTED),
@@ -52,8 +56,19 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
     return new ActuatorSection(LoginSection.read(actuator, url, driver, pollingWarehouse), arming);
   }
 
-  private static Map<String, WarehousePermission> permissions(YamlSetting warehouses) {
-    Map<String, WarehousePermission> permissions = new HashMap<>();
+  private static Map<String, Mode> suspendIdle(YamlSetting warehouses, @Nullable String polling) {
+    Map<String, Mode> modes =
+        byWarehouse(warehouses, entry -> entry.require(ROUTINE_MODE).orElse(Mode.DRY_RUN));
+    if (polling != null && modes.containsKey(Identifiers.resolve(polling))) {
+      warehouses.reject(
+          "lists the warehouse that polls run on, which is never suspended. Remove it.");
+    }
+    return modes;
+  }
+
+  private static <T> Map<String, T> byWarehouse(
+      YamlSetting warehouses, Function<YamlSetting, T> read) {
+    Map<String, T> values = new HashMap<>();
     warehouses
         .entries()
         .forEach(
@@ -61,11 +76,11 @@ public record ActuatorSection(Optional<LoginSection> login, ArmingSettings armin
               if (!written.matches("\".+\"|[^*,]+")) {
                 entry.reject("must be one warehouse's whole name, with no * or comma.");
               }
-              if (permissions.put(Identifiers.resolve(written), permission(entry)) != null) {
+              if (values.put(Identifiers.resolve(written), read.apply(entry)) != null) {
                 entry.reject("is the same warehouse as an earlier one. Keep one of the two.");
               }
             });
-    return permissions;
+    return values;
   }
 
   private static Map<String, Mode> tasks(YamlSetting tasks) {

@@ -114,7 +114,8 @@ public record Configuration(
         prices,
         polling.viewInterval().toMillis(),
         policy,
-        detection.proofMultiple());
+        detection.proofMultiple(),
+        List.of());
   }
 
   public PricesAndOwners pricesAndOwners() {

@@ -48,7 +48,9 @@ record ActuatorCheck(AccountSection account, ReaderVisibleObjects seen, Checklis
               needed.addAll(ActuatorGrant.toOperate("TASK", Identifiers.path(name)));
               report(name, WarehousePermission.of(mode), privileges.lacking(needed));
             });
-    for (ShownWarehouse warehouse : session.warehouses()) {
+    List<ShownWarehouse> shown = session.warehouses();
+    arming().suspendIdle().forEach((name, mode) -> checkSuspendIdle(name, mode, shown, privileges));
+    for (ShownWarehouse warehouse : shown) {
       List<String> lacking = privileges.lacking(ActuatorGrant.onWarehouse(warehouse.name(), true));
       if (warehouse.accelerates()
           && arming().warehouses().containsKey(warehouse.name())
@@ -75,6 +77,30 @@ record ActuatorCheck(AccountSection account, ReaderVisibleObjects seen, Checklis
           .ifPresentOrElse(
               needs -> reportScheduledWork(name, mayHold, needs, privileges, role),
               () -> list.note("The tasks on %s could not be checked.".formatted(name)));
+    }
+  }
+
+  private void checkSuspendIdle(
+      String name,
+      WarehousePermission.Mode mode,
+      List<ShownWarehouse> shown,
+      RolePrivileges privileges) {
+    List<String> lacking = privileges.lacking(ActuatorGrant.onWarehouse(name, false));
+    String what = "suspend %s early, whose mode is %s.".formatted(name, Text.word(mode));
+    if (shown.stream()
+        .anyMatch(
+            one ->
+                one.name().equals(name)
+                    && (one.isAdaptive() || one.isInteractive() || !one.resumesItself()))) {
+      list.note(
+          "%s is adaptive, interactive or without auto-resume, so it is never suspended early."
+              .formatted(name));
+    } else if (lacking.isEmpty()) {
+      list.ok("Can " + what);
+    } else if (mode == WarehousePermission.Mode.DRY_RUN) {
+      list.warn("Cannot " + what, lacking);
+    } else {
+      list.fail("Cannot " + what, lacking);
     }
   }
 

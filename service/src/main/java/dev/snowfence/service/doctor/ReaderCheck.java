@@ -25,6 +25,7 @@ import dev.snowfence.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
@@ -145,7 +146,9 @@ final class ReaderCheck {
       throws SnowflakeException {
     Set<String> watched = session.watchedWarehouses();
     Set<String> armed = account.actuator().arming().armed().keySet();
-    Set<String> wanted = Sets.union(metered, account.actuator().arming().warehouses().keySet());
+    Set<String> wanted = new HashSet<>(metered);
+    wanted.addAll(account.actuator().arming().warehouses().keySet());
+    wanted.addAll(account.actuator().arming().suspendIdle().keySet());
     Set<String> unseen = new TreeSet<>(Sets.difference(wanted, watched));
     if (unseen.isEmpty()) {
       list.ok("SHOW WAREHOUSES: %d are watched live.".formatted(watched.size()));

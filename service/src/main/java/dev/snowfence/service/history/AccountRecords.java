@@ -9,12 +9,16 @@ import dev.snowfence.events.ImportStatus;
 import dev.snowfence.events.MonthClosing;
 import dev.snowfence.events.Position;
 import dev.snowfence.events.Silence;
+import dev.snowfence.events.SuspendCommand;
+import dev.snowfence.events.SuspensionRecord;
+import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.kafka.TopicScanner;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +53,7 @@ record AccountRecords(Installation installation, String account) {
           ImportStatus.newBuilder(status).setAccount(other).build());
     }
     moveClosings(other, writer);
+    copySuspensions(other, writer);
     for (Silence silence : silences()) {
       writer.send(
           Topics.SILENCES, silence.getId(), Silence.newBuilder(silence).setAccount(other).build());
@@ -84,6 +89,22 @@ record AccountRecords(Installation installation, String account) {
                     Topics.CLOSINGS, key, MonthClosing.newBuilder(part).setEntries(moved).build());
               }
             });
+  }
+
+  /** What they saved is worked out from the queries, which go by the new name. */
+  private void copySuspensions(String other, UsageWriter writer) {
+    List<SuspensionRecord> steps = new ArrayList<>();
+    installation.cluster().readAll(Topics.SUSPENSIONS, TopicReader.values(steps::add));
+    for (SuspensionRecord step : steps) {
+      if (step.getCommand().getAccount().equals(account)) {
+        SuspendCommand moved =
+            SuspendCommand.newBuilder(step.getCommand()).setAccount(other).build();
+        writer.send(
+            Topics.SUSPENSIONS,
+            RecordKeys.of(other, moved.getId()),
+            SuspensionRecord.newBuilder(step).setCommand(moved).build());
+      }
+    }
   }
 
   void delete(UsageWriter writer) {

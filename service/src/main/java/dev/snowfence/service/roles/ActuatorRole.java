@@ -52,6 +52,13 @@ public final class ActuatorRole {
             armed.isEmpty()
                 ? "in dry run"
                 : "armed for " + Maps.transformValues(armed, Text::word));
+    if (!arming.suspendIdle().isEmpty()) {
+      LoggerFactory.getLogger(Actuator.class)
+          .info(
+              "Account {}: early suspension is {}",
+              account.name(),
+              Maps.transformValues(arming.suspendIdle(), Text::word));
+    }
     Actuator actuator = actuator(account, installation.cluster(), InstantSource.system());
     Role role =
         new Role(
@@ -64,7 +71,7 @@ public final class ActuatorRole {
     return account
         .actuator()
         .login()
-        .filter(login -> !armed.isEmpty())
+        .filter(login -> !arming.isAllDryRun())
         .map(login -> SignInCheck.around(role, login.signIn(), InstantSource.system()))
         .orElseGet(role::neverImpaired);
   }

@@ -3,6 +3,7 @@ package dev.snowfence.service.roles;
 import com.google.common.collect.Comparators;
 import dev.snowfence.connectors.poller.Poller;
 import dev.snowfence.connectors.poller.PollerSettings;
+import dev.snowfence.events.Settings;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
@@ -12,6 +13,7 @@ import dev.snowfence.service.metrics.Metrics;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 
 /** One account's poller. */
@@ -28,7 +30,9 @@ public final class PollerRole {
         configuration.polling().backfillDays(),
         configuration.polling().live(),
         PollerSettings.DEFAULT_PAGE_SIZE,
-        configuration.settings(),
+        Settings.newBuilder(configuration.settings())
+            .setSuspendIdle(List.copyOf(account.actuator().arming().suspendIdle().keySet()))
+            .build(),
         account.billing().map(LoginSection::signIn),
         configuration.owners().tagsUsed());
   }

@@ -41,7 +41,8 @@ class ConfigurationTest {
     assertThat(configuration.polling().backfillDays()).isEqualTo(100);
     assertThat(configuration.settings())
         .isEqualTo(
-            new Settings(1.0, 5 * Credits.ONE, List.of(), List.of(), 3_600_000L, List.of(), 2.0));
+            new Settings(
+                1.0, 5 * Credits.ONE, List.of(), List.of(), 3_600_000L, List.of(), 2.0, List.of()));
   }
 
   @Test

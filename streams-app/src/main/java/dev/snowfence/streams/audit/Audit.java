@@ -28,8 +28,8 @@ public record Audit(TopologyEnvironment environment, ByteStore scratch, Consumer
       Replay generation = generationReader.lastCommittedReplay();
       StoredProgress before = generationReader.withAlerted(generationReader.latest());
       refuseUnlessWhole(generation, before);
-      CommandCheck commands =
-          new CommandCheck(firstUnderTheseRules(generationReader).orElse(generation), generation);
+      List<CommandCheck> commands =
+          CommandCheck.all(firstUnderTheseRules(generationReader).orElse(generation), generation);
       LatestRecords published = readPublished(scanner, commands);
       StoredProgress after = generationReader.latest();
       refuseUnlessWhole(generationReader.lastReplay(), before);
@@ -42,13 +42,13 @@ public record Audit(TopologyEnvironment environment, ByteStore scratch, Consumer
         status.accept("Comparing " + topic.shortName());
         tallies.add(compare(topic, published, derivation));
       }
-      tallies.add(commands.sinceLastReplay());
+      commands.forEach(check -> tallies.add(check.sinceLastReplay()));
       return new AuditResult(
           derivation.events,
           derivation.passedOver,
           tallies,
-          commands.beforeLastReplay(),
-          commands.underEarlierRules());
+          commands.stream().map(CommandCheck::beforeLastReplay).toList(),
+          commands.stream().mapToLong(CommandCheck::underEarlierRules).sum());
     }
   }
 
@@ -79,20 +79,22 @@ public record Audit(TopologyEnvironment environment, ByteStore scratch, Consumer
         .findFirst();
   }
 
-  private LatestRecords readPublished(TopicScanner scanner, CommandCheck commands) {
+  private LatestRecords readPublished(TopicScanner scanner, List<CommandCheck> commands) {
     LatestRecords published = new LatestRecords(scratch, "published");
     for (Topic<?> topic : Topics.DERIVED) {
       status.accept("Reading " + topic.shortName());
       scanner.read(
           topic, record -> published.put(topic, Strings.nullToEmpty(record.key()), record.value()));
     }
-    scanner.read(
-        Topics.COMMANDS,
-        record -> {
-          if (record.value() != null) {
-            commands.published(record.offset(), Strings.nullToEmpty(record.key()), record.value());
-          }
-        });
+    for (CommandCheck check : commands) {
+      scanner.read(
+          check.topic,
+          record -> {
+            if (record.value() != null) {
+              check.published(record.offset(), Strings.nullToEmpty(record.key()), record.value());
+            }
+          });
+    }
     return published;
   }
 

@@ -10,14 +10,14 @@ public final class AuditResult {
   private final long events;
   private final long passedOver;
   private final List<TopicComparison> tallies;
-  private final TopicComparison earlierCommands;
+  private final List<TopicComparison> earlierCommands;
   private final long underEarlierRules;
 
   AuditResult(
       long events,
       long passedOver,
       List<TopicComparison> tallies,
-      TopicComparison earlierCommands,
+      List<TopicComparison> earlierCommands,
       long underEarlierRules) {
     this.events = events;
     this.passedOver = passedOver;
@@ -65,11 +65,12 @@ public final class AuditResult {
     if (moving > 0) {
       out.printf("Records left out because the topology is still at work on them: %,d.%n", moving);
     }
-    if (earlierCommands.compared > 0) {
+    long earlier = earlierCommands.stream().mapToLong(tally -> tally.compared).sum();
+    if (earlier > 0) {
       out.printf(
           "Commands from before the last replay, which no replay can change: %,d compared, %,d differing.%n",
-          earlierCommands.compared, earlierCommands.differing);
-      earlierCommands.first.ifPresent(first -> tell(first, out));
+          earlier, earlierCommands.stream().mapToLong(tally -> tally.differing).sum());
+      earlierCommands.forEach(tally -> tally.first.ifPresent(first -> tell(first, out)));
     }
   }
 

@@ -5,10 +5,12 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Sets;
 import dev.snowfence.events.Replay;
+import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 
 /**
  * Compares commands, of which every record counts, so that one sent twice is a difference. No
@@ -23,6 +25,8 @@ final class CommandCheck {
         MultimapBuilder.linkedHashKeys().arrayListValues().build();
   }
 
+  final Topic<?> topic;
+  private final ToLongFunction<Replay> end;
   private final Replay rulesTookOver;
   private final Replay lastReplay;
   private final CommandSets earlier = new CommandSets();
@@ -31,16 +35,27 @@ final class CommandCheck {
 
   private long underEarlierRules;
 
-  CommandCheck(Replay rulesTookOver, Replay lastReplay) {
+  /** One for each topic of commands. */
+  static List<CommandCheck> all(Replay rulesTookOver, Replay lastReplay) {
+    return List.of(
+        new CommandCheck(Topics.COMMANDS, Replay::getCommandsEnd, rulesTookOver, lastReplay),
+        new CommandCheck(
+            Topics.SUSPEND_COMMANDS, Replay::getSuspendCommandsEnd, rulesTookOver, lastReplay));
+  }
+
+  private CommandCheck(
+      Topic<?> topic, ToLongFunction<Replay> end, Replay rulesTookOver, Replay lastReplay) {
+    this.topic = topic;
+    this.end = end;
     this.rulesTookOver = rulesTookOver;
     this.lastReplay = lastReplay;
   }
 
   void published(long offset, String id, byte[] command) {
-    if (offset < rulesTookOver.getCommandsEnd()) {
+    if (offset < end.applyAsLong(rulesTookOver)) {
       underEarlierRules++;
     } else {
-      (offset < lastReplay.getCommandsEnd() ? earlier : current).published.put(id, command);
+      (offset < end.applyAsLong(lastReplay) ? earlier : current).published.put(id, command);
     }
   }
 
@@ -75,7 +90,7 @@ final class CommandCheck {
   }
 
   private TopicComparison tally(CommandSets era) {
-    TopicComparison tally = new TopicComparison(Topics.COMMANDS);
+    TopicComparison tally = new TopicComparison(topic);
     for (String id : Sets.union(era.derived.keySet(), era.published.keySet())) {
       List<byte[]> published = era.published.get(id);
       List<byte[]> derived = era.derived.get(id);

@@ -1,5 +1,6 @@
 package dev.snowfence.streams.audit;
 
+import com.google.common.collect.Maps;
 import dev.snowfence.core.encoding.ByteStore;
 import dev.snowfence.core.encoding.EncodedTables;
 import dev.snowfence.core.incidents.AnomalyListener;
@@ -13,6 +14,8 @@ import dev.snowfence.streams.topology.StoredProgress;
 import dev.snowfence.streams.topology.UsageReplayer;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
+import java.util.List;
+import java.util.Map;
 import java.util.function.LongConsumer;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -30,15 +33,15 @@ final class UsageDerivation {
   long events;
   long passedOver;
 
-  private final CommandCheck commands;
+  private final Map<Topic<?>, CommandCheck> commands;
   private final StoredProgress before;
   private final UsageReplayer replayer;
   private boolean pastFirstCut;
 
   /** {@code before} was read ahead of the published records, so they hold all that it speaks of. */
-  UsageDerivation(ByteStore scratch, CommandCheck commands, StoredProgress before) {
+  UsageDerivation(ByteStore scratch, List<CommandCheck> commands, StoredProgress before) {
     ByteStore state = new WriteBuffer(scratch);
-    this.commands = commands;
+    this.commands = Maps.uniqueIndex(commands, check -> check.topic);
     this.before = before;
     derived = new LatestRecords(scratch, "derived");
     moving = new LatestRecords(scratch, "moving");
@@ -84,9 +87,10 @@ final class UsageDerivation {
 
   private <V extends SpecificRecord> void publish(Topic<V> topic, String key, @Nullable V value) {
     byte[] bytes = value == null ? null : topic.serde().encode(value);
-    if (topic.equals(Topics.COMMANDS) && bytes != null) {
+    CommandCheck check = commands.get(topic);
+    if (check != null && bytes != null) {
       long offset = replayer.pollOffset();
-      commands.derived(offset, offset < before.announced(0), key, bytes);
+      check.derived(offset, offset < before.announced(0), key, bytes);
     } else if (pastFirstCut) {
       moving.put(topic, key, MOVED);
     } else {

@@ -198,6 +198,7 @@ public final class Generations implements AutoCloseable {
             .setTold(upToGoals(before::announced, goals))
             .setPollsTold(upToGoals(partition -> before.told(Stage.SUM, partition), goals))
             .setCommandsEnd(scanner.ends(Topics.COMMANDS).get(0))
+            .setSuspendCommandsEnd(scanner.ends(Topics.SUSPEND_COMMANDS).get(0))
             .setDerivedEnds(
                 Topics.DERIVED.stream().collect(Collectors.toMap(Topic::shortName, scanner::ends)))
             .build();

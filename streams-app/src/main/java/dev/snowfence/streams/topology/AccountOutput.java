@@ -1,5 +1,6 @@
 package dev.snowfence.streams.topology;
 
+import com.google.common.collect.ImmutableSet;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.core.store.StoredQueue;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Forwards the account stage's results with its progress, so that nothing is announced twice. */
 final class AccountOutput implements Publisher, AccountStage.Listener {
+  private static final ImmutableSet<Topic<?>> ANNOUNCED =
+      ImmutableSet.of(Topics.ALERTS, Topics.COMMANDS, Topics.SUSPEND_COMMANDS);
+
   private final ProcessorContext<String, EncodedOutput> context;
   private final StoredProgress storedProgress;
   private final TopologyMode mode;
@@ -74,7 +78,7 @@ final class AccountOutput implements Publisher, AccountStage.Listener {
   @Override
   public <V extends SpecificRecord> void publish(Topic<V> topic, String key, @Nullable V value) {
     Progress progress = trackers.get(partition).current();
-    if (value != null && (topic.equals(Topics.ALERTS) || topic.equals(Topics.COMMANDS))) {
+    if (value != null && ANNOUNCED.contains(topic)) {
       if (hasTakenOver.getAsBoolean() && offset >= progress.getAnnounced()) {
         announce(topic.shortName(), key, topic.serde().encode(value));
       }

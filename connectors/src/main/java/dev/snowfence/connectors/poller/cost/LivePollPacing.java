@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.poller.cost;
 
+import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.credits.Credits;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,7 +8,7 @@ import java.time.Instant;
 /** Calls for the live query function as credits burn, so that watching costs a share of spend. */
 public final class LivePollPacing {
   /** How often SHOW WAREHOUSES is read. */
-  public static final Duration TICK = Duration.ofSeconds(15);
+  public static final Duration TICK = SourceTimings.LIVE_TICK;
 
   public static final long BURN_BETWEEN_CALLS = 3 * Credits.ONE;
   public static final Duration SHORTEST_GAP = Duration.ofMinutes(1);

@@ -13,6 +13,7 @@ import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.reporting.reports.request.ReportInput;
 import dev.snowfence.reporting.savings.Saving;
 import dev.snowfence.reporting.savings.SavingKind;
+import dev.snowfence.reporting.savings.SuspensionSavings;
 import dev.snowfence.reporting.spend.LabelledCharge;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ public final class SavingsReport {
   public static Report read(ReportInput input) {
     SpendFilter filter = input.filter();
     List<Saving> rows = new ArrayList<>(ownCost(input));
+    rows.addAll(SuspensionSavings.read(input.session(), filter::covers));
     rows.removeIf(
         row ->
             !filter.accepts(Dimension.ACCOUNT, row.account())
