@@ -82,13 +82,26 @@ public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
   /** Some columns of the same queries. */
   public List<ResultRow> queryRows(String columns, String warehouse, Instant since)
       throws ActionRefusedException {
+    return queryRows(columns, warehouse, since, "");
+  }
+
+  /** The same, of the queries that ended between two times. */
+  public List<ResultRow> queryRows(String columns, String warehouse, Instant since, Instant until)
+      throws ActionRefusedException {
+    String end = " END_TIME_RANGE_END => TO_TIMESTAMP_LTZ(%s, 3),".formatted(until.toEpochMilli());
+    return queryRows(columns, warehouse, since, end);
+  }
+
+  private List<ResultRow> queryRows(String columns, String warehouse, Instant since, String end)
+      throws ActionRefusedException {
     return rows(
         ("SELECT %s FROM TABLE(SNOWFLAKE.INFORMATION_SCHEMA.QUERY_HISTORY_BY_WAREHOUSE(WAREHOUSE_NAME => %s,"
-                + " END_TIME_RANGE_START => TO_TIMESTAMP_LTZ(%s, 3), RESULT_LIMIT => %s))")
+                + " END_TIME_RANGE_START => TO_TIMESTAMP_LTZ(%s, 3),%s RESULT_LIMIT => %s))")
             .formatted(
                 columns,
                 Identifiers.literal(Identifiers.quote(warehouse)),
                 since.toEpochMilli(),
+                end,
                 MOST_ROWS));
   }
 

@@ -62,7 +62,11 @@ public record ArmingSettings(
     }
     String task =
         Identifiers.write(Identifiers.path(Strings.nullToEmpty(command.getLabels().getTask())));
-    return WarehousePermission.of(tasks.getOrDefault(task, Mode.DRY_RUN));
+    return WarehousePermission.of(modeOfTask(task));
+  }
+
+  public Mode modeOfTask(String serverlessTask) {
+    return tasks.getOrDefault(serverlessTask, Mode.DRY_RUN);
   }
 
   public WarehousePermission permit(String warehouse) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param holdFor null for as long as a hold may last
  */
 public record WarehousePermission(Mode mode, boolean mayHold, @Nullable Duration holdFor) {
+  /** From the least allowed to the most. */
   public enum Mode {
     DRY_RUN,
     APPROVAL,

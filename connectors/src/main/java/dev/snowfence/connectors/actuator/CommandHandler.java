@@ -171,8 +171,7 @@ record CommandHandler(
     return switch (command.getAction()) {
       case CANCEL_QUERIES -> Optional.of(new QueryCancellation(command, arming.protection()));
       case SUSPEND_DYNAMIC_TABLE -> Optional.of(new DynamicTableSuspension(table, audit.now()));
-      case SUSPEND_TASK ->
-          Optional.of(new TaskSuspension(command, arming.protection(), audit.now()));
+      case SUSPEND_TASK -> Optional.of(new TaskSuspension(command, arming, audit.now()));
       case DISABLE_ACCELERATION ->
           Optional.of(new AccelerationShutoff(command, arming.protection(), audit.now()));
       case RAISE_TARGET_LAG ->

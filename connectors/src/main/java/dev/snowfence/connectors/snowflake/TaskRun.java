@@ -36,6 +36,7 @@ public record TaskRun(ResultRow row) {
     return ScheduledObject.pathIn(row);
   }
 
+  /** Empty for a task of a TASK GRAPH object. */
   public String rootId() {
     return row.textOrEmpty("ROOT_TASK_ID");
   }
@@ -48,9 +49,11 @@ public record TaskRun(ResultRow row) {
     return row.instant("QUERY_START_TIME");
   }
 
-  /** EXECUTE TASK runs a task even while it is suspended. */
+  /** EXECUTE TASK runs a task even while it is suspended, and so does its RETRY LAST. */
   public boolean wasAskedFor() {
-    return row.keyword("SCHEDULED_FROM").startsWith("EXECUTE");
+    // The documentation has EXECUTE_TASK, and users' queries have EXECUTE TASK.
+    String cause = row.keyword("SCHEDULED_FROM");
+    return cause.startsWith("EXECUTE") || cause.startsWith("MANUAL");
   }
 
   /** Whether it consumed its streams, or found them empty. */

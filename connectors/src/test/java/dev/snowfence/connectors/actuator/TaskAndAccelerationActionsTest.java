@@ -9,14 +9,21 @@ import static dev.snowfence.events.Outcome.REFUSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
+import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeSession;
+import dev.snowfence.connectors.snowflake.TaskRun;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.Labels;
 import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import dev.snowfence.sandbox.warehouse.WarehouseSize;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TaskAndAccelerationActionsTest extends ActuatorFixture {
@@ -110,6 +117,9 @@ class TaskAndAccelerationActionsTest extends ActuatorFixture {
     check(send(suspendChild("").setEvidenceAt(at("1h"))), DRY_RUN, "Not armed for this task");
 
     tasks.put(CHILD, Mode.AUTOMATIC);
+    check(send(suspendChild("").setEvidenceAt(at("1h"))), REFUSED, ROOT, "is dry_run");
+
+    tasks.put(ROOT, Mode.AUTOMATIC);
     ActionRecord suspended = send(suspendChild("").setEvidenceAt(at("1h")));
     check(suspended, DONE);
     check(undo(suspended), DONE, "Resumed " + ROOT);
@@ -151,6 +161,68 @@ class TaskAndAccelerationActionsTest extends ActuatorFixture {
     check(undo(off), DONE, "on again");
     assertThat(acceleration()).isEqualTo("TRUE");
     assertThat(resumesItself("ETL")).isFalse();
+  }
+
+  @Test
+  void aGraphIsNotStoppedOnAWarehouseThatIsArmedLessThanTheCulprits() {
+    sandbox.createWarehouse("OTHER", WarehouseSize.LARGE);
+    sandbox.arrange(
+        it ->
+            it.tasks()
+                .create(ROOT, time("1m"), job("OTHER", "LOADER"))
+                .then(CHILD, job("ETL", "LOADER")));
+    List.of(ROOT, CHILD)
+        .forEach(task -> sandbox.admin("GRANT OPERATE ON TASK " + task + " TO SNOWFENCE_ACTUATOR"));
+    account.moveTo(at("10m"));
+
+    check(send(suspendChild("ETL")), REFUSED, "its warehouse OTHER is dry_run");
+    permits.put("OTHER", WarehousePermission.of(Mode.APPROVAL));
+    check(send(suspendChild("ETL")), REFUSED, "its warehouse OTHER is approval");
+    assertNothingWasChanged();
+
+    permits.put("OTHER", WarehousePermission.of(Mode.AUTOMATIC));
+    check(send(suspendChild("ETL")), DONE);
+  }
+
+  @Test
+  void oldEvidenceDoesNotSuspendATaskThatHasBeenChangedSince() {
+    sandbox.createWarehouse(POOL, WarehouseSize.LARGE);
+    graph(POOL, "LOADER", "1m", "2h");
+    tasks.putAll(Map.of(ROOT, Mode.AUTOMATIC, CHILD, Mode.AUTOMATIC));
+    assertThat(isStopped(ROOT)).isFalse();
+    sandbox.arrange(it -> it.tasks().named(ROOT).schedule(time("1m"), at("2h1m")));
+    account.moveTo(at("3h"));
+
+    check(send(suspendChild("").setEvidenceAt(at("1h"))), REFUSED, "has been changed");
+    assertNothingWasChanged();
+  }
+
+  @Test
+  void oldEvidenceDoesNotTurnOffAccelerationThatIsBackToOrdinaryUse() {
+    sandbox.admin("ALTER WAREHOUSE ETL SET ENABLE_QUERY_ACCELERATION = TRUE");
+    IntStream.range(0, 8).forEach(i -> acceleratedQueryBy("ANA"));
+    account.moveTo(at("9h"));
+    acceleratedQueryBy("ANA");
+    check(send(disableAcceleration().setEvidenceAt(at("10m"))), REFUSED, "under half as much");
+
+    IntStream.range(0, 2).forEach(i -> acceleratedQueryBy("ANA"));
+    check(send(disableAcceleration().setEvidenceAt(at("10m"))), DONE);
+  }
+
+  @Test
+  void runsThatAPersonStartsAreNoReasonToSuspend() throws SnowflakeException {
+    List<String> asked = new ArrayList<>();
+    try (SnowflakeSession session = new SnowflakeSession(signIn, "test")) {
+      for (String cause :
+          List.of("EXECUTE_TASK", "EXECUTE TASK", "MANUAL RETRY", "SCHEDULE", "AUTOMATIC RETRY")) {
+        if (new TaskRun(session.rows("SELECT '" + cause + "' AS SCHEDULED_FROM").get(0))
+            .wasAskedFor()) {
+          asked.add(cause);
+        }
+      }
+    }
+
+    assertThat(asked).containsExactly("EXECUTE_TASK", "EXECUTE TASK", "MANUAL RETRY");
   }
 
   @Test

@@ -31,6 +31,7 @@ public final class SimulatedTask {
   private final Deque<SimulatedQuery> recentRuns = new ArrayDeque<>();
   private final Instant createdOn;
 
+  private Instant committedOn;
   private int schedules;
   private boolean running;
 
@@ -45,6 +46,7 @@ public final class SimulatedTask {
     this.job = job.ofTask(String.join(".", path));
     suspension = new Suspension(account.timeline(), MOST_FAILURES);
     createdOn = account.timeline().now();
+    committedOn = createdOn;
   }
 
   /** Adds the one task that runs when this one has succeeded. */
@@ -82,6 +84,10 @@ public final class SimulatedTask {
     return createdOn;
   }
 
+  public Instant committedOn() {
+    return root().committedOn;
+  }
+
   /** Its job names one of Snowflake's own pools. */
   public boolean isServerless() {
     return job.warehouse().startsWith("COMPUTE_SERVICE_WH");
@@ -100,6 +106,7 @@ public final class SimulatedTask {
   public void schedule(Duration period, Instant first) {
 
     int schedule = ++schedules;
+    committedOn = account.timeline().now();
     account.timeline().at(first, () -> runIfDue(schedule, period));
   }
 

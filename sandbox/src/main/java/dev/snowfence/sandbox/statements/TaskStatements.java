@@ -16,7 +16,8 @@ public final class TaskStatements {
   private static final List<ResultColumn> COLUMNS =
       ResultColumn.listOf(
           """
-          created_on:ltz id name database_name schema_name owner warehouse predecessors state last_suspended_on:ltz
+          created_on:ltz id name database_name schema_name owner warehouse predecessors state last_committed_on:ltz
+          last_suspended_on:ltz
           owner_role_type last_suspended_reason execute_as_user
           """);
 
@@ -49,6 +50,7 @@ public final class TaskStatements {
         .set("warehouse", task.isServerless() ? null : task.job().warehouse())
         .set("predecessors", predecessors.toPrettyString())
         .set("state", reason == null ? "started" : "suspended")
+        .set("last_committed_on", task.committedOn())
         .set("last_suspended_on", task.suspension().lastAt())
         .set("last_suspended_reason", reason)
         .set("execute_as_user", user.equals(AccessControl.SYSTEM) ? null : user);

@@ -1,5 +1,8 @@
 package dev.snowfence.connectors.actions.acceleration;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Doubles;
 import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorGrant;
@@ -12,6 +15,7 @@ import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.EarlierSettings;
 import dev.snowfence.topics.ActionDeadlines;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +24,7 @@ import java.util.Optional;
 public record AccelerationShutoff(Command command, ProtectedObjects protection, Instant now)
     implements SnowflakeAction.Commanded {
   private static final String BYTES = "QUERY_ACCELERATION_BYTES_SCANNED";
+  private static final String COLUMNS = "USER_NAME, ROLE_NAME, " + BYTES;
 
   static String set(String warehouse, String value) {
     return "ALTER WAREHOUSE %s SET ENABLE_QUERY_ACCELERATION = %s"
@@ -50,19 +55,11 @@ public record AccelerationShutoff(Command command, ProtectedObjects protection, 
     }
     List<ResultRow> accelerated =
         live
-            .queryRows(
-                "USER_NAME, ROLE_NAME, " + BYTES,
-                warehouse.name(),
-                now.minus(ActuatorSnowflakeClient.LATELY))
+            .queryRows(COLUMNS, warehouse.name(), now.minus(ActuatorSnowflakeClient.LATELY))
             .stream()
-            .filter(row -> !List.of("", "0").contains(row.textOrEmpty(BYTES)))
+            .filter(row -> bytes(row) > 0)
             .toList();
-    if (accelerated.stream()
-        .noneMatch(row -> command.getUsers().contains(row.textOrEmpty("USER_NAME")))) {
-      throw ActionRefusedException.refusal(
-          "No query of the culprit's users has been accelerated in the last %d minutes."
-              .formatted(ActuatorSnowflakeClient.LATELY.toMinutes()));
-    }
+    checkGoingOn(live, accelerated);
     Optional<String> spared =
         accelerated.stream()
             .flatMap(row -> protection.whoOf(row.text("USER_NAME"), row.text("ROLE_NAME")).stream())
@@ -76,5 +73,37 @@ public record AccelerationShutoff(Command command, ProtectedObjects protection, 
         statements(),
         EarlierSettings.newBuilder().setCreatedOn(warehouse.createdOn()).build(),
         now.plus(ActionDeadlines.LONGEST_TABLE_ACTION));
+  }
+
+  /** The evidence is hours old, and the same users' ordinary work may be accelerated too. */
+  private void checkGoingOn(ActuatorSnowflakeClient live, List<ResultRow> recent)
+      throws ActionRefusedException {
+    double lately = culpritsBytes(recent) / ActuatorSnowflakeClient.LATELY.toMinutes();
+    if (lately == 0) {
+      throw ActionRefusedException.refusal(
+          "No query of the culprit's users has been accelerated in the last %d minutes."
+              .formatted(ActuatorSnowflakeClient.LATELY.toMinutes()));
+    }
+    Duration hour = Duration.ofHours(1);
+    Instant evidence = command.getEvidenceAt();
+    // The evidence may be the very end of a query.
+    List<ResultRow> then =
+        live.queryRows(
+            COLUMNS, command.getWarehouse(), evidence.minus(hour), evidence.plusSeconds(1));
+    if (lately * 2 < culpritsBytes(then) / hour.toMinutes()) {
+      throw ActionRefusedException.refusal(
+          "The culprit's users now use under half as much acceleration as they did, so the waste seems to be over.");
+    }
+  }
+
+  private double culpritsBytes(List<ResultRow> queries) {
+    return queries.stream()
+        .filter(row -> command.getUsers().contains(row.textOrEmpty("USER_NAME")))
+        .mapToDouble(AccelerationShutoff::bytes)
+        .sum();
+  }
+
+  private static double bytes(ResultRow query) {
+    return requireNonNullElse(Doubles.tryParse(query.textOrEmpty(BYTES)), 0.0);
   }
 }

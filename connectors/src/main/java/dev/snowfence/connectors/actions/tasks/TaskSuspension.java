@@ -12,14 +12,16 @@ import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorGrant;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
-import dev.snowfence.connectors.actions.ProtectedObjects;
+import dev.snowfence.connectors.actions.ArmingSettings;
 import dev.snowfence.connectors.actions.SnowflakeAction;
+import dev.snowfence.connectors.actions.WarehousePermission.Mode;
 import dev.snowfence.connectors.snowflake.ScheduledObject;
 import dev.snowfence.connectors.snowflake.ShownTask;
 import dev.snowfence.connectors.snowflake.TaskRun;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.EarlierSettings;
+import dev.snowfence.text.Text;
 import dev.snowfence.topics.ActionDeadlines;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,7 +35,7 @@ import java.util.stream.Stream;
  * Suspends the root of a task's graph. A child cannot be suspended while its root runs, and the
  * graph would carry on as if it had succeeded.
  */
-public record TaskSuspension(Command command, ProtectedObjects protection, Instant now)
+public record TaskSuspension(Command command, ArmingSettings arming, Instant now)
     implements SnowflakeAction.Commanded {
   private static final Duration HOUR = Duration.ofHours(1);
 
@@ -76,9 +78,13 @@ public record TaskSuspension(Command command, ProtectedObjects protection, Insta
     checkClaim(task);
     Instant dayAgo = now.minus(SHORTEST_RETENTION);
     List<TaskRun> runs = tasks.runsOf(task, dayAgo, now);
-    checkGoingOn(runs);
+    checkGoingOn(task, runs);
     String rootId =
         runs.stream().max(Comparator.comparing(TaskRun::scheduledAt)).orElseThrow().rootId();
+    if (rootId.isEmpty()) {
+      throw ActionRefusedException.failure(
+          "The task belongs to a TASK GRAPH object, which only ALTER TASK GRAPH ... SUSPEND stops.");
+    }
     ShownTask root =
         tasks
             .withId(rootId)
@@ -96,7 +102,8 @@ public record TaskSuspension(Command command, ProtectedObjects protection, Insta
             .flatMap(path -> tasks.named(path).stream())
             .toList();
     for (ShownTask each : stopped) {
-      protection.check(each);
+      arming.protection().check(each);
+      checkArmed(each, root);
     }
     return ActionPlan.lasting(
         "No further run of %s starts. One that has begun finishes."
@@ -122,10 +129,27 @@ public record TaskSuspension(Command command, ProtectedObjects protection, Insta
     }
   }
 
+  /** The whole graph stops, so each of its tasks must be armed as far as the culprit is. */
+  private void checkArmed(ShownTask task, ShownTask root) throws ActionRefusedException {
+    String warehouse = task.warehouses().stream().findFirst().orElse("");
+    Mode mode =
+        warehouse.isEmpty()
+            ? Comparators.max(arming.modeOfTask(task.name()), arming.modeOfTask(root.name()))
+            : arming.permit(warehouse).mode();
+    if (mode.compareTo(arming.permit(command).mode()) < 0) {
+      throw ActionRefusedException.refusal(
+          "It would hold up %s, and the mode of %s is %s."
+              .formatted(
+                  task.name(),
+                  warehouse.isEmpty() ? "that serverless task" : "its warehouse " + warehouse,
+                  Text.word(mode)));
+    }
+  }
+
   /**
    * Its owner may have put it right since the evidence, which for a serverless task is hours old.
    */
-  private void checkGoingOn(List<TaskRun> runs) throws ActionRefusedException {
+  private void checkGoingOn(ShownTask task, List<TaskRun> runs) throws ActionRefusedException {
     Instant evidence = command.getEvidenceAt();
     double then = busyShare(runs.stream(), evidence.minus(HOUR), evidence);
     double lately =
@@ -133,6 +157,10 @@ public record TaskSuspension(Command command, ProtectedObjects protection, Insta
     if (lately == 0 || lately * 2 < then) {
       throw ActionRefusedException.refusal(
           "Its schedule now keeps the task under half as busy as it was, so a suspension would not stop the waste.");
+    }
+    if (task.wasChangedAfter(evidence)) {
+      throw ActionRefusedException.refusal(
+          "The task has been changed since the waste was last seen, at %s.".formatted(evidence));
     }
   }
 
