@@ -1,12 +1,14 @@
 package dev.snowfence.connectors.poller;
 
 import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.events.AttributionRow;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryRow;
@@ -43,9 +45,9 @@ class BackfillTest extends PollerFixture {
     assertThat(events(QueryRow.class))
         .allMatch(event -> event.getOrigin().getWriter() == Writer.BACKFILL);
     assertThat(facts(PollEnd.class).get(0).getReads())
-        .hasSize(19)
+        .hasSameSizeAs(ownViews())
         .allMatch(read -> read.getFrom().equals(at("-840h")) && read.getTo().equals(at("-792h")));
-    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(76);
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(4 * ownViews().size());
   }
 
   @Test
@@ -58,7 +60,7 @@ class BackfillTest extends PollerFixture {
     pollAt("1h");
 
     assertThat(queryIds()).hasSize(365);
-    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(statements + 9);
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(statements + hourlyViews().size());
     assertThat(lastEnd().getReads()).extracting(SourceRead::getFrom).allMatch(at("-15h")::isBefore);
     assertThat(log.latest(Topics.POSITIONS).values().stream().mapToInt(bytes -> bytes.length).sum())
         .isLessThan(300 * ViewQuery.ALL.size());
@@ -84,7 +86,7 @@ class BackfillTest extends PollerFixture {
     pollAt("0s");
 
     assertThat(queryIds()).containsExactlyInAnyOrderElementsOf(queries);
-    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(133);
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(7 * ownViews().size());
     RangeSet<Instant> stored = TreeRangeSet.create();
     for (PollEnd end : facts(PollEnd.class)) {
       end.getReads().stream()
@@ -136,15 +138,23 @@ class BackfillTest extends PollerFixture {
   @Test
   void aViewThatIsNotGrantedNamesItsGrantAndIsBackfilledOnceItIs() {
     List<String> queries = nightly(10);
+    List<Source> ofGovernance =
+        ownViews().stream()
+            .filter(
+                view ->
+                    view.view().definition().access().databaseRole().equals("GOVERNANCE_VIEWER"))
+            .map(ViewQuery::source)
+            .toList();
     sandbox.admin("REVOKE DATABASE ROLE SNOWFLAKE.GOVERNANCE_VIEWER FROM ROLE SNOWFENCE_READER");
 
     pollAt("0s");
 
     assertThat(facts(AttributionRow.class)).hasSize(10);
-    assertThat(lastEnd().getReads()).hasSize(18);
+    assertThat(lastEnd().getReads()).hasSize(ownViews().size() - ofGovernance.size());
     assertThat(lastEnd().getProblems())
         .extracting(SourceProblem::getSource)
-        .containsExactly(Source.QUERY_HISTORY);
+        .contains(Source.QUERY_HISTORY)
+        .isEqualTo(ofGovernance.stream().filter(not(SourceTimings::isOptional)).toList());
     String message = lastEnd().getProblems().get(0).getMessage();
 
     sandbox.admin(message.substring(message.indexOf("GRANT")));
@@ -181,7 +191,13 @@ class BackfillTest extends PollerFixture {
     sandbox.timeOutStatement(1);
 
     pollAt("0s");
-    assertThat(lastEnd().getProblems()).hasSize(12);
+    assertThat(lastEnd().getProblems())
+        .extracting(SourceProblem::getSource)
+        .containsAll(
+            ownViews().stream()
+                .map(ViewQuery::source)
+                .filter(not(SourceTimings::isOptional))
+                .toList());
     pollAt("1m");
 
     assertThat(queryIds()).isEqualTo(queries);

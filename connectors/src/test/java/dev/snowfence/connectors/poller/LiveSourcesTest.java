@@ -298,7 +298,7 @@ class LiveSourcesTest extends PollerFixture {
 
     assertThat(account.statementsWith("SHOW")).isEmpty();
     assertThat(account.statementsWith("INFORMATION_SCHEMA")).isEmpty();
-    assertThat(lastEnd().getReads()).hasSize(9);
+    assertThat(lastEnd().getReads()).extracting(SourceRead::getSource).isEqualTo(hourlyViews());
   }
 
   @Test

@@ -10,9 +10,11 @@ import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.core.sources.RowReader;
+import dev.snowfence.core.sources.SourceTimings;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Settings;
+import dev.snowfence.events.Source;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.kafka.MemoryLog;
 import dev.snowfence.sandbox.Identity;
@@ -97,6 +99,21 @@ abstract class PollerFixture {
       pollAt(due());
     }
     account.moveTo(at(elapsed));
+  }
+
+  /** The views with a history that the reader may read, once granted what init asks for. */
+  static List<ViewQuery> ownViews() {
+    return ViewQuery.ALL.stream()
+        .filter(view -> !view.isSnapshot() && !view.view().definition().access().isOfOrganization())
+        .toList();
+  }
+
+  /** Those that every round reads. */
+  static List<Source> hourlyViews() {
+    return ownViews().stream()
+        .map(ViewQuery::source)
+        .filter(source -> SourceTimings.rest(source).isZero())
+        .toList();
   }
 
   SourceHealth health() {
