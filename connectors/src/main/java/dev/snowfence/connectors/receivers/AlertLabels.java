@@ -2,6 +2,8 @@ package dev.snowfence.connectors.receivers;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import dev.snowfence.core.owners.Owners;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.Incident;
 import dev.snowfence.text.Text;
@@ -55,6 +57,7 @@ public final class AlertLabels {
       labels.putAll(incident.getLabels().getExtra());
       SOURCES.forEach(
           (name, source) -> labels.put(name, Objects.toString(source.of(incident), "")));
+      labels.putAll(Maps.filterKeys(incident.getLabels().getExtra(), Owners.OF_SERVICES::contains));
     }
     if (alert.getFinding() != null) {
       alert

@@ -45,12 +45,29 @@ public record Owners(List<Rule> rules, ObjectTags tags) {
           .put("role", Labels::getRole)
           .buildOrThrow();
 
+  /** An extra label may have one of these names too. */
+  public static final ImmutableSet<String> OF_SERVICES =
+      ImmutableSet.of("service", "object", "database");
+
+  private static final String EXTRA = "extra.";
+
   /** Any other name in a rule is that of an extra label. */
   public static final ImmutableSet<String> LABELS =
       ImmutableSet.<String>builder()
-          .add("account", "warehouse", "service", "object", "database")
+          .add("account", "warehouse")
+          .addAll(OF_SERVICES)
           .addAll(OF_QUERIES.keySet())
           .build();
+
+  /** The name that tells an extra label from a dimension. */
+  public static String nameOfExtra(String key) {
+    return OF_SERVICES.contains(key) ? EXTRA + key : key;
+  }
+
+  /** The inverse of {@link #nameOfExtra}. */
+  public static String keyOfExtra(String name) {
+    return OF_SERVICES.stream().filter(key -> name.equals(EXTRA + key)).findAny().orElse(name);
+  }
 
   /** Gives a label's value by its name. */
   public interface Lookup {
@@ -106,7 +123,8 @@ public record Owners(List<Rule> rules, ObjectTags tags) {
   }
 
   public String of(String account, SpendScope scope, Labels labels) {
-    Map<String, @Nullable String> values = new HashMap<>(labels.getExtra());
+    Map<String, @Nullable String> values = new HashMap<>();
+    labels.getExtra().forEach((key, value) -> values.put(nameOfExtra(key), value));
     values.put("account", account);
     values.put("warehouse", scope.warehouse());
     values.put("service", scope.service());

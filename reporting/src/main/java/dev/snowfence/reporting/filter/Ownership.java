@@ -87,7 +87,9 @@ public final class Ownership {
 
   /** A label's value, given what its {@link #column} holds. */
   public static @Nullable String valueIn(@Nullable String cell, String label) {
-    return cell == null || Owners.LABELS.contains(label) ? cell : Extras.get(cell, label);
+    return cell == null || Owners.LABELS.contains(label)
+        ? cell
+        : Extras.get(cell, Owners.keyOfExtra(label));
   }
 
   /** The name of every label that a rule could use, with the extra ones that some query has. */
@@ -95,7 +97,10 @@ public final class Ownership {
     Set<String> labels = new HashSet<>(Owners.LABELS);
     session.scan(
         Sql.of("SELECT DISTINCT extra FROM label_sets WHERE extra IS NOT NULL"),
-        row -> Extras.parse(row.textOrEmpty(1)).fieldNames().forEachRemaining(labels::add));
+        row ->
+            Extras.parse(row.textOrEmpty(1))
+                .fieldNames()
+                .forEachRemaining(key -> labels.add(Owners.nameOfExtra(key))));
     return labels;
   }
 

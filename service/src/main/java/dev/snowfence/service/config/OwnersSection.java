@@ -7,11 +7,14 @@ import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.service.yaml.ValueType;
 import dev.snowfence.service.yaml.YamlSetting;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** The {@code owners} section. */
 final class OwnersSection {
@@ -19,7 +22,17 @@ final class OwnersSection {
 
   static Owners read(YamlSetting owners, LabelKeys keys) {
     Set<String> labels = Sets.union(Owners.LABELS, ImmutableSet.copyOf(keys.extra()));
-    return new Owners(owners.each(rule -> rule(rule, labels)));
+    return new Owners(
+        owners.each(rule -> rule(rule, labels).map(read -> preferring(keys.extra(), read))));
+  }
+
+  /** An extra label that is called service, object or database wins over that dimension. */
+  private static Owners.Rule preferring(Collection<String> extra, Owners.Rule rule) {
+    UnaryOperator<String> name = label -> extra.contains(label) ? Owners.nameOfExtra(label) : label;
+    Map<String, List<String>> where = new LinkedHashMap<>();
+    rule.where().forEach((label, patterns) -> where.put(name.apply(label), patterns));
+    return new Owners.Rule(
+        where, rule.fromLabel() ? name.apply(rule.owner()) : rule.owner(), rule.fromLabel());
   }
 
   private static Optional<Owners.Rule> rule(YamlSetting rule, Set<String> labels) {

@@ -8,6 +8,7 @@ import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.snowflake.Credential;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.credits.Credits;
+import dev.snowfence.events.Labels;
 import dev.snowfence.events.Price;
 import dev.snowfence.events.PriceUnit;
 import dev.snowfence.events.Settings;
@@ -177,6 +178,17 @@ class ConfigurationTest {
     assertThatThrownBy(() -> configuration.account(null))
         .hasMessageContainingAll("--account", "aws, azure");
     assertThatThrownBy(() -> configuration.account("gcp")).hasMessageContaining("aws, azure");
+  }
+
+  @Test
+  void anExtraLabelWinsOverTheServiceDimensionsInOwnerRules() throws IOException {
+    String rules = "owners:\n- {from_label: service, where: {database: ''}}\n";
+    Labels tagged = Labels.newBuilder().setExtra(Map.of("service", "shop")).build();
+    Owners owners = read(rules + "labels: {extra: [service]}\n").owners();
+
+    assertThat(owners.of("acme", "ETL", tagged)).isEqualTo("shop");
+    assertThat(owners.of("acme", "ETL", Labels.newBuilder().build())).isEqualTo(Owners.UNOWNED);
+    assertThat(read(rules).owners().of("acme", "ETL", tagged)).isEqualTo("WAREHOUSE_METERING");
   }
 
   @Test
