@@ -1,5 +1,6 @@
 package dev.snowfence.core.prices;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
@@ -14,6 +15,7 @@ import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.Price;
+import dev.snowfence.events.PriceUnit;
 import dev.snowfence.events.Source;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -191,11 +193,11 @@ public final class Invoice {
     Map<String, PricedLine> lines = new TreeMap<>();
     charges.forEach(
         (service, charge) -> lines.put(service, invoiced(day, service, charge, null, settled)));
-    for (BillLine line : metered) {
+    for (BillLine line : withoutRenamedAi(metered, charges)) {
       Charge charge = charges.get(line.service());
       boolean isAhead =
           charge == null
-              ? creditsToCome || line.bytes() > 0
+              ? creditsToCome || line.bytes() > 0 || line.service().equals(ServiceNames.WAREHOUSES)
               : line.compute() > charge.compute + ROUNDING;
       if (isAhead && !settled) {
         lines.put(line.service(), estimate(line, prices));
@@ -204,6 +206,36 @@ public final class Invoice {
       }
     }
     return List.copyOf(lines.values());
+  }
+
+  /**
+   * The meters may count under AI_SERVICES, or under a product's earlier name, what is charged
+   * under a name of its own. So those credits are taken off the meters that are ahead.
+   */
+  private static List<BillLine> withoutRenamedAi(
+      List<BillLine> metered, Map<String, Charge> charges) {
+    Set<String> named = metered.stream().map(BillLine::service).collect(toSet());
+    long renamed =
+        charges.entrySet().stream()
+            .filter(charge -> !named.contains(charge.getKey()) && isAi(charge.getKey()))
+            .mapToLong(charge -> Math.max(0, charge.getValue().compute))
+            .sum();
+    List<BillLine> rest = new ArrayList<>();
+    for (BillLine line : metered.stream().sorted(comparing(BillLine::service)).toList()) {
+      Charge charge = charges.get(line.service());
+      long ahead = Math.max(0, line.compute() - (charge == null ? 0 : charge.compute));
+      long taken = isAi(line.service()) ? Math.min(ahead, renamed) : 0;
+      renamed -= taken;
+      if (taken == 0 || line.compute() - taken > ROUNDING) {
+        rest.add(line.plus(-taken));
+      }
+    }
+    return rest;
+  }
+
+  private static boolean isAi(String service) {
+    return service.equals(ServiceNames.AI_SERVICES)
+        || Prices.unitOf(service) == PriceUnit.AI_CREDIT;
   }
 
   /** The meter has more decimals, so its credits stand if the two agree. */

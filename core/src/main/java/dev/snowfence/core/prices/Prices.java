@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** Turns credits into money. */
 public final class Prices {
   private static final Pattern AI =
-      Pattern.compile("AI_|CORTEX_|SNOWFLAKE_(INTELLIGENCE|COWORK|COCO)");
+      Pattern.compile("AI_|(BATCH_)?CORTEX_|SNOWFLAKE_(INTELLIGENCE|COWORK|COCO)");
   private static final ImmutableSet<String> AI_IN_ORDINARY_CREDITS =
       ImmutableSet.of(ServiceNames.AI_SERVICES, "CORTEX_ANALYST", "CORTEX_FINE_TUNING");
 

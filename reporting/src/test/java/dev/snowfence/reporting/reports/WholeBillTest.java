@@ -52,6 +52,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WholeBillTest {
@@ -206,6 +207,84 @@ class WholeBillTest {
                     + share.awaitsMeter())
         .containsExactlyInAnyOrder(
             "WAREHOUSE_METERING 6 false", "PIPE 3 false", "WAREHOUSE_METERING 15 true");
+  }
+
+  @Test
+  void aiCreditsThatAnUnsettledInvoiceNamesOtherwiseCountOnce() {
+    fixture.meter("ETL", time(0), nano(20), 0);
+    store(
+        hour("AI_SERVICES", 0, null, 7),
+        hour("CORTEX_CODE_CLI", 0, null, 3),
+        charge(0, "PROD", WAREHOUSES, "10", "30"),
+        charge(0, "PROD", "AI_SERVICES", "2", "6"),
+        charge(0, "PROD", "AI_FUNCTIONS", "5", "10"),
+        charge(0, "PROD", "SNOWFLAKE_COCO_CLI", "3", "6"));
+
+    assertThat(lines(fixture.report(BILL, EVERYTHING), "service", "billed_credits", "cost"))
+        .containsExactlyInAnyOrder(
+            "WAREHOUSE_METERING|20|60",
+            "AI_SERVICES|2|6",
+            "AI_FUNCTIONS|5|10",
+            "SNOWFLAKE_COCO_CLI|3|6");
+  }
+
+  @Test
+  void warehousesStayOnADayThatTheInvoiceHasReachedOnlyForOtherServices() {
+    fixture.meter("ETL", time(0), nano(20), 0);
+    store(charge(0, "PROD", "SNOWPIPE", "30", "90"));
+
+    assertThat(lines(fixture.report(BILL, EVERYTHING), "service", "billed_credits"))
+        .containsExactlyInAnyOrder("WAREHOUSE_METERING|20", "PIPE|30");
+  }
+
+  @Test
+  void aRefundAndASecondCurrencyReachTheChargebackWhole() {
+    fixture.price("2026-01-01", "3", "EUR");
+    fixture.query("ETL", time(0), model("orders").build(), null, nano(1));
+    fixture.meter("ETL", time(0), nano(20), 0);
+    fixture.meter("ETL", time(20), nano(1), 0);
+    store(charge(0, "PROD", WAREHOUSES, "-2", "-6"), charge(9, "PROD", "SNOWPIPE", "1", "2.5"));
+
+    assertThat(lines(fixture.report(CHARGEBACK, EVERYTHING), "billed_credits", "cost", "currency"))
+        .containsExactlyInAnyOrder("-1|-3.5|USD", "1|3|EUR");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "AI_FUNCTIONS, 2",
+    "AI_INFERENCE_TOOLS, 2",
+    "AI_SENSITIVE_DATA_CLASSIFICATION, 2",
+    "BATCH_CORTEX_SEARCH, 2",
+    "CORTEX_SEARCH, 2",
+    "SNOWFLAKE_COCO_CLI, 2",
+    "SNOWFLAKE_COWORK, 2",
+    "AI_SERVICES, 3",
+    "SENSITIVE_DATA_CLASSIFICATION, 3",
+    "SNOWFLAKE_APP_RUNTIME, 3"
+  })
+  void aServiceIsPricedInTheUnitThatSnowflakeListsForIt(String service, String cost) {
+    fixture.price("2026-01-01", "3", "USD");
+    fixture.prices.add(new Price(FIRST, "2", "USD", PriceUnit.AI_CREDIT));
+    store(hour(service, 0, null, 1));
+
+    assertThat(lines(fixture.report(BILL, EVERYTHING), "cost")).containsExactly(cost);
+  }
+
+  @Test
+  void anExtraLabelCalledServiceStillNamesOwners() {
+    fixture.query(
+        "ETL", time(0), model("orders").setExtra(Map.of("service", "shop")).build(), null, nano(1));
+    fixture.meter("ETL", time(0), nano(3));
+    store(hour("PIPE", 0, null, 2));
+    fixture.owners.add(new Owners.Rule(Map.of(), Owners.nameOfExtra("service"), true));
+
+    assertThat(
+            lines(
+                fixture.report(CHARGEBACK, by("service", "extra.service", "owner")),
+                "service",
+                "extra.service",
+                "owner"))
+        .containsExactly("WAREHOUSE_METERING|shop|shop", "PIPE||unowned");
   }
 
   @Test
