@@ -10,6 +10,7 @@ import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
 import dev.snowfence.events.ServiceHourRow;
+import dev.snowfence.events.StorageRow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -154,6 +155,47 @@ class BillExportsTest {
 
     assertThatThrownBy(folder::read)
         .hasMessageContaining("of METERING_HISTORY, but lacks SERVICE_TYPE");
+  }
+
+  @Test
+  void aNameThatIsOnlyAServicesOrAnIndexsNamesNoObject() throws IOException {
+    folder
+        .with(
+            "1.csv",
+            HOURLY
+                + """
+            SERVERLESS_TASK,1,TASK,2026-03-13T12:00Z,1,1
+            SEARCH_OPTIMIZATION,2,SEARCH OPTIMIZATION ON: 77,2026-03-13T12:00Z,1,1
+            AUTO_CLUSTERING,3,TASK,2026-03-13T12:00Z,1,1
+            """)
+        .with(
+            "2.csv",
+            "TABLE_NAME,START_TIME,CREDITS_USED\nSEARCH OPTIMIZATION ON TABLE_ID: 77,2026-03-13T12:00Z,1\n")
+        .with(
+            "3.csv", "ACCOUNT_NAME,PIPE_NAME,START_TIME,CREDITS_USED\nDEV,P,2026-03-13T12:00Z,1\n");
+
+    assertThat(folder.read().facts())
+        .map(ServiceHourRow.class::cast)
+        .map(row -> row.getService() + " " + row.getObject())
+        .containsExactlyInAnyOrder(
+            "SERVERLESS_TASK null", "SEARCH_OPTIMIZATION null", "AUTO_CLUSTERING TASK");
+  }
+
+  @Test
+  void aDayWithNoTableBytesIsRejectedButOneWithNoStageBytesIsRead() throws IOException {
+    Folder.Result result =
+        folder
+            .with(
+                "storage.csv",
+                """
+                USAGE_DATE,STORAGE_BYTES,STAGE_BYTES,FAILSAFE_BYTES
+                2026-03-13,700,,
+                2026-03-14,,5,5
+                """)
+            .read();
+
+    assertThat(result.facts()).containsExactly(new StorageRow(DAY, 700L, 0L));
+    assertThat(result.rejections()).singleElement().asString().contains("STORAGE_BYTES");
   }
 
   @Test

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class StandardEditionTest extends PollerFixture {
   private static final String VIEW = "QUERY_METERING_HISTORY";
 
-  private void assertTheRestIsReadWithNoProblem() {
+  private void assertTheRestIsReadWithNoProblem(String view) {
     String query = account.run("ETL", "-30h", "1m");
 
     watchUntil("2h");
@@ -21,14 +21,26 @@ class StandardEditionTest extends PollerFixture {
     assertThat(queryIds()).containsExactly(query);
     assertThat(facts(PollEnd.class)).flatMap(PollEnd::getProblems).isEmpty();
     assertThat(health().trouble()).isEmpty();
-    assertThat(account.statementsWith(VIEW)).as("one try for each round").hasSize(3);
+    assertThat(account.statementsWith(view)).as("one try for each round").hasSize(3);
   }
 
   @Test
   void aViewThatIsMissingIsNoProblem() {
     sandbox.arrange(SimulatedAccount::useStandardEdition);
 
-    assertTheRestIsReadWithNoProblem();
+    assertTheRestIsReadWithNoProblem(VIEW);
+  }
+
+  @Test
+  void anAccountWithoutTheAiViewHasNoProblem() {
+    sandbox.beforeStatement(
+        sql -> {
+          if (sql.contains("CORTEX_AI_FUNCTIONS")) {
+            sandbox.failStatement(1, new SqlError("002003", "42S02", "Object does not exist"));
+          }
+        });
+
+    assertTheRestIsReadWithNoProblem("CORTEX_AI_FUNCTIONS");
   }
 
   @ParameterizedTest
@@ -41,6 +53,6 @@ class StandardEditionTest extends PollerFixture {
           }
         });
 
-    assertTheRestIsReadWithNoProblem();
+    assertTheRestIsReadWithNoProblem(VIEW);
   }
 }

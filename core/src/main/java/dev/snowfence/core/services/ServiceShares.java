@@ -2,6 +2,9 @@ package dev.snowfence.core.services;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Itemisation;
 import dev.snowfence.events.ServiceHourRow;
@@ -11,8 +14,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Divides one hour of one service among its objects, so that each credit counts once. */
 final class ServiceShares {
@@ -53,23 +58,51 @@ final class ServiceShares {
   }
 
   private static void name(Map<String, ServiceHourRow> shares, List<ServiceHourRow> rows) {
-    ServiceHourRow unnamed = shares.get(UNNAMED);
-    List<ServiceHourRow> objects =
-        rows.stream()
-            .filter(row -> row.getSource() != Source.METERING_HISTORY && credits(row) > 0)
-            .filter(row -> shares.values().stream().noneMatch(share -> mayBeOneObject(share, row)))
-            .toList();
-    if (unnamed == null || objects.isEmpty()) {
-      return;
+    List<ServiceHourRow> unnamed =
+        shares.values().stream().filter(share -> share.getObject() == null).toList();
+    ListMultimap<ServiceHourRow, ServiceHourRow> objects = LinkedListMultimap.create();
+    rows.stream()
+        .filter(row -> row.getSource() != Source.METERING_HISTORY && credits(row) > 0)
+        .filter(row -> shares.values().stream().noneMatch(share -> mayBeOneObject(share, row)))
+        .forEach(row -> shareHolding(row, unnamed).ifPresent(share -> objects.put(share, row)));
+    Multimaps.asMap(objects).forEach((share, ofShare) -> divide(shares, share, ofShare));
+    if (!objects.isEmpty()) {
+      shares.values().removeIf(share -> credits(share) == 0);
     }
+  }
+
+  /**
+   * METERING_HISTORY may give an object's schema without its name, and the pipes' view gives none.
+   */
+  private static Optional<ServiceHourRow> shareHolding(
+      ServiceHourRow object, List<ServiceHourRow> unnamed) {
+    String ofSchema = RecordKeys.of(object.getDatabase(), object.getSchemaName(), null);
+    return Stream.of(ofSchema, UNNAMED)
+        .flatMap(key -> unnamed.stream().filter(share -> key(share).equals(key)))
+        .findFirst()
+        .or(
+            () ->
+                unnamed.stream()
+                    .findAny()
+                    .filter(only -> unnamed.size() == 1 && object.getDatabase() == null));
+  }
+
+  private static void divide(
+      Map<String, ServiceHourRow> shares, ServiceHourRow unnamed, List<ServiceHourRow> objects) {
     long named = Math.min(credits(objects), unnamed.getComputeNanocredits());
     long[] parts =
         Credits.split(named, objects.stream().mapToLong(ServiceShares::credits).toArray());
     for (int i = 0; i < parts.length; i++) {
-      add(shares, objects.get(i), parts[i], 0);
+      ServiceHourRow object = objects.get(i);
+      add(
+          shares,
+          object.getDatabase() == null
+              ? ServiceHourRow.newBuilder(unnamed).setObject(object.getObject()).build()
+              : object,
+          parts[i],
+          0);
     }
     add(shares, unnamed, -named, 0);
-    shares.values().removeIf(share -> credits(share) == 0);
   }
 
   /** Either view may leave out the database. */

@@ -70,6 +70,8 @@ public final class StopAdvice {
           "stop or slow the client that sends these queries, since no change to a warehouse stops cloud services";
       case ServiceNames.AI_FUNCTIONS, ServiceNames.AI_SERVICES ->
           "SYSTEM$CANCEL_QUERY stops a query that calls AI functions, with no refund, and ALTER CORTEX SEARCH SERVICE <name> SUSPEND stops a search service and its searches";
+      case ServiceNames.CORTEX_SEARCH ->
+          "ALTER CORTEX SEARCH SERVICE <name> SUSPEND stops a search service and its searches, and one that is suspended beyond its sources' retention may have to be made again";
       default -> "Snowfence knows no statement that stops " + service;
     };
   }

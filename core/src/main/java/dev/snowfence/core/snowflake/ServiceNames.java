@@ -18,6 +18,7 @@ public final class ServiceNames {
   public static final String CONTAINERS = "SNOWPARK_CONTAINER_SERVICES";
   public static final String AI_FUNCTIONS = "AI_FUNCTIONS";
   public static final String AI_SERVICES = "AI_SERVICES";
+  public static final String CORTEX_SEARCH = "CORTEX_SEARCH";
 
   // The invoice has lines for these, and the metering views have none.
   public static final String CLOUD_SERVICES = "CLOUD_SERVICES";
@@ -38,6 +39,18 @@ public final class ServiceNames {
           SERVERLESS_TASK);
 
   private ServiceNames() {}
+
+  /** False for a NAME that is only the service's own, or the alias of a table's search index. */
+  public static boolean namesAnObject(String service, String name) {
+    String spelled = of(name);
+    return !spelled.equals(service)
+        && !(service.equals(SERVERLESS_TASK) && spelled.equals("TASK"))
+        && !isIndexAlias(name);
+  }
+
+  public static boolean isIndexAlias(String name) {
+    return Ascii.toUpperCase(name).startsWith("SEARCH OPTIMIZATION ON");
+  }
 
   /** The name for any view's spelling of it. */
   public static String of(String spelling) {

@@ -52,6 +52,26 @@ class ServiceLedgerTest {
         "null 3");
   }
 
+  @Test
+  void creditsThatHaveASchemaButNoNameAreNamedWithinThatSchema() {
+    assertShares(
+        List.of(
+            in("SALES", byId("1", null, 2)),
+            in("LAKE", byId("2", null, 5)),
+            in("SALES", ofPipes("ORDERS", 2)),
+            in("LAKE", ofPipes("EVENTS", 4))),
+        "ORDERS 2",
+        "EVENTS 4",
+        "null 1");
+    assertShares(List.of(in("SALES", byId("1", null, 2)), ofPipes("ORDERS", 2)), "ORDERS 2");
+    assertShares(
+        List.of(in("SALES", byId("1", null, 2)), in("LAKE", ofPipes("EVENTS", 2))), "null 2");
+  }
+
+  private static ServiceHourRow in(String database, ServiceHourRow row) {
+    return ServiceHourRow.newBuilder(row).setDatabase(database).setSchemaName("RAW").build();
+  }
+
   /** Each row is an import of its own, in several orders. */
   private static void assertShares(List<ServiceHourRow> rows, String... shares) {
     List<ServiceHourRow> shuffled = new ArrayList<>(rows);

@@ -61,8 +61,8 @@ final class ReaderCheck {
     PollerDryRun trial = new PollerDryRun(settings, configuration.rowReader(account), session);
     List<Reading> readings = new ArrayList<>();
     for (Reading reading : trial.run()) {
-      if (SourceTimings.isOptional(reading.source()) && reading.failure().isPresent()) {
-        reportOptional(reading.source(), reading.failure().get());
+      if (SourceTimings.isOptional(reading.source()) && reading.problem().isPresent()) {
+        reportOptional(reading);
       } else {
         readings.add(reading);
       }
@@ -73,7 +73,7 @@ final class ReaderCheck {
         .forEach(
             tag ->
                 list.warn(
-                    "An owner rule names %s, but this role sees that tag on no %s. Check its name. A new tag takes two hours to show."
+                    "An owner rule names %s, but this role sees that tag on no %s. Check its name, and that the role has a privilege on such an object. A new tag takes two hours to show."
                         .formatted(tag, tag.on()),
                     List.of()));
     account.billing().ifPresent(login -> BillingCheck.run(login, trial, list));
@@ -100,14 +100,16 @@ final class ReaderCheck {
             metered, wanted ? dynamicTables(session) : ImmutableSetMultimap.of());
   }
 
-  private void reportOptional(Source source, SnowflakeException failure) {
-    if (failure.isRefusal()) {
+  private void reportOptional(Reading reading) {
+    Source source = reading.source();
+    if (reading.failure().filter(SnowflakeException::isRefusal).isPresent()) {
       list.note(
           "%s is optional, and this account or role does not have it. See docs/connecting.md."
               .formatted(source));
     } else {
       list.warn(
-          "%s is optional, and failed: %s".formatted(source, failure.getMessage()), List.of());
+          "%s is optional, and failed: %s".formatted(source, reading.problem().orElseThrow()),
+          List.of());
     }
   }
 

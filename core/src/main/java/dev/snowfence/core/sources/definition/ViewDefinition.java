@@ -235,6 +235,16 @@ public record ViewDefinition<R extends SpecificRecord>(
       return this;
     }
 
+    /**
+     * One of the organization's billing views, whose rows may change until their month is closed.
+     */
+    public Builder<R> ofBilling() {
+      return databaseRole("ORGANIZATION_BILLING_VIEWER")
+          .optional()
+          .pollInterval(Duration.ofDays(1))
+          .reread(Duration.ofDays(45));
+    }
+
     /** Backtests replay the view, and an import covers the hours of each row's times. */
     public Builder<R> forDetection(Function<R, List<Instant>> times) {
       this.times = times;

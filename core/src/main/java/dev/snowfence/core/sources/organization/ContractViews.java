@@ -48,11 +48,8 @@ public final class ContractViews {
           .orderedBy(DATE)
           .key(row -> RecordKeys.of(row.getDay(), row.getContract()))
           .period(Duration.ofDays(1))
-          .delay(Duration.ofHours(72))
-          .reread(Duration.ofDays(45)) // Balances may change until their month is closed.
-          .pollInterval(Duration.ofHours(24))
-          .databaseRole("ORGANIZATION_BILLING_VIEWER")
-          .optional()
+          .delay(Duration.ofDays(3))
+          .ofBilling()
           .exportNeeds(DATE, CONTRACT_NUMBER, CURRENCY, CAPACITY, FREE_USAGE, ROLLOVER)
           .recognisedBy(header -> header.has(CAPACITY))
           .build();
@@ -76,10 +73,8 @@ public final class ContractViews {
                       row.getFirstDay(),
                       row.getLastDay(),
                       row.getCents()))
-          .delay(Duration.ofHours(24))
-          .pollInterval(Duration.ofHours(24))
-          .databaseRole("ORGANIZATION_BILLING_VIEWER")
-          .optional()
+          .delay(Duration.ofDays(1))
+          .ofBilling()
           .exportNeeds(CONTRACT_NUMBER, CONTRACT_ITEM, START_DATE, END_DATE, CURRENCY, AMOUNT)
           .recognisedBy(header -> header.has(CONTRACT_ITEM))
           .build();

@@ -57,11 +57,8 @@ public final class RateSheetView {
                   RecordKeys.of(
                       row.getDay(), row.getAccountName(), row.getService(), row.getUsageType()))
           .period(Duration.ofDays(1))
-          .delay(Duration.ofHours(24))
-          .reread(Duration.ofDays(45)) // Rates may change until their month is closed.
-          .pollInterval(Duration.ofHours(24))
-          .databaseRole("ORGANIZATION_BILLING_VIEWER")
-          .optional()
+          .delay(Duration.ofDays(1))
+          .ofBilling()
           .exportNeeds(DATE, ACCOUNT_NAME, SERVICE_TYPE, USAGE_TYPE, EFFECTIVE_RATE, CURRENCY)
           .substitute(ACCOUNT_NAME, List.of(ACCOUNT_LOCATOR))
           .recognisedBy(header -> header.has(EFFECTIVE_RATE) && !header.has(QUERY_ID))

@@ -68,12 +68,9 @@ public final class UsageInCurrencyView {
                       row.getCurrency()))
           .summedBy(UsageInCurrencyView::sum)
           .period(Duration.ofDays(1))
-          .delay(Duration.ofHours(72))
-          .finalAfter(Duration.ofHours(72))
-          .reread(Duration.ofDays(45)) // Amounts may change until their month is closed.
-          .pollInterval(Duration.ofHours(24))
-          .databaseRole("ORGANIZATION_BILLING_VIEWER")
-          .optional()
+          .delay(Duration.ofDays(3))
+          .finalAfter(Duration.ofDays(3))
+          .ofBilling()
           .exportNeeds(
               USAGE_DATE,
               ACCOUNT_NAME,

@@ -48,6 +48,7 @@ public final class AiFunctionsView {
           .period(Duration.ofHours(1))
           .delay(Duration.ofMinutes(5))
           .finalAfter(Duration.ofMinutes(5))
+          .optional() // Not every region has Cortex.
           .forDetection(row -> List.of(row.getHour()))
           .exportNeeds(START_TIME, QUERY_ID, FUNCTION_NAME, MODEL_NAME, WAREHOUSE_ID, CREDITS)
           // Snowflake's older AI views have FUNCTION_NAME too, and repeat these credits.

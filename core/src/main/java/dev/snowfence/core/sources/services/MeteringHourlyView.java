@@ -85,7 +85,7 @@ public final class MeteringHourlyView {
     RowConsistencyCheck.checkCredits(values, false);
     String service = values.service();
     String name = values.name(NAME);
-    boolean named = name != null && !ServiceNames.of(name).equals(service);
+    boolean named = name != null && ServiceNames.namesAnObject(service, name);
     String id = values.id(ENTITY_ID);
     if (id == null) {
       id = values.name(ENTITY_ID);

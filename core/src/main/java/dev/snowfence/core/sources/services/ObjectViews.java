@@ -2,6 +2,8 @@ package dev.snowfence.core.sources.services;
 
 import static dev.snowfence.core.rows.RowValues.needed;
 import static dev.snowfence.core.rows.RowValues.orZero;
+import static dev.snowfence.core.rows.ViewColumn.ACCOUNT_LOCATOR;
+import static dev.snowfence.core.rows.ViewColumn.ACCOUNT_NAME;
 import static dev.snowfence.core.rows.ViewColumn.CREDITS_USED;
 import static dev.snowfence.core.rows.ViewColumn.DATABASE_NAME;
 import static dev.snowfence.core.rows.ViewColumn.QUERY_ID;
@@ -110,16 +112,20 @@ public final class ObjectViews {
         .recognisedBy(naming(names.get(0)));
   }
 
+  /** The organization has views with the same names, which mix its accounts. */
   private static Predicate<ViewHeader> naming(ViewColumn name) {
     return header ->
-        header.has(name) && header.has(CREDITS_USED) && !header.hasAny(QUERY_ID, SERVICE_TYPE);
+        header.has(name)
+            && header.has(CREDITS_USED)
+            && !header.hasAny(QUERY_ID, SERVICE_TYPE, ACCOUNT_NAME, ACCOUNT_LOCATOR);
   }
 
   /** Null for a row with no name, such as that of a table's automatic refresh among the pipes. */
   private static @Nullable ServiceHourRow read(
       Source source, String service, List<ViewColumn> names, RowValues values) {
     String name = values.name(names.get(0));
-    if (name == null) {
+    // An older SEARCH_OPTIMIZATION_HISTORY has the same columns as the materialized views' history.
+    if (name == null || ServiceNames.isIndexAlias(name)) {
       return null;
     }
     String database = names.contains(DATABASE_NAME) ? values.name(DATABASE_NAME) : null;

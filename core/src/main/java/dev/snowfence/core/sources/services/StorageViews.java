@@ -74,6 +74,8 @@ public final class StorageViews {
   }
 
   private static StorageRow account(RowValues values) {
+    // Read as 0, it would take the day's tables off the bill, whatever the databases' view says.
+    RowValues.needed(STORAGE_BYTES, values.row().decimal(STORAGE_BYTES));
     return new StorageRow(
         values.day(USAGE_DATE),
         values.bytes(STORAGE_BYTES) + values.bytes(FAILSAFE_BYTES),

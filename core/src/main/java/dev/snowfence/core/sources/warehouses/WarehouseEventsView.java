@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class WarehouseEventsView {
   /** Nearly all of the view is resumes and suspends, which are left in Snowflake. */
   private static final String CHANGES =
-      "(SELECT * FROM SNOWFLAKE.ACCOUNT_USAGE.WAREHOUSE_EVENTS_HISTORY WHERE EVENT_NAME IN (%s)) CHANGES"
+      "(SELECT * FROM SNOWFLAKE.ACCOUNT_USAGE.WAREHOUSE_EVENTS_HISTORY WHERE EVENT_NAME IN (%s)) SETTING_EVENTS"
           .formatted(
               Stream.of(WarehouseEventName.values())
                   .map(name -> "'" + name + "'")
