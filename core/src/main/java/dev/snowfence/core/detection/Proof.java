@@ -9,7 +9,7 @@ import java.util.List;
  * @param explained the most that anything in the work's record accounts for
  * @param runs the name of each run that has reached the threshold on its own
  * @param normalRate the most nanocredits an hour that are normal now for continuous work, else 0
- * @param hasCalmed whether its last minutes were within that, though its hour is not
+ * @param hasCalmed whether its latest spend is ordinary, though its hours are not
  */
 public record Proof(
     int hours,

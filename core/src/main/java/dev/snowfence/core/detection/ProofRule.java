@@ -6,21 +6,17 @@ import dev.snowfence.core.allowances.ExpectedWork;
 import dev.snowfence.core.allowances.JudgedSpend;
 import dev.snowfence.core.history.AccountHistory;
 import dev.snowfence.core.history.DailyHistory;
-import dev.snowfence.core.history.HourSummaries;
 import dev.snowfence.core.history.Ranks;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.history.SpendHistoryReader;
 import dev.snowfence.core.history.WorkloadRun;
-import dev.snowfence.core.ledger.TimeSpan;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.WorkloadKind;
-import dev.snowfence.state.RecentActivity;
 import dev.snowfence.state.Series;
-import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
 import java.util.Collection;
 import java.util.List;
@@ -147,32 +143,11 @@ public final class ProofRule {
         incident.getKind() == IncidentKind.IDLE
             ? usual
             : Longs.max(usual, dearestStretch(), ofItsKind(DailyHistory::credits));
-    long normalRate =
-        SeriesCatalogue.isMetered(spend.measured())
-            ? 0
-            : Math.round(
-                past.forecast().map(each -> each.expected(spend.last())).orElse(0L)
-                    * Baseline.LEAST_MULTIPLE);
+    boolean ofQueries = !SeriesCatalogue.isMetered(spend.measured());
+    long normalRate = ofQueries ? past.normalRate().orElse(0L) : 0;
+    boolean calmed = ofQueries && expected.exceededBy(spend).isEmpty() && past.hasCalmed();
     return new Proof(
-        hours,
-        spent,
-        explained,
-        least(explained, spent),
-        List.of(),
-        normalRate,
-        hasCalmed(normalRate));
-  }
-
-  /** Work with no rate, as on an adaptive warehouse, is known only by the hour. */
-  private boolean hasCalmed(long normalRate) {
-    SeriesHour latest = timeline.latest();
-    RecentActivity recent = latest.getRecent();
-    if (recent == null || latest.getRate() == 0 || expected.exceededBy(spend).isPresent()) {
-      return false;
-    }
-    TimeSpan minutes =
-        new TimeSpan(latest.getToMs() - HourSummaries.RECENT_MILLIS, latest.getToMs());
-    return minutes.within(latest.getHour()).perHour(recent.getNanocredits()) < normalRate;
+        hours, spent, explained, least(explained, spent), List.of(), normalRate, calmed);
   }
 
   /** What ordinary life and people's expectations account for, from an hour on. */

@@ -1,13 +1,18 @@
 package dev.snowfence.core.detection;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import dev.snowfence.core.history.AccountHistory;
 import dev.snowfence.core.history.DailyHistory;
+import dev.snowfence.core.history.HourSummaries;
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.core.history.SourceCoverage;
+import dev.snowfence.core.ledger.TimeSpan;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.state.RecentActivity;
 import dev.snowfence.state.Series;
+import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
 import java.util.Arrays;
 import java.util.Optional;
@@ -113,6 +118,43 @@ final class SeriesPast {
   /** Empty for occasional work, and until there is a week to go by. */
   Optional<HourlyForecast> forecast() {
     return HourlyForecast.of(timeline, coverage);
+  }
+
+  /** The most that continuous work normally spends in an hour like its last. */
+  Optional<Long> normalRate() {
+    return forecast(1).map(expected -> Math.round(expected * Baseline.LEAST_MULTIPLE));
+  }
+
+  /** Whether its latest spend is ordinary, whatever came before it. */
+  boolean hasCalmed() {
+    return normalRate().map(this::isSlowerThan).orElseGet(this::isUsualSinceItsLastPause);
+  }
+
+  /** Over its last minutes. Work on an adaptive warehouse is known only by the hour. */
+  private boolean isSlowerThan(long rate) {
+    SeriesHour latest = timeline.latest();
+    RecentActivity recent = latest.getRecent();
+    TimeSpan minutes =
+        new TimeSpan(latest.getToMs() - HourSummaries.RECENT_MILLIS, latest.getToMs());
+    return recent != null
+        && latest.getRate() > 0
+        && minutes.within(latest.getHour()).perHour(recent.getNanocredits()) < rate;
+  }
+
+  /** Only a pause that reaches over the turn of an hour shows. */
+  private boolean isUsualSinceItsLastPause() {
+    long since = timeline.latest().getFromMs();
+    for (SeriesHour hour : Lists.reverse(timeline.hours())) {
+      if (since - hour.getToMs() > HourSummaries.RECENT_MILLIS) {
+        break;
+      }
+      since = hour.getFromMs();
+    }
+    int hours = (int) Math.min(WINDOW, timeline.last() - EpochHours.of(since) + 1);
+    long spent = timeline.credits().over(hours, timeline.last());
+    return whenItRan(hours)
+        .filter(usual -> spent <= usual.usual() * Baseline.LEAST_MULTIPLE)
+        .isPresent();
   }
 
   int windowSince(long notBefore) {

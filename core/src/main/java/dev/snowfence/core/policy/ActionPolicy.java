@@ -129,7 +129,9 @@ public final class ActionPolicy {
     Instant checked = Instant.ofEpochMilli(step.getCheckedMs());
     long growth = excess - step.getExcessWhenChecked() - context.ordinarySince(checked);
     // Credits that are metered late raise the excess, though they were spent before the action.
-    if (growth * 2 < context.floor() || !context.evidenceAt().isAfter(done.plus(TAKING_EFFECT))) {
+    if (growth * 2 < context.floor()
+        || context.proof().hasCalmed()
+        || !context.evidenceAt().isAfter(done.plus(TAKING_EFFECT))) {
       return ask(List.of(), null);
     }
     if (context.wasReleasedSince(done)) {

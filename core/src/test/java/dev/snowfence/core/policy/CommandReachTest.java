@@ -41,6 +41,17 @@ class CommandReachTest {
   }
 
   @Test
+  void theUsualRunAfterALoopHasEndedIsNotCancelled() {
+    CoreFixture pipeline = weeks.nightly("items", 15, day -> 4).imported();
+    pipeline.live(at(21, 13.02), tries(TestRows.model("items"), 24).toArray());
+    pipeline.live(
+        at(21, 15.45), running("usual", TestRows.nightly("items", 21), 15, 15.45).build());
+
+    assertThat(pipeline.alerts).isNotEmpty();
+    assertThat(pipeline.commands).isEmpty();
+  }
+
+  @Test
   void aUsersLoopIsCancelledButNotItsUsualOrItsOneOffStatement() {
     for (int day = 0; day < 21; day++) {
       weeks.add(TestRows.query("u" + day, LOADER, at(day, 12.8), 2).setQueryHash("usual").build());
