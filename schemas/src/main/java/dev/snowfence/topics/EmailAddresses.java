@@ -1,5 +1,6 @@
 package dev.snowfence.topics;
 
+import com.google.common.base.CharMatcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,9 @@ public final class EmailAddresses {
 
   private static final Pattern ADDRESS = Pattern.compile(LOCAL_PART + AT + DOMAIN);
 
+  private static final Pattern WITH_BRACKETS = Pattern.compile("[<(]?" + ADDRESS + "[>)]?");
+  private static final CharMatcher SEPARATORS = CharMatcher.anyOf(" ,;");
+
   private EmailAddresses() {}
 
   public static boolean occurIn(String text) {
@@ -30,6 +34,13 @@ public final class EmailAddresses {
     }
     String masked = ADDRESS.matcher(text).replaceAll(MASK);
     return masked.equals(MASK) ? null : masked;
+  }
+
+  /** What is left of a name such as "Ana &lt;ana@example.com&gt;", which may be nothing. */
+  public static String removed(String text) {
+    return occurIn(text)
+        ? SEPARATORS.trimFrom(WITH_BRACKETS.matcher(text).replaceAll(""))
+        : text.strip();
   }
 
   /** Far quicker than the pattern, and false of most labels. */

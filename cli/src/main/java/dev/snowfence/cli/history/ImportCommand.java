@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "import",
     description = {
-      "Load exports of Snowflake's usage views.",
+      "Load exports of Snowflake's usage views, or dbt's manifest.json.",
       "It ends once the reports are complete. Importing again changes nothing, and an import never alerts or acts. The exit status is 3 if some rows were rejected and the rest loaded."
     },
     footer = "%nExample:%n  snowfence import ~/Downloads/exports --timezone America/Los_Angeles")
@@ -32,7 +32,8 @@ public final class ImportCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "A file, or a folder of .csv, .tsv, .csv.gz and .tsv.gz files.")
+      description =
+          "A file, or a folder of .csv, .tsv, .csv.gz and .tsv.gz files and dbt manifests.")
   List<Path> paths = List.of();
 
   @Mixin ExportOptions exportOptions = new ExportOptions();
@@ -50,7 +51,11 @@ public final class ImportCommand implements Callable<Integer> {
     ImportReport.printProblems(summary, common.err());
     new ImportReport(summary, folder.database()).print(common.out());
     common.out().printf("Its id, should you take it back, is %s.%n", summary.origin().getPoll());
-    common.suggest("report costs --by workload --top 20", "report reconcile", "report incidents");
+    if (summary.rows().isEmpty()) {
+      common.suggest("report chargeback", "report models");
+    } else {
+      common.suggest("report costs --by workload --top 20", "report reconcile", "report incidents");
+    }
     return summary.rejectedRows() == 0 ? ExitCode.OK : ROWS_REJECTED;
   }
 }

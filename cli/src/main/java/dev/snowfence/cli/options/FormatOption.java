@@ -10,7 +10,8 @@ public final class FormatOption {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "table (the default), csv or json. Only a table shortens or rounds.")
+      description =
+          "table (the default), csv, json or markdown. CSV and JSON never shorten or round.")
   OutputFormat format = OutputFormat.TABLE;
 
   /** For a report on the folder's data. */

@@ -1,16 +1,23 @@
 package dev.snowfence.cli.reports;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.GateExitCodes;
+import dev.snowfence.connectors.dbt.DbtRunResults;
+import dev.snowfence.core.dbt.DbtResult;
 import dev.snowfence.reporting.compare.Comparison;
 import dev.snowfence.reporting.compare.ComparisonRequest;
+import dev.snowfence.reporting.compare.CostGate;
+import dev.snowfence.reporting.compare.DbtRunComparison;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.folder.DataFolder;
 import dev.snowfence.service.yaml.ValueType;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -23,21 +30,35 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "compare",
     description = {
-      "Show what a change did to the cost of a dbt model.",
+      "Show what a change did to the cost of a dbt model, or of all that a dbt run built.",
       "It sets the latest run, or the runs that you choose, against the 30 days before. It reads the database alone."
     },
     footer =
         "%nExample:%n  snowfence compare orders_enriched --after 2026-06-29T02:00Z --fail-over 10")
 public final class CompareCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "MODEL", description = "The model's name, as in: report models.")
-  String model = "";
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "MODEL",
+      description = "The model's name, as in: report models.")
+  @Nullable String model;
+
+  @Option(
+      names = "--run-results",
+      paramLabel = "FILE",
+      description = "In place of MODEL, take every model in dbt's run_results.json.")
+  @Nullable Path runResults;
+
+  @Spec @Nullable CommandSpec spec;
 
   @Option(
       names = "--after",
@@ -64,7 +85,7 @@ public final class CompareCommand implements Callable<Integer> {
       paramLabel = "PERCENT",
       converter = Percent.class,
       description =
-          "Exit with 4 if credits per run rose by more than this, and with 5 if the data cannot tell. It passes only with --after or --query. Below 0, it demands a saving.")
+          "Exit with 4 if credits per run rose by more than this, and with 5 if the data cannot tell. It passes only with --after, --query or --run-results. Below 0, it demands a saving.")
   @Nullable BigDecimal failOver;
 
   @Mixin FormatOption format = new FormatOption();
@@ -72,23 +93,34 @@ public final class CompareCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    return DatabaseRepair.around(common, this::compare);
+    if (runResults == null
+        ? model == null
+        : (model != null || after != null || !queries.isEmpty())) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(),
+          "Give a MODEL, or else --run-results, which takes no --after or --query.");
+    }
+    List<DbtResult> results = runResults == null ? List.of() : DbtRunResults.read(runResults);
+    return DatabaseRepair.around(common, () -> compare(results));
   }
 
-  private int compare() {
+  private int compare(List<DbtResult> results) {
     Configuration configuration = common.configuration();
     DataFolder folder = common.folder(configuration);
-    Comparison comparison =
-        Comparison.of(
-            folder.database(),
-            configuration.pricesAndOwners(),
-            new ComparisonRequest(model, where, after, queries));
+    CostGate comparison =
+        model == null
+            ? DbtRunComparison.of(
+                folder.database(), configuration.pricesAndOwners(), results, where)
+            : Comparison.of(
+                folder.database(),
+                configuration.pricesAndOwners(),
+                new ComparisonRequest(model, where, after, queries));
     Report report = comparison.report();
     format.print(report, folder, common);
     return failOver == null ? ExitCode.OK : gate(comparison, failOver);
   }
 
-  private int gate(Comparison comparison, BigDecimal limit) {
+  private int gate(CostGate comparison, BigDecimal limit) {
     return switch (comparison.judge(limit)) {
       case PASSED -> ExitCode.OK;
       case EXCEEDED -> {

@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.exports;
 
+import dev.snowfence.connectors.dbt.DbtManifest;
 import dev.snowfence.connectors.exports.csv.CsvLayout;
 import dev.snowfence.connectors.exports.csv.FileFormats;
 import dev.snowfence.core.sources.UsageView;
@@ -13,15 +14,20 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts the files that a user named into exports of views, files to skip, and problems. */
+/**
+ * Sorts the files that a user named into exports of views, dbt manifests, files to skip, and
+ * problems.
+ */
 final class ExportListing {
-  private static final Pattern EXPORT_NAME = Pattern.compile("(?is).*\\.[ct]sv(\\.gz)?");
+  private static final Pattern EXPORT_NAME = Pattern.compile("(?is).*\\.([ct]sv|json)(\\.gz)?");
   private static final String OTHER_NAME =
       "is not a .csv, .tsv, .csv.gz or .tsv.gz file; if it is an export, name it too";
   private static final String NO_VIEW =
@@ -29,6 +35,7 @@ final class ExportListing {
           + " docs/exporting.md as CSV, with its column names";
 
   private final List<CsvLayout> tables = new ArrayList<>();
+  private final Map<String, DbtManifest> manifests = new TreeMap<>();
   private final List<String> skipped = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
   private final Set<Path> seen = new HashSet<>();
@@ -67,7 +74,7 @@ final class ExportListing {
 
   private void addFile(Path file, boolean named) {
     try {
-      if (!seen.add(file.toRealPath())) {
+      if (!seen.add(file.toRealPath()) || addManifest(file)) {
         return;
       }
       Optional<String> format = FileFormats.whyNotRead(file);
@@ -82,11 +89,26 @@ final class ExportListing {
       } else {
         skipped.add(file + " " + format.orElse(NO_VIEW));
       }
+    } catch (DbtManifest.OtherArtifactException e) {
+      (named ? problems : skipped).add(String.valueOf(e.getMessage()));
     } catch (UserError e) {
       problems.add(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       problems.add(unreadable(file, e));
     }
+  }
+
+  /** Returns whether it is one. */
+  private boolean addManifest(Path file) throws IOException, DbtManifest.OtherArtifactException {
+    DbtManifest manifest =
+        FileFormats.isJsonObject(file) ? DbtManifest.read(file).orElse(null) : null;
+    DbtManifest rival = manifest == null ? null : manifests.put(manifest.project(), manifest);
+    if (rival != null) {
+      problems.add(
+          "%s and %s are both manifests of project %s; import only the one that is in force"
+              .formatted(rival.path(), file, rival.project()));
+    }
+    return manifest != null;
   }
 
   static String unreadable(Path path, IOException e) {
@@ -105,7 +127,7 @@ final class ExportListing {
         problems.add(String.valueOf(e.getMessage()));
       }
     }
-    if (problems.isEmpty() && files.isEmpty()) {
+    if (problems.isEmpty() && files.isEmpty() && manifests.isEmpty()) {
       problems.add("There is nothing to import: no file holds an export of a usage view.");
       problems.addAll(skipped);
     }
@@ -115,6 +137,7 @@ final class ExportListing {
     // Attribution goes first, so that it is read beside the queries.
     files.sort(
         Comparator.comparing(file -> file.first().view() != UsageView.QUERY_ATTRIBUTION_HISTORY));
-    return new Exports(files, skipped, contents, ExportedRowIdentity::warehouse);
+    return new Exports(
+        files, List.copyOf(manifests.values()), skipped, contents, ExportedRowIdentity::warehouse);
   }
 }

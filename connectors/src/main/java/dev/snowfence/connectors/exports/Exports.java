@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.exports;
 
+import dev.snowfence.connectors.dbt.DbtManifest;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.UsageEvent;
@@ -10,20 +11,24 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Exported files that have been checked, and are ready to be read any number of times. */
 public final class Exports {
   private final List<ExportFile> files;
+  private final List<DbtManifest> manifests;
   private final List<String> skipped;
   private final ExportContents contents;
   private final Function<ExportedRowIdentity, String> naming;
 
   Exports(
       List<ExportFile> files,
+      List<DbtManifest> manifests,
       List<String> skipped,
       ExportContents contents,
       Function<ExportedRowIdentity, String> naming) {
+    this.manifests = manifests;
     this.contents = contents;
     this.naming = naming;
     this.files = List.copyOf(files);
@@ -42,7 +47,10 @@ public final class Exports {
 
   /** The files that are read, in the order of their numbers in an event's origin. */
   public List<Path> paths() {
-    return files.stream().map(file -> file.first().path()).toList();
+    return Stream.concat(
+            files.stream().map(file -> file.first().path()),
+            manifests.stream().map(DbtManifest::path))
+        .toList();
   }
 
   /** Whether a row's own WAREHOUSE_ID may not be enough to give all files the same names. */
@@ -52,7 +60,7 @@ public final class Exports {
 
   /** The same files, read with each row under the warehouse name that this gives. */
   public Exports named(Function<ExportedRowIdentity, String> naming) {
-    return new Exports(files, skipped, contents, naming);
+    return new Exports(files, manifests, skipped, contents, naming);
   }
 
   /** Reads the files only to show what each row is about. */
@@ -82,7 +90,7 @@ public final class Exports {
     try (MeterHourSums hourSums = new MeterHourSums()) {
       return new ImportPass(
               files, reader, naming, account, poll, startedAt, events, listener, hourSums)
-          .toEnd(skipped);
+          .toEnd(manifests, skipped);
     } catch (SQLException e) {
       throw new UserError(
           "Cannot keep the meter's rows in a temporary file; make room for one, or set TMPDIR: "

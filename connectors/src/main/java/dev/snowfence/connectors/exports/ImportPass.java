@@ -2,6 +2,7 @@ package dev.snowfence.connectors.exports;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.snowfence.connectors.dbt.DbtManifest;
 import dev.snowfence.connectors.exports.csv.CsvLayout;
 import dev.snowfence.connectors.exports.csv.CsvLine;
 import dev.snowfence.connectors.exports.csv.RejectedRow;
@@ -100,7 +101,7 @@ final class ImportPass {
         files.stream().filter(file -> views.test(file.first().view())).toList(), startedAt, this);
   }
 
-  ImportSummary toEnd(List<String> skipped) throws SQLException {
+  ImportSummary toEnd(List<DbtManifest> manifests, List<String> skipped) throws SQLException {
     try (history;
         others) {
       UsageEvent other = next(others);
@@ -116,9 +117,22 @@ final class ImportPass {
     }
     hourSums.forEachSum((sum, provisional) -> publishSum(sum, origin(0, provisional)));
     partSums.forEachSum(this::publishSum);
+    // With no commit between them and the import's end, a manifest replaces the last one whole.
+    for (DbtManifest manifest : manifests) {
+      manifest
+          .nodes()
+          .forEach(node -> events.accept(new UsageEvent(account, "", origin(0, false), node)));
+    }
     rejections.sort(Comparator.comparing(RejectedRow::file));
     return new ImportSummary(
-        account, origin(0, false), accepted, rejected, rejections, skipped, coverage.reads());
+        account,
+        origin(0, false),
+        accepted,
+        manifests,
+        rejected,
+        rejections,
+        skipped,
+        coverage.reads());
   }
 
   private void publishSum(UsageFact sum, Origin origin) {

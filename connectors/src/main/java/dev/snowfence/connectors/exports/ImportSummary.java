@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.exports;
 
+import dev.snowfence.connectors.dbt.DbtManifest;
 import dev.snowfence.connectors.exports.csv.RejectedRow;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.Origin;
@@ -31,6 +32,7 @@ public record ImportSummary(
     String account,
     Origin origin,
     Map<UsageView, Long> rows,
+    List<DbtManifest> manifests,
     long rejectedRows,
     List<RejectedRow> rejections,
     List<String> skipped,

@@ -4,10 +4,10 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.snowfence.connectors.labels.DbtEnvironments.Environment;
 import dev.snowfence.connectors.labels.ParsedLabels.Hint;
+import dev.snowfence.core.dbt.DbtNodeId;
 import dev.snowfence.core.rows.QueryMetadata;
 import dev.snowfence.topics.NodeTypes;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +26,6 @@ record DbtLabels(
 
   private static final DbtLabels NONE = new DbtLabels(null, null, null, null, null, null);
 
-  /** A type, a package and a name, with dots between. The name may have more. */
-  private static final Pattern NODE_ID = Pattern.compile("(?s)([a-z_]++)\\.([^.]++)\\.([^.].*+)");
-
-  private static final Pattern VERSION = Pattern.compile("\\.v\\d[\\w.]*$");
   private static final Pattern TABLE_VERSION = Pattern.compile("_v\\d+");
 
   /** A node, whatever the environment that builds it. */
@@ -70,21 +66,21 @@ record DbtLabels(
   }
 
   private static @Nullable Node node(ParsedLabels parsed) {
-    Matcher id = NODE_ID.matcher(Strings.nullToEmpty(parsed.get(LabelKey.NODE_ID)));
+    String written = Strings.nullToEmpty(parsed.get(LabelKey.NODE_ID));
+    DbtNodeId id = DbtNodeId.parse(written).orElse(null);
     String model = parsed.get(LabelKey.MODEL);
     String project = parsed.get(LabelKey.PROJECT);
     // Other tools have a node_id too, such as a host's address.
-    if (!id.matches()) {
+    if (id == null) {
       return model == null ? null : new Node(within(project, model), model, "model", project);
     }
-    String type = id.group(1);
-    String ofPackage = id.group(2);
+    String ofPackage = id.packageName();
     // Two projects that install one package share its nodes' ids.
     String installer = ofPackage.equals(project) ? null : project;
     return new Node(
-        within(installer, id.group()),
-        name(type, id.group(3)),
-        type,
+        within(installer, written),
+        id.name(),
+        id.type(),
         installer == null ? ofPackage : installer);
   }
 
@@ -137,15 +133,6 @@ record DbtLabels(
 
   private static String within(@Nullable String project, String id) {
     return project == null ? id : project + '/' + id;
-  }
-
-  /** After the name comes a hash for a test, and any version for a model. */
-  private static String name(String type, String rest) {
-    int dot = rest.indexOf('.');
-    if (dot < 0) {
-      return rest;
-    }
-    return type.equals("test") ? rest.substring(0, dot) : VERSION.matcher(rest).replaceFirst("");
   }
 
   private static @Nullable Boolean flag(@Nullable String value) {

@@ -3,11 +3,13 @@ package dev.snowfence.connectors.notifier;
 import com.google.common.io.Closer;
 import dev.snowfence.connectors.receivers.SendResult;
 import dev.snowfence.connectors.silence.Silences;
+import dev.snowfence.core.dbt.DbtProjects;
 import dev.snowfence.core.owners.ObjectTags;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
+import dev.snowfence.events.DbtNodeRow;
 import dev.snowfence.events.Delivery;
 import dev.snowfence.events.DeliveryOutcome;
 import dev.snowfence.events.Incident;
@@ -45,7 +47,8 @@ final class NotifierSession {
   private final Silences silences;
   private final Owners owners;
   private final ObjectTags tags = new ObjectTags();
-  private final Optional<TopicReader<MetadataRow>> metadata;
+  private final DbtProjects dbt = new DbtProjects();
+  private final TopicReader<MetadataRow> metadata;
   private final List<RoutedReceiver> destinations;
   private final Map<String, String> unrouted = new HashMap<>();
   private final Map<String, AlertSubject> subjects = new LinkedHashMap<>();
@@ -60,11 +63,8 @@ final class NotifierSession {
       UsageWriter writer,
       Closer closer) {
     this.fence = fence;
-    owners = settings.owners().with(tags);
-    metadata =
-        owners.tagsUsed().isEmpty()
-            ? Optional.empty()
-            : Optional.of(closer.register(log.reader(Topics.METADATA)));
+    owners = settings.owners().with(tags).with(dbt);
+    metadata = closer.register(log.reader(Topics.METADATA));
     destinations = settings.destinations();
     this.writer = writer;
     alerts = closer.register(log.reader(Topics.ALERTS));
@@ -118,8 +118,8 @@ final class NotifierSession {
 
   void readToEnd() {
     alerts.readToEnd(TopicReader.values(unread::add));
-    // The tags that were committed before an alert decide its owner, as they do in reports.
-    metadata.ifPresent(reader -> reader.readToEnd(TopicReader.values(this::learnTag)));
+    // Tags and manifests that were committed before an alert decide its owner, as in reports.
+    metadata.readToEnd(TopicReader.values(this::learnOwners));
     unread.forEach(this::learn);
     unread.clear();
     silences.catchUp();
@@ -140,9 +140,11 @@ final class NotifierSession {
         alert.getSubjectId(), (id, before) -> AlertSubject.after(before, owned(alert, before)));
   }
 
-  private void learnTag(MetadataRow row) {
+  private void learnOwners(MetadataRow row) {
     if (row.getRow() instanceof ObjectTagRow tag) {
       tags.add(row.getAccount(), row.getOrigin().getObservedAt(), tag);
+    } else if (row.getRow() instanceof DbtNodeRow node) {
+      dbt.add(row.getAccount(), row.getOrigin().getObservedAt(), node);
     }
   }
 
@@ -150,7 +152,7 @@ final class NotifierSession {
   private Alert owned(Alert alert, @Nullable AlertSubject before) {
     Incident incident = alert.getIncident();
     Alert.Builder owned = Alert.newBuilder(alert);
-    if (incident != null && !owners.rules().isEmpty()) {
+    if (incident != null && !owners.isEmpty()) {
       owned.setOwner(
           owners.of(incident.getAccount(), SpendScope.of(incident), incident.getLabels()));
     } else if (incident == null && before != null && alert.getEvent() == AlertEvent.RESOLVED) {

@@ -13,6 +13,7 @@ import dev.snowfence.core.owners.Owners;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Alert;
 import dev.snowfence.events.AlertEvent;
+import dev.snowfence.events.DbtNodeRow;
 import dev.snowfence.events.Finding;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.MetadataRow;
@@ -135,6 +136,19 @@ class NotificationRulesTest extends NotifierFixture {
 
     assertThat(webhook.taken("/data/labels/owner"))
         .containsExactly("platform", "analysts", "unowned");
+  }
+
+  @Test
+  void aManifestNamesTheOwnerWithNoRule() {
+    start(toWebhook());
+    Origin origin = new Origin(Writer.IMPORT, "i", 0, Instant.EPOCH, false, false);
+    DbtNodeRow node =
+        new DbtNodeRow("shop", "model.shop.orders", null, "sales", null, List.of(), List.of());
+    log.add(Topics.METADATA, new MetadataRow(incident("a").getAccount(), origin, node));
+
+    alert(OPENED, incident("a"));
+
+    assertThat(webhook.taken("/data/labels/owner")).containsExactly("sales");
   }
 
   private void tag(int reading, String warehouse, String team) {

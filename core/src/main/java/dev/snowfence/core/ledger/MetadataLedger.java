@@ -6,13 +6,14 @@ import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.events.BalanceRow;
 import dev.snowfence.events.ContractItemRow;
+import dev.snowfence.events.DbtNodeRow;
 import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.ObjectTagRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
 
-/** Passes on the winning version of each row about the contract or an object's tag. */
+/** Passes on the winning version of each row about the contract, an object's tag or a dbt node. */
 public final class MetadataLedger {
   private final StateTable<MetadataRow> winners;
   private final Publisher publisher;
@@ -25,12 +26,20 @@ public final class MetadataLedger {
   public static boolean takes(Object fact) {
     return fact instanceof BalanceRow
         || fact instanceof ContractItemRow
+        || fact instanceof DbtNodeRow
         || fact instanceof ObjectTagRow;
   }
 
-  public void add(String account, Origin origin, Object row) {
+  private static String key(String account, Object row) {
+    if (row instanceof DbtNodeRow node) {
+      return RecordKeys.of(account, "DBT_MANIFEST", node.getProject(), node.getId());
+    }
     UsageView view = UsageView.ofFact(row).orElseThrow();
-    String key = RecordKeys.of(account, view) + "/" + view.definition().keyOf(row);
+    return RecordKeys.of(account, view) + "/" + view.definition().keyOf(row);
+  }
+
+  public void add(String account, Origin origin, Object row) {
+    String key = key(account, row);
     MetadataRow known = winners.get(key);
     if (known == null || RowVersions.beats(origin, row, known.getOrigin(), known.getRow())) {
       MetadataRow version = new MetadataRow(account, origin, row);

@@ -2,9 +2,11 @@ package dev.snowfence.core.owners;
 
 import static com.google.common.base.Strings.isNullOrEmpty;
 import static com.google.common.base.Strings.nullToEmpty;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import dev.snowfence.core.dbt.DbtProjects;
 import dev.snowfence.events.Labels;
 import dev.snowfence.topics.NamePatterns;
 import java.util.Collection;
@@ -16,12 +18,21 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Who answers for some spend. The first rule that applies decides. */
-public record Owners(List<Rule> rules, ObjectTags tags) {
+/** Who answers for some spend. The first rule that applies decides, or else dbt's manifest. */
+public record Owners(List<Rule> rules, ObjectTags tags, DbtProjects dbt) {
   public static final Owners NONE = new Owners(List.of());
   public static final String UNOWNED = "unowned";
 
   private static final String WORKLOAD = "workload";
+  private static final String DBT_OWNER = "dbt.owner";
+  private static final String DBT_GROUP = "dbt.group";
+
+  /** A node may have many, so a rule can match it but take no owner from it. */
+  public static final String DBT_TAG = "dbt.tag";
+
+  /** The labels that come from a manifest. */
+  public static final ImmutableSet<String> DBT_LABELS =
+      ImmutableSet.of(DBT_OWNER, DBT_GROUP, DBT_TAG);
 
   /** A pattern for the workload matches this, its readable name, too. */
   public static final String WORKLOAD_NAME = "workload_name";
@@ -72,6 +83,11 @@ public record Owners(List<Rule> rules, ObjectTags tags) {
   /** Gives a label's value by its name. */
   public interface Lookup {
     @Nullable String get(String label);
+
+    /** For a label that may have several values. A missing one has one empty value. */
+    default List<String> all(String label) {
+      return List.of(nullToEmpty(get(label)));
+    }
   }
 
   /**
@@ -95,7 +111,7 @@ public record Owners(List<Rule> rules, ObjectTags tags) {
   public static boolean match(Map<String, ? extends Collection<String>> where, Lookup labels) {
     for (var condition : where.entrySet()) {
       String label = condition.getKey();
-      if (!matches(condition.getValue(), labels.get(label))
+      if (labels.all(label).stream().noneMatch(value -> matches(condition.getValue(), value))
           && !(label.equals(WORKLOAD)
               && matches(condition.getValue(), labels.get(WORKLOAD_NAME)))) {
         return false;
@@ -111,11 +127,20 @@ public record Owners(List<Rule> rules, ObjectTags tags) {
   }
 
   public Owners(List<Rule> rules) {
-    this(rules, new ObjectTags());
+    this(rules, new ObjectTags(), new DbtProjects());
   }
 
   public Owners with(ObjectTags known) {
-    return new Owners(rules, known);
+    return new Owners(rules, known, dbt);
+  }
+
+  public Owners with(DbtProjects known) {
+    return new Owners(rules, tags, known);
+  }
+
+  /** Whether nothing says who owns what. */
+  public boolean isEmpty() {
+    return rules.isEmpty() && dbt.isEmpty();
   }
 
   public String of(String account, String warehouse, Labels labels) {
@@ -135,20 +160,48 @@ public record Owners(List<Rule> rules, ObjectTags tags) {
   }
 
   public String of(Lookup labels) {
-    Lookup withTags =
-        label ->
-            TagLabel.parse(label)
-                .map(
-                    tag ->
-                        nullToEmpty(tags.value(labels.get("account"), tag, labels.get(tag.on()))))
-                .orElseGet(() -> nullToEmpty(labels.get(label)));
+    DbtProjects.Match node =
+        dbt.isEmpty()
+            ? new DbtProjects.Match(List.of())
+            : dbt.find(
+                labels.get("account"),
+                labels.get("project"),
+                labels.get("model"),
+                labels.get(WORKLOAD));
+    Lookup withMetadata = new WithMetadata(labels, tags, node);
     for (Rule rule : rules) {
-      String owner = rule.ownerOf(withTags);
+      String owner = rule.ownerOf(withMetadata);
       if (!isNullOrEmpty(owner)) {
         return owner;
       }
     }
-    return UNOWNED;
+    return requireNonNullElse(node.owner(), UNOWNED);
+  }
+
+  /** Adds the labels that come from Snowflake's tags and dbt's manifest. */
+  private record WithMetadata(Lookup labels, ObjectTags tags, DbtProjects.Match node)
+      implements Lookup {
+    @Override
+    public @Nullable String get(String label) {
+      return switch (label) {
+        case DBT_OWNER -> node.owner();
+        case DBT_GROUP -> node.group();
+        case DBT_TAG -> null;
+        default -> {
+          TagLabel tag = TagLabel.parse(label).orElse(null);
+          yield tag == null
+              ? labels.get(label)
+              : tags.value(labels.get("account"), tag, labels.get(tag.on()));
+        }
+      };
+    }
+
+    @Override
+    public List<String> all(String label) {
+      return label.equals(DBT_TAG) && !node.tags().isEmpty()
+          ? node.tags()
+          : Lookup.super.all(label);
+    }
   }
 
   /** All that {@link #of} can ask for. */
@@ -157,6 +210,10 @@ public record Owners(List<Rule> rules, ObjectTags tags) {
     for (String label : labelsNamed()) {
       used.addAll(
           TagLabel.parse(label).map(tag -> List.of("account", tag.on())).orElse(List.of(label)));
+    }
+    used.removeAll(DBT_LABELS);
+    if (!dbt.isEmpty()) {
+      used.addAll(List.of("account", "project", "model", WORKLOAD));
     }
     if (used.contains(WORKLOAD)) {
       used.add(WORKLOAD_NAME);

@@ -22,16 +22,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Some runs of a model, beside its runs of the 30 days before. */
-public final class Comparison {
+public final class Comparison implements CostGate {
   static final int BASELINE_DAYS = 30;
   private static final long YEAR_MS = 365 * UtcDays.DAY_MS;
-
-  /** What a gate on credits per run makes of it. */
-  public enum Verdict {
-    PASSED,
-    EXCEEDED,
-    UNDECIDED
-  }
 
   final String name;
   final ComparisonSide before;
@@ -50,7 +43,7 @@ public final class Comparison {
   /** How much of the 30 days the model was known for. */
   private final long baselineMs;
 
-  private Comparison(
+  Comparison(
       DatabaseSession session,
       ComparisonRequest request,
       PriceList prices,
@@ -99,7 +92,9 @@ public final class Comparison {
     ModelBuildReader builds = new ModelBuildReader(session, request.model());
     PriceList prices = pricesAndOwners.priceList(session);
     List<ModelBuild> history =
-        builds.matching(request.filter().under(new Ownership(session, pricesAndOwners.owners())));
+        builds.matching(
+            ComparisonRequest.filter(request.where())
+                .under(new Ownership(session, pricesAndOwners.owners())));
     if (history.isEmpty()) {
       throw new BadRequestException(
           "No build of %s is in the database%s. `snowfence report models` lists the models, spelled as they must be here."
@@ -159,6 +154,7 @@ public final class Comparison {
     return was == null || is == null || runs == null ? null : Math.multiplyExact(was - is, runs);
   }
 
+  @Override
   public Verdict judge(BigDecimal mostPercent) {
     BigDecimal change = changePercent();
     if (change != null && change.compareTo(mostPercent) > 0) {
@@ -167,7 +163,7 @@ public final class Comparison {
     return doubt().isPresent() ? Verdict.UNDECIDED : Verdict.PASSED;
   }
 
-  /** Why no gate can pass, whatever its limit. */
+  @Override
   public Optional<String> doubt() {
     if (!namesRuns) {
       return Optional.of(
@@ -185,6 +181,7 @@ public final class Comparison {
         : Optional.empty();
   }
 
+  @Override
   public Report report() {
     return new ComparisonReport(this).report();
   }

@@ -21,7 +21,7 @@ public record ComparisonRequest(
     }
   }
 
-  SpendFilter filter() {
+  static SpendFilter filter(List<String> where) {
     SpendFilter filter = SpendFilter.of(null, null, where);
     if (!Dimension.LABELS.containsAll(filter.dimensions())) {
       throw new BadRequestException(

@@ -16,12 +16,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** Reads the runs of the models that have one name. Each list is in order of start. */
 final class ModelBuildReader {
+  private static final String IS_BUILT =
+      "COALESCE(node_type, 'model') IN ('model', 'snapshot', 'seed')";
+
   private final DatabaseSession session;
   private final String name;
 
@@ -31,8 +36,7 @@ final class ModelBuildReader {
   ModelBuildReader(DatabaseSession session, String name) {
     this.session = session;
     this.name = name;
-    ownLabels =
-        Sql.of("model = ? AND COALESCE(node_type, 'model') IN ('model', 'snapshot', 'seed')", name);
+    ownLabels = Sql.of("model = ? AND " + IS_BUILT, name);
   }
 
   List<ModelBuild> matching(SpendFilter filter) {
@@ -63,16 +67,38 @@ final class ModelBuildReader {
     return builds;
   }
 
+  /** The runs of many models by name, in one pass over the queries. */
+  static ListMultimap<String, ModelBuild> ofModels(
+      DatabaseSession session, Set<String> names, Sql condition) {
+    Map<String, ListMultimap<ModelKey, Statement>> statements = new HashMap<>();
+    session.forEach(
+        select(
+            withLabels(Sql.in("model", names).then("AND " + IS_BUILT)).then("AND").then(condition)),
+        row ->
+            statements
+                .computeIfAbsent(row.getString("model"), unused -> ArrayListMultimap.create())
+                .put(ModelKey.of(row), statement(row)));
+    ListMultimap<String, ModelBuild> builds = ArrayListMultimap.create();
+    statements.forEach((name, its) -> builds.putAll(name, runs(its)));
+    return builds;
+  }
+
+  private static Sql select(Sql condition) {
+    return Sql.of("SELECT * FROM queries CROSS JOIN label_sets WHERE id = label_set AND")
+        .then(condition);
+  }
+
   private static Sql withLabels(Sql condition) {
     return Sql.of("label_set IN (SELECT id FROM label_sets WHERE").then(condition).then(")");
   }
 
   private List<ModelBuild> read(Sql condition) {
     ListMultimap<ModelKey, Statement> statements = ArrayListMultimap.create();
-    session.forEach(
-        Sql.of("SELECT * FROM queries CROSS JOIN label_sets WHERE id = label_set AND")
-            .then(condition),
-        row -> statements.put(ModelKey.of(row), statement(row)));
+    session.forEach(select(condition), row -> statements.put(ModelKey.of(row), statement(row)));
+    return runs(statements);
+  }
+
+  private static List<ModelBuild> runs(ListMultimap<ModelKey, Statement> statements) {
     List<ModelBuild> builds = new ArrayList<>();
     for (ModelKey model : statements.keySet()) {
       Runs.group(

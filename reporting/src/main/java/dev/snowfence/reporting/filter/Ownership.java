@@ -40,9 +40,13 @@ public final class Ownership {
   /** Label sets are many, but differ in few of the labels that the rules look at. */
   private final Map<List<?>, String> known = new HashMap<>();
 
-  public Ownership(DatabaseSession session, Owners owners) {
+  public Ownership(DatabaseSession session, Owners configured) {
     this.session = session;
-    this.owners = owners.tagsUsed().isEmpty() ? owners : owners.with(MetadataTables.tags(session));
+    owners =
+        (configured.tagsUsed().isEmpty()
+                ? configured
+                : configured.with(MetadataTables.tags(session)))
+            .with(MetadataTables.dbtProjects(session));
     looksAtDagRun = owners.labelsUsed().contains(DAG_RUN);
     columns =
         owners.labelsUsed().stream()
@@ -63,6 +67,11 @@ public final class Ownership {
   /** The columns of label_sets that decide the owner. */
   public List<String> columns() {
     return columns;
+  }
+
+  /** With the stored tags and manifests. */
+  public Owners owners() {
+    return owners;
   }
 
   public boolean looksAtDagRun() {

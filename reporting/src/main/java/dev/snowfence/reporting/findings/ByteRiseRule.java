@@ -81,10 +81,11 @@ final class ByteRiseRule {
         (of, bytes) -> {
           for (List<LocalDate> rise : rule.rises(of, bytes)) {
             FindingDetails details = rule.details(of, bytes, rise);
+            Ownership ownership = new Ownership(session, owners);
             findings.add(
-                owners.rules().isEmpty()
+                ownership.owners().isEmpty()
                     ? details
-                    : details.ownedBy(new Ownership(session, owners).of(of.account, of.scope)));
+                    : details.ownedBy(ownership.of(of.account, of.scope)));
           }
         });
     return findings;

@@ -23,7 +23,7 @@ final class FindingOwners {
       List<FindingDetails> findings,
       Owners owners,
       Function<Set<Dimension>, List<SpendShare>> spend) {
-    if (owners.rules().isEmpty() || findings.stream().noneMatch(FindingOwners::needsOwner)) {
+    if (owners.isEmpty() || findings.stream().noneMatch(FindingOwners::needsOwner)) {
       return findings;
     }
     Set<Dimension> wanted = EnumSet.of(Dimension.OWNER);

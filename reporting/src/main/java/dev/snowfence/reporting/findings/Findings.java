@@ -84,7 +84,9 @@ public final class Findings {
                   .filter(FindingDetails::current)
                   .toList();
           return FindingOwners.withOwners(
-                  findings, pricesAndOwners.owners(), wanted -> spend(session, wanted, recent))
+                  findings,
+                  new Ownership(session, pricesAndOwners.owners()).owners(),
+                  wanted -> spend(session, wanted, recent))
               .stream()
               .map(details -> alert(details, now))
               .toList();

@@ -8,12 +8,13 @@ import java.io.UncheckedIOException;
 public enum OutputFormat {
   TABLE,
   CSV,
-  JSON;
+  JSON,
+  MARKDOWN;
 
   private static final int NARROWEST = 20;
 
   /**
-   * Only a table heeds the width. The others keep {@code out} for data and put notes on {@code
+   * Only a table heeds the width. CSV and JSON keep {@code out} for data and put notes on {@code
    * err}.
    */
   public void print(Report report, PrintWriter out, PrintWriter err, int width) {
@@ -23,11 +24,15 @@ public enum OutputFormat {
         case TABLE -> TablePrinter.print(report, out, room);
         case CSV -> DataPrinter.csv(report, out);
         case JSON -> DataPrinter.json(report, out);
+        case MARKDOWN -> MarkdownPrinter.print(report, out);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     out.flush();
+    if (this == MARKDOWN) {
+      return; // It has printed its notes.
+    }
     PrintWriter reader = this == TABLE ? out : err;
     if (this == TABLE && !report.rows().isEmpty() && !report.notes().isEmpty()) {
       reader.println();

@@ -1,8 +1,11 @@
 package dev.snowfence.reporting.tables;
 
+import com.google.common.base.Splitter;
+import dev.snowfence.core.dbt.DbtProjects;
 import dev.snowfence.core.owners.ObjectTags;
 import dev.snowfence.events.BalanceRow;
 import dev.snowfence.events.ContractItemRow;
+import dev.snowfence.events.DbtNodeRow;
 import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.ObjectTagRow;
 import dev.snowfence.reporting.database.DatabaseSession;
@@ -13,7 +16,7 @@ import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 
-/** Writes the rows about the contract and object tags, each kind to its own table. */
+/** Writes the rows about the contract, object tags and dbt nodes, each kind to its own table. */
 public final class MetadataTables {
   private static final TableMapping<Map.Entry<String, MetadataRow>> BALANCES =
       table(
@@ -33,6 +36,17 @@ public final class MetadataTables {
           ObjectTagRow.getClassSchema(),
           "domain, object, tag, value, dropped_at_ms");
 
+  private static final TableMapping<Map.Entry<String, MetadataRow>> DBT_NODES =
+      table(
+              "dbt_nodes",
+              DbtNodeRow.getClassSchema(),
+              "project, id AS node_id, alias, owner, group AS group_name")
+          .with("tags", row -> String.join("\n", ((DbtNodeRow) row.getValue().getRow()).getTags()))
+          .with(
+              "parents",
+              row -> String.join("\n", ((DbtNodeRow) row.getValue().getRow()).getParents()));
+  private static final Splitter LINES = Splitter.on('\n').omitEmptyStrings();
+
   private MetadataTables() {}
 
   static void apply(DatabaseSession session, List<TopicChange<MetadataRow>> changes) {
@@ -40,6 +54,7 @@ public final class MetadataTables {
     latest.writeTo(session, BALANCES, ofKind(BalanceRow.class));
     latest.writeTo(session, ITEMS, ofKind(ContractItemRow.class));
     latest.writeTo(session, TAGS, ofKind(ObjectTagRow.class));
+    latest.writeTo(session, DBT_NODES, ofKind(DbtNodeRow.class));
   }
 
   public static ObjectTags tags(DatabaseSession session) {
@@ -57,6 +72,25 @@ public final class MetadataTables {
                     row.getString("value"),
                     DatabaseSession.nullableTime(row, "dropped_at_ms"))));
     return tags;
+  }
+
+  public static DbtProjects dbtProjects(DatabaseSession session) {
+    DbtProjects projects = new DbtProjects();
+    session.forEach(
+        Sql.of("SELECT * FROM dbt_nodes"),
+        row ->
+            projects.add(
+                row.getString("account"),
+                DatabaseSession.time(row, "observed_at_ms"),
+                new DbtNodeRow(
+                    row.getString("project"),
+                    row.getString("node_id"),
+                    row.getString("alias"),
+                    row.getString("owner"),
+                    row.getString("group_name"),
+                    LINES.splitToList(row.getString("tags")),
+                    LINES.splitToList(row.getString("parents")))));
+    return projects;
   }
 
   private static Function<MetadataRow, List<MetadataRow>> ofKind(Class<?> kind) {

@@ -34,7 +34,8 @@ public final class TopicMirror<V extends SpecificRecord> {
               MetadataTables::apply,
               "contract_balances",
               "contract_items",
-              "object_tags"),
+              "object_tags",
+              "dbt_nodes"),
           new TopicMirror<>(Topics.ALERTS, IncidentTables::applyAlerts, "alerts"),
           new TopicMirror<>(
               Topics.WAREHOUSES,

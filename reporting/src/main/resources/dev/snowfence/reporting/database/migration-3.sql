@@ -141,6 +141,20 @@ CREATE TABLE object_tags (
   dropped_at_ms INT64
 );
 
+-- Tags and parents have one on each line.
+CREATE TABLE dbt_nodes (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
+  project TEXT NOT NULL,
+  node_id TEXT NOT NULL,
+  alias TEXT,
+  owner TEXT,
+  group_name TEXT,
+  tags TEXT NOT NULL,
+  parents TEXT NOT NULL
+);
+
 -- Those of top_query_ids that were last seen running, separated by spaces.
 ALTER TABLE incidents ADD COLUMN running_query_ids TEXT;
 

@@ -5,9 +5,9 @@ import static dev.snowfence.reporting.DatabaseFixture.at;
 import static dev.snowfence.reporting.DatabaseFixture.lines;
 import static dev.snowfence.reporting.DatabaseFixture.model;
 import static dev.snowfence.reporting.DatabaseFixture.nano;
-import static dev.snowfence.reporting.compare.Comparison.Verdict.EXCEEDED;
-import static dev.snowfence.reporting.compare.Comparison.Verdict.PASSED;
-import static dev.snowfence.reporting.compare.Comparison.Verdict.UNDECIDED;
+import static dev.snowfence.reporting.compare.CostGate.Verdict.EXCEEDED;
+import static dev.snowfence.reporting.compare.CostGate.Verdict.PASSED;
+import static dev.snowfence.reporting.compare.CostGate.Verdict.UNDECIDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,6 +1,7 @@
 package dev.snowfence.service.config;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.core.owners.Owners;
@@ -21,7 +22,8 @@ final class OwnersSection {
   private OwnersSection() {}
 
   static Owners read(YamlSetting owners, LabelKeys keys) {
-    Set<String> labels = Sets.union(Owners.LABELS, ImmutableSet.copyOf(keys.extra()));
+    Set<String> labels =
+        ImmutableSet.copyOf(Iterables.concat(Owners.LABELS, Owners.DBT_LABELS, keys.extra()));
     return new Owners(
         owners.each(rule -> rule(rule, labels).map(read -> preferring(keys.extra(), read))));
   }
@@ -49,13 +51,14 @@ final class OwnersSection {
     if (owner.isPresent() == label.isPresent()) {
       rule.reject("needs one owner. Set either owner or from_label.");
     }
+    Set<String> single = Sets.difference(labels, Set.of(Owners.DBT_TAG));
     Optional<String> named =
         label.isPresent()
             ? label.as(
                 ValueType.TEXT.where(
                     "warehouse_tag.NAME, user_tag.NAME, database_tag.NAME or one of "
-                        + String.join(", ", labels),
-                    name -> labels.contains(name) || isTag(name)))
+                        + String.join(", ", single),
+                    name -> single.contains(name) || isTag(name)))
             : owner.as(ValueType.TEXT);
     return named.map(given -> new Owners.Rule(where, given, label.isPresent()));
   }

@@ -1,6 +1,8 @@
 package dev.snowfence.service.imports;
 
+import dev.snowfence.connectors.dbt.DbtManifest;
 import dev.snowfence.connectors.exports.ImportSummary;
+import dev.snowfence.events.DbtNodeRow;
 import dev.snowfence.reporting.database.Database;
 import dev.snowfence.reporting.findings.ShortHistoryNotes;
 import dev.snowfence.reporting.reports.Reports;
@@ -10,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.NavigableSet;
 
 /** What an import did, for the person who ran it. */
@@ -28,6 +31,7 @@ public record ImportReport(ImportSummary summary, Database database) {
   public void print(PrintWriter out) {
     out.printf("Imported into account %s:%n", summary.account());
     summary.rows().forEach((view, rows) -> out.printf(LINE, view, Text.count(rows, "row")));
+    summary.manifests().forEach(manifest -> print(manifest, out));
     if (summary.rejectedRows() > 0) {
       out.printf(
           LINE,
@@ -44,6 +48,24 @@ public record ImportReport(ImportSummary summary, Database database) {
           .ifPresent(share -> out.printf(LINE, "Labelled", labelled(share)));
     }
     database.read(ShortHistoryNotes::notes).forEach(note -> out.println(Text.printable(note)));
+  }
+
+  private static void print(DbtManifest manifest, PrintWriter out) {
+    List<DbtNodeRow> models = manifest.models();
+    out.printf(
+        LINE,
+        "dbt project " + manifest.project(),
+        "%s, %,d with an owner"
+            .formatted(
+                Text.count(models.size(), "model"),
+                models.stream().filter(model -> model.getOwner() != null).count()));
+    if (manifest.ownedByAddress() > 0) {
+      out.printf(
+          LINE,
+          "Owned by an e-mail address",
+          Text.count(manifest.ownedByAddress(), "model")
+              + "; addresses are not stored, so give a name or a group");
+    }
   }
 
   private static String partial(Instant start) {

@@ -11,7 +11,7 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file's bytes, unpacked if it is gzip, whatever its name. */
-final class FileBytes extends FilterInputStream {
+public final class FileBytes extends FilterInputStream {
   static final int BUFFER = 64 * 1024;
   private static final int MOST_EXPANSION = 500;
   private static final long FREE_EXPANSION = 16L << 20;
@@ -23,7 +23,7 @@ final class FileBytes extends FilterInputStream {
   private @Nullable IOException damage;
   private int emptyMembers;
 
-  FileBytes(Path file) throws IOException {
+  public FileBytes(Path file) throws IOException {
     super(null);
     stored = new CountingInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER));
     try {

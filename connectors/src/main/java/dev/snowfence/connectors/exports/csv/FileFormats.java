@@ -23,6 +23,8 @@ public final class FileFormats {
   private static final String TEXT =
       "(\\xef\\xbb\\xbf|\\xff\\xfe|\\xfe\\xff)?(\\* SnowSQL .*?!help)?[\\s\\x00]*+";
 
+  private static final Pattern JSON_OBJECT = Pattern.compile(TEXT + "\\{");
+
   private record Format(Pattern start, String name, String remedy) {
     Format(String start, String name, String remedy) {
       this(Pattern.compile(start, Pattern.DOTALL), name, remedy);
@@ -45,7 +47,10 @@ public final class FileFormats {
           new Format("\\x1f\\x8b", "compressed twice", UNPACK),
           new Format("PAR1", "a Parquet file", UNLOAD),
           new Format("%PDF-", "a PDF file", PRINT),
-          new Format(TEXT + "(\\{[\\s\\x00]*\"|\\[[\\s\\x00]*[\\[{\"\\]])", "a JSON file", PRINT),
+          new Format(
+              TEXT + "(\\{[\\s\\x00]*\"|\\[[\\s\\x00]*[\\[{\"\\]])",
+              "a JSON file but no dbt manifest",
+              PRINT),
           new Format(TEXT + "(?i)<(\\?xml|!doctype|html|table)", "an HTML or XML file", PRINT));
 
   private FileFormats() {}
@@ -60,6 +65,10 @@ public final class FileFormats {
             format ->
                 "is %s, and only CSV or TSV is read, plain or gzip; %s"
                     .formatted(format.name, format.remedy));
+  }
+
+  public static boolean isJsonObject(Path file) {
+    return JSON_OBJECT.matcher(start(file)).lookingAt();
   }
 
   private static String start(Path file) {

@@ -1,5 +1,7 @@
 package dev.snowfence.reporting.reports.costs;
 
+import static com.google.common.base.Strings.emptyToNull;
+import static com.google.common.base.Strings.nullToEmpty;
 import static dev.snowfence.core.windows.RollingCredits.FOUR_WEEKS;
 import static dev.snowfence.core.windows.RollingCredits.WEEK;
 import static java.util.Objects.requireNonNull;
@@ -12,6 +14,9 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import dev.snowfence.core.dbt.DbtLineage;
+import dev.snowfence.core.dbt.DbtNodeId;
+import dev.snowfence.core.dbt.DbtProjects;
 import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.core.runs.RunId;
 import dev.snowfence.core.runs.Runs;
@@ -57,6 +62,10 @@ public final class ModelsReport {
   /** The schema is null for statements that do not show it, such as hooks. */
   private record Key(List<@Nullable String> model, @Nullable String schema) {}
 
+  /** A node in one environment. */
+  private record Build(
+      String account, @Nullable String target, @Nullable String developerSchema, DbtNodeId node) {}
+
   /** One model's figures. Its labels are those of any of its label sets. */
   private static final class ModelTotals {
     final Key key;
@@ -69,6 +78,26 @@ public final class ModelsReport {
     ModelTotals(Key key, LabelSet labels) {
       this.key = key;
       this.labels = labels;
+    }
+
+    DbtProjects.Match nodeIn(DbtProjects dbt) {
+      return dbt.find(
+          labels.warehouse().account(),
+          labels.get(Dimension.PROJECT),
+          labels.get(Dimension.MODEL),
+          labels.get(Dimension.WORKLOAD));
+    }
+
+    /**
+     * A developer's copy has its schema in its workload's name, and is fed by that schema alone.
+     */
+    Build buildOf(DbtNodeId node) {
+      boolean copy = nullToEmpty(labels.get(Dimension.WORKLOAD)).contains("/" + key.schema);
+      return new Build(
+          labels.warehouse().account(),
+          labels.get(Dimension.TARGET),
+          copy ? key.schema : null,
+          node);
     }
 
     String knownBy() {
@@ -114,7 +143,7 @@ public final class ModelsReport {
     LocalDate windowStart = RollingCredits.firstDay(FOUR_WEEKS, last);
     LocalDate runsStart = requireNonNullElse(input.request().from(), windowStart);
     if (runsStart.isAfter(last)) {
-      return columns(last, input.prices()).report(List.of());
+      return columns(last, input, Map.of()).report(List.of());
     }
     LocalDate first = Comparators.min(windowStart, runsStart);
     SpendFilter filter = input.filter(first, last);
@@ -122,6 +151,16 @@ public final class ModelsReport {
     models.readDays(filter);
     models.placeStatementsWithoutSchema(last);
     models.readRuns(runsStart, last);
+    DbtProjects dbt = input.ownership().owners().dbt();
+    Map<Build, Long> upstream = Map.of();
+    if (!dbt.isEmpty()) {
+      // What feeds a model counts even if the filter hides its row.
+      SpendFilter window = SpendFilter.of(windowStart, last, List.of());
+      ModelsReport all = new ModelsReport(input.session(), window);
+      all.readDays(window);
+      all.placeStatementsWithoutSchema(last);
+      upstream = all.upstreamCredits(dbt, last);
+    }
     Comparator<Row> dearestFirst =
         Comparator.comparingLong((Row row) -> -row.totals.credits.over(FOUR_WEEKS, last))
             .thenComparing(row -> row.totals.key.toString());
@@ -130,7 +169,7 @@ public final class ModelsReport {
       model.forEach(totals -> rows.add(Row.of(totals, model.size() == 1)));
     }
     return input
-        .report(columns(last, input.prices()), rows, dearestFirst, dearestFirst)
+        .report(columns(last, input, upstream), rows, dearestFirst, dearestFirst)
         .withNoteIf(
             !rows.isEmpty(),
             "The windows end on %s. Runs count from %s.".formatted(last, runsStart));
@@ -208,7 +247,35 @@ public final class ModelsReport {
         });
   }
 
-  private static ReportLayout<Row> columns(LocalDate last, PriceList prices) {
+  /** For each model, the four weeks' credits of all that feeds only it. */
+  private Map<Build, Long> upstreamCredits(DbtProjects dbt, LocalDate last) {
+    Map<String, DbtLineage> lineages = new HashMap<>();
+    Map<Build, Long> upstream = new HashMap<>();
+    for (ModelTotals totals : Set.copyOf(byKey.values())) {
+      DbtNodeId node = totals.nodeIn(dbt).id();
+      if (node != null && node.isBuilt()) {
+        long credits = totals.credits.over(FOUR_WEEKS, last);
+        lineages
+            .computeIfAbsent(totals.labels.warehouse().account(), dbt::lineage)
+            .soleConsumersOf(node)
+            .forEach(consumer -> upstream.merge(totals.buildOf(consumer), credits, Long::sum));
+      }
+    }
+    return upstream;
+  }
+
+  private static ReportLayout<Row> columns(
+      LocalDate last, ReportInput input, Map<Build, Long> upstream) {
+    PriceList prices = input.prices();
+    DbtProjects dbt = input.ownership().owners().dbt();
+    ReportLayout.Cell<Row> withUpstream =
+        row -> {
+          DbtNodeId node = row.totals.nodeIn(dbt).id();
+          return node == null
+              ? null
+              : row.totals.credits.over(FOUR_WEEKS, last)
+                  + upstream.getOrDefault(row.totals.buildOf(node), 0L);
+        };
     ReportLayout.Cell<Row> cost =
         row ->
             row.median == null
@@ -227,6 +294,14 @@ public final class ModelsReport {
         .add("cost_per_run", Content.MONEY, Place.IF_ANY, cost)
         .currency(cost)
         .add("runs_known_by", Content.WORD, row -> row.totals.knownBy())
-        .add("schema", Content.LABEL, Place.IF_ANY, Row::schema);
+        .add("schema", Content.LABEL, Place.IF_ANY, Row::schema)
+        .add("credits_with_upstream", Content.CREDITS, Place.IF_ANY, withUpstream)
+        .add("dbt_owner", Content.LABEL, Place.ASIDE, row -> row.totals.nodeIn(dbt).owner())
+        .add("dbt_group", Content.LABEL, Place.NOWHERE, row -> row.totals.nodeIn(dbt).group())
+        .add(
+            "dbt_tags",
+            Content.LABEL,
+            Place.NOWHERE,
+            row -> emptyToNull(String.join(", ", row.totals.nodeIn(dbt).tags())));
   }
 }
