@@ -7,6 +7,7 @@ import dev.snowfence.state.DailySpend;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.WarehouseName;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -38,15 +39,16 @@ public final class AccountHistory {
       return local;
     }
     // Where it ran on two warehouses in one hour, the dearer stands for both.
-    Map<Long, SeriesHour> hours = new TreeMap<>();
+    Map<Long, SeriesHour> earlier = new TreeMap<>();
     elsewhere(series, last).stream()
         .filter(other -> !isCopied(other, arrival))
         .flatMap(other -> other.hours().stream())
         .filter(hour -> hour.getHour() < arrival)
         .sorted(Comparator.comparingLong(SeriesHour::getNanocredits))
-        .forEachOrdered(hour -> hours.put(hour.getHour(), hour));
-    local.hours().forEach(hour -> hours.put(hour.getHour(), hour));
-    return new SeriesTimeline(series, last, List.copyOf(hours.values()));
+        .forEachOrdered(hour -> earlier.put(hour.getHour(), hour));
+    List<SeriesHour> hours = new ArrayList<>(earlier.values());
+    hours.addAll(local.hours());
+    return new SeriesTimeline(series, last, hours);
   }
 
   private boolean ranHereBefore(Series series, long hour) {

@@ -56,13 +56,18 @@ public final class SpendHistoryReader {
     read.headMap(EpochHours.day(first) - 1).clear();
     List<SeriesHour> hours = new ArrayList<>();
     for (long day = EpochHours.day(first); day <= EpochHours.day(last); day++) {
-      for (SeriesHour hour : hoursOn(day, series)) {
-        if (hour.getHour() >= first && hour.getHour() <= last) {
-          hours.add(hour);
-        }
-      }
+      hours.addAll(hoursOn(day, series));
     }
-    return new SeriesTimeline(series, last, hours);
+    // Only the first and last days reach beyond the timeline.
+    int from = 0;
+    int to = hours.size();
+    while (from < to && hours.get(from).getHour() < first) {
+      from++;
+    }
+    while (from < to && hours.get(to - 1).getHour() > last) {
+      to--;
+    }
+    return new SeriesTimeline(series, last, hours.subList(from, to));
   }
 
   public SeriesHour at(Series series, long hour) {
@@ -79,7 +84,7 @@ public final class SpendHistoryReader {
     listed.headMap(EpochHours.day(first) - 1).clear();
     Map<Series, Share> shares = new LinkedHashMap<>();
     for (long day = EpochHours.day(first); day <= EpochHours.day(last); day++) {
-      for (SeriesDay known : listed.computeIfAbsent(day, each -> history.all(warehouse, each))) {
+      for (SeriesDay known : listed.computeIfAbsent(day, this::list)) {
         long credits = 0;
         long queries = 0;
         for (SeriesHour hour : known.getHours()) {
@@ -118,8 +123,18 @@ public final class SpendHistoryReader {
         .sorted(Comparator.comparingLong(Share::credits).reversed());
   }
 
+  private List<SeriesDay> list(long day) {
+    List<SeriesDay> all = history.all(warehouse, day);
+    all.forEach(known -> readOn(day).put(known.getSeries(), Optional.of(known)));
+    return all;
+  }
+
+  private Map<Series, Optional<SeriesDay>> readOn(long day) {
+    return read.computeIfAbsent(day, unused -> new HashMap<>());
+  }
+
   private List<SeriesHour> hoursOn(long day, Series series) {
-    return read.computeIfAbsent(day, unused -> new HashMap<>())
+    return readOn(day)
         .computeIfAbsent(series, unused -> Optional.ofNullable(history.get(warehouse, day, series)))
         .map(SeriesDay::getHours)
         .orElse(List.of());

@@ -4,8 +4,10 @@ import dev.snowfence.core.runs.Runs;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.state.RunPart;
 import dev.snowfence.state.SeriesHour;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** One run of a workload or a DAG, from its parts in time order. */
 public record WorkloadRun(List<RunPart> parts) {
@@ -19,7 +21,9 @@ public record WorkloadRun(List<RunPart> parts) {
   }
 
   static List<WorkloadRun> in(List<SeriesHour> hours) {
-    return of(hours.stream().flatMap(hour -> hour.getRuns().stream()).toList());
+    List<RunPart> parts = new ArrayList<>();
+    hours.forEach(hour -> parts.addAll(hour.getRuns()));
+    return of(parts);
   }
 
   public long from() {
@@ -27,7 +31,11 @@ public record WorkloadRun(List<RunPart> parts) {
   }
 
   public long to() {
-    return parts.stream().mapToLong(RunPart::getToMs).max().orElseThrow();
+    long to = Long.MIN_VALUE;
+    for (RunPart part : parts) {
+      to = Math.max(to, part.getToMs());
+    }
+    return to;
   }
 
   public long lastHour() {
@@ -35,7 +43,7 @@ public record WorkloadRun(List<RunPart> parts) {
   }
 
   public long credits() {
-    return parts.stream().mapToLong(RunPart::getNanocredits).sum();
+    return sum(RunPart::getNanocredits);
   }
 
   /** As in {@link SeriesTimeline#comparable}. */
@@ -82,6 +90,15 @@ public record WorkloadRun(List<RunPart> parts) {
   }
 
   private long asEstimated() {
-    return parts.stream().mapToLong(RunPart::getAsEstimated).sum();
+    return sum(RunPart::getAsEstimated);
+  }
+
+  /** Most runs have one part, for which a stream would cost far more than the sum. */
+  private long sum(ToLongFunction<RunPart> figure) {
+    long sum = 0;
+    for (RunPart part : parts) {
+      sum += figure.applyAsLong(part);
+    }
+    return sum;
   }
 }

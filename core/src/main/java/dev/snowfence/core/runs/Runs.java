@@ -1,6 +1,8 @@
 package dev.snowfence.core.runs;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,20 +44,22 @@ public final class Runs<T> {
   /** The runs that some queries make up, each with its queries. Both are in order of start. */
   public static <Q> List<List<Q>> group(
       List<Q> queries, Function<Q, String> name, ToLongFunction<Q> fromMs, ToLongFunction<Q> toMs) {
-    Runs<List<Q>> runs =
-        new Runs<>(
-            (earlier, later) -> {
-              earlier.addAll(later);
-              return earlier;
-            });
+    // In order of start, a query can only go on with the latest run of its name.
+    record Latest<E>(List<E> queries, long toMs) {}
+    Map<String, Latest<Q>> latest = Maps.newHashMapWithExpectedSize(queries.size());
+    List<List<Q>> runs = new ArrayList<>();
     for (Q query : ImmutableList.sortedCopyOf(Comparator.comparingLong(fromMs), queries)) {
-      runs.add(
-          name.apply(query),
-          fromMs.applyAsLong(query),
-          toMs.applyAsLong(query),
-          new ArrayList<>(List.of(query)));
+      String id = name.apply(query);
+      long from = fromMs.applyAsLong(query);
+      Latest<Q> run = latest.get(id);
+      if (run == null || from - run.toMs > longestPauseMs(id)) {
+        run = new Latest<>(new ArrayList<>(1), from);
+        runs.add(run.queries);
+      }
+      run.queries.add(query);
+      latest.put(id, new Latest<>(run.queries, Longs.max(run.toMs, from, toMs.applyAsLong(query))));
     }
-    return runs.all();
+    return runs;
   }
 
   /** The longest pause within a run of this name. */

@@ -1,43 +1,52 @@
 package dev.snowfence.core.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** State that lasts as long as this object. */
 public final class InMemoryStateTables implements StateTables {
-  private final Map<String, NavigableMap<String, Object>> tables = new HashMap<>();
+  /** Keys start alike, so a hash finds one several times faster than a tree does. */
+  private record Table(Map<String, Object> rows, NavigableSet<String> keys) {}
+
+  private final Map<String, Table> tables = new HashMap<>();
   private final Map<String, ListMultimap<String, Object>> lists = new HashMap<>();
 
   @Override
   public <V extends SpecificRecord> StateTable<V> open(String name, Class<V> type) {
-    NavigableMap<String, Object> rows = tables.computeIfAbsent(name, unused -> new TreeMap<>());
+    Table table =
+        tables.computeIfAbsent(name, unused -> new Table(new HashMap<>(), new TreeSet<>()));
     return new StateTable<>() {
       @Override
       public @Nullable V get(String key) {
-        return type.cast(rows.get(key));
+        return type.cast(table.rows.get(key));
       }
 
       @Override
       public void put(String key, V value) {
-        rows.put(key, value);
+        if (table.rows.put(key, value) == null) {
+          table.keys.add(key);
+        }
       }
 
       @Override
       public void delete(String key) {
-        rows.remove(key);
+        table.rows.remove(key);
+        table.keys.remove(key);
       }
 
       @Override
       public List<Row<V>> range(String from, String to) {
-        return rows.subMap(from, to).entrySet().stream()
-            .map(row -> new Row<>(row.getKey(), type.cast(row.getValue())))
+        return table.keys.subSet(from, to).stream()
+            .map(key -> new Row<>(key, requireNonNull(get(key))))
             .toList();
       }
     };

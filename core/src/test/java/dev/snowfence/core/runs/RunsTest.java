@@ -23,6 +23,10 @@ class RunsTest {
     runs.add(name, MINUTE + pause, 2 * MINUTE + pause, 1);
 
     assertThat(runs.all()).hasSize(count);
+    assertThat(
+            Runs.group(
+                List.of(0L, MINUTE + pause), from -> name, from -> from, from -> from + MINUTE))
+        .hasSize(count);
   }
 
   @Test
@@ -40,6 +44,8 @@ class RunsTest {
       Runs<Long> runs = new Runs<>(Long::sum);
       order.forEach(query -> runs.add(query.run, query.fromMs, query.toMs, query.toMs / MINUTE));
       assertThat(runs.all()).containsExactly(1L + 20 + 6 + 23, 11L, 27L);
+      assertThat(Runs.group(order, Query::run, Query::fromMs, Query::toMs))
+          .containsExactly(queries.subList(0, 4), queries.subList(5, 6), queries.subList(4, 5));
     }
   }
 
