@@ -11,6 +11,7 @@ import dev.snowfence.events.Amount;
 import dev.snowfence.events.BillingRow;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.Labels;
+import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.Price;
 import dev.snowfence.events.PriceUnit;
@@ -57,6 +58,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.avro.specific.SpecificRecord;
 
@@ -69,6 +71,7 @@ public final class DatabaseFixture {
   public final List<Owners.Rule> owners = new ArrayList<>();
   public QueryStatus status = QueryStatus.SUCCEEDED;
   public String hash;
+  public UnaryOperator<QueryRow.Builder> details = row -> row;
   public long cloudPerQuery;
   public long accelerationPerQuery;
   public long aiPerQuery;
@@ -146,8 +149,8 @@ public final class DatabaseFixture {
     String id = "q" + (queries.size() + 1);
     Duration runTime = Duration.ofHours(nanocredits.length - 1).plus(lastHourRunTime);
     QueryRow row =
-        QueryRow.newBuilder()
-            .setQueryId(id)
+        details
+            .apply(QueryRow.newBuilder().setQueryId(id))
             .setLabels(labels)
             .setNotes(RunNotes.newBuilder().setInvocation(invocation).build())
             .setStatus(status)
@@ -213,6 +216,16 @@ public final class DatabaseFixture {
       records.put(account + row, new BillingRow(account, origin, row));
     }
     store(Topics.BILLING, records);
+  }
+
+  /** The same for rows about tables and insights. */
+  public void metadata(Instant importedAt, Object... rows) {
+    Origin origin = new Origin(Writer.IMPORT, "import", 1, importedAt, false, false);
+    Map<String, MetadataRow> records = new LinkedHashMap<>();
+    for (Object row : rows) {
+      records.put(account + row, new MetadataRow(account, origin, row));
+    }
+    store(Topics.METADATA, records);
   }
 
   public void notice(String text) {

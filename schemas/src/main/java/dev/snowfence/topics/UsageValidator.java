@@ -20,6 +20,7 @@ import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Settings;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.events.StorageRow;
+import dev.snowfence.events.TableSizeRow;
 import dev.snowfence.events.TaskRunRow;
 import dev.snowfence.events.TransferRow;
 import dev.snowfence.events.Tuning;
@@ -128,6 +129,8 @@ public final class UsageValidator {
       check("table_bytes", row.getTableBytes(), BYTES);
       check("stage_bytes", row.getStageBytes(), BYTES);
     } else if (fact instanceof DatabaseStorageRow row) {
+      check("table_bytes", row.getTableBytes(), BYTES);
+    } else if (fact instanceof TableSizeRow row) {
       check("table_bytes", row.getTableBytes(), BYTES);
     } else if (fact instanceof TransferRow row) {
       check("started_at", row.getStartedAt(), past);

@@ -214,6 +214,10 @@ final class ViewPollRound {
       String message = "The billing connection failed. " + failure.getMessage();
       poll.failed(view.source(), message);
       failures.put(view, message);
+    } else if (SourceTimings.isOptional(view.source()) && failure.timedOut()) {
+      // Early tries would only keep the warehouse busy for as long again.
+      failures.put(view, poll.failed(view.source(), failure));
+      rest(view);
     } else {
       failures.put(view, poll.failed(view.source(), failure));
       worthRetrying |= failure.mayPass();

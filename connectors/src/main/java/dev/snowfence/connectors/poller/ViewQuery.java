@@ -3,11 +3,13 @@ package dev.snowfence.connectors.poller;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import dev.snowfence.core.rows.ViewColumn;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.Source;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -69,10 +71,15 @@ record ViewQuery(UsageView view) {
               .formatted(columns, table, limit),
           List.of(from.minus(LONGEST_QUERY), to.plus(LONGEST_QUERY), from, to));
     }
+    List<Instant> times = new ArrayList<>(hasText() ? List.of(textFrom) : List.of());
+    for (int pair = 0; pair < CharMatcher.is('?').countIn(table) / 2; pair++) {
+      times.addAll(List.of(from, to.plus(view.definition().timing().period())));
+    }
+    times.addAll(List.of(from, to));
     return new Statement(
         "SELECT %1$s, %2$s AS ROW_TIME FROM %3$s WHERE %2$s >= ? AND %2$s < ? ORDER BY %2$s LIMIT %4$s"
             .formatted(columns, value(time()), table, limit),
-        hasText() ? List.of(textFrom, from, to) : List.of(from, to));
+        times);
   }
 
   private ViewColumn time() {

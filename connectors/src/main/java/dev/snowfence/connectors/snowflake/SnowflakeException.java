@@ -32,6 +32,11 @@ public final class SnowflakeException extends Exception {
     return code == 606;
   }
 
+  /** The statement ran until its time limit. */
+  public boolean timedOut() {
+    return code == 630;
+  }
+
   /** No grant is missing, so the same statement may work later. */
   public boolean mayPass() {
     return !lacksPrivilege() && !lacksWarehouse();

@@ -10,6 +10,7 @@ import dev.snowfence.connectors.snowflake.SandboxExtension;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.sandbox.views.SimulatedView;
+import dev.snowfence.sandbox.warehouse.SubmittedStatement;
 import dev.snowfence.sandbox.warehouse.WarehouseSize;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -41,6 +43,11 @@ class ExportSqlTest {
     account.sandbox.admin("ALTER WAREHOUSE ETL SET AUTO_SUSPEND = 60");
     account.run("ETL", "22h", "10m");
     account.run("ETL", "24h5m", "10m");
+    account.sandbox.submit(
+        at("24h6m"),
+        SubmittedStatement.on("ETL", Duration.ofMinutes(1))
+            .reading("DB.S.T", 1)
+            .withInsight("QUERY_INSIGHT_EXPLODING_JOIN", "a = 'secret'"));
     account.moveTo(at("30h"));
     account.sandbox.admin("ALTER WAREHOUSE ETL SET WAREHOUSE_SIZE = LARGE");
     account.moveTo(at((PollerSettings.DEFAULT_BACKFILL_DAYS + 1) * 24 + 12 + "h"));
@@ -82,6 +89,20 @@ class ExportSqlTest {
   }
 
   private void putMetadata() {
+    account.sandbox.put(
+        SimulatedView.TABLE_STORAGE_METRICS,
+        at("0s"),
+        Map.of(
+            "TABLE_CATALOG",
+            "DB",
+            "TABLE_SCHEMA",
+            "S",
+            "TABLE_NAME",
+            "T",
+            "TABLE_CREATED",
+            at("0s"),
+            "ACTIVE_BYTES",
+            1L << 40));
     LocalDate day = LocalDate.of(2026, 7, 1);
     account.sandbox.put(
         SimulatedView.REMAINING_BALANCE_DAILY,

@@ -28,6 +28,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BackfillTest extends PollerFixture {
+  /** TABLE_STORAGE_METRICS has no history, so only a routine poll reads it. */
+  private static final int SNAPSHOTS = 1;
+
   /** One query at noon on each of the last days, oldest first. */
   private List<String> nightly(int days) {
     return IntStream.range(0, days)
@@ -47,7 +50,7 @@ class BackfillTest extends PollerFixture {
     assertThat(facts(PollEnd.class).get(0).getReads())
         .hasSameSizeAs(ownViews())
         .allMatch(read -> read.getFrom().equals(at("-840h")) && read.getTo().equals(at("-792h")));
-    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(4 * ownViews().size());
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(4 * ownViews().size() + SNAPSHOTS);
   }
 
   @Test
@@ -86,7 +89,7 @@ class BackfillTest extends PollerFixture {
     pollAt("0s");
 
     assertThat(queryIds()).containsExactlyInAnyOrderElementsOf(queries);
-    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(7 * ownViews().size());
+    assertThat(account.statementsWith("ACCOUNT_USAGE")).hasSize(7 * ownViews().size() + SNAPSHOTS);
     RangeSet<Instant> stored = TreeRangeSet.create();
     for (PollEnd end : facts(PollEnd.class)) {
       end.getReads().stream()
@@ -150,7 +153,7 @@ class BackfillTest extends PollerFixture {
     pollAt("0s");
 
     assertThat(facts(AttributionRow.class)).hasSize(10);
-    assertThat(lastEnd().getReads()).hasSize(ownViews().size() - ofGovernance.size());
+    assertThat(lastEnd().getReads()).hasSize(ownViews().size() + SNAPSHOTS - ofGovernance.size());
     assertThat(lastEnd().getProblems())
         .extracting(SourceProblem::getSource)
         .contains(Source.QUERY_HISTORY)

@@ -1,5 +1,6 @@
 package dev.snowfence.core.ledger;
 
+import com.google.common.math.LongMath;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.core.store.StateTable;
@@ -7,13 +8,19 @@ import dev.snowfence.core.store.StateTables;
 import dev.snowfence.events.BalanceRow;
 import dev.snowfence.events.ContractItemRow;
 import dev.snowfence.events.DbtNodeRow;
+import dev.snowfence.events.InsightDayRow;
 import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.ObjectTagRow;
 import dev.snowfence.events.Origin;
+import dev.snowfence.events.TableDayRow;
+import dev.snowfence.events.TableSizeRow;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
 
-/** Passes on the winning version of each row about the contract, an object's tag or a dbt node. */
+/**
+ * Passes on the winning version of each row about the contract, tags, dbt nodes, tables or
+ * insights.
+ */
 public final class MetadataLedger {
   private final StateTable<MetadataRow> winners;
   private final Publisher publisher;
@@ -27,7 +34,18 @@ public final class MetadataLedger {
     return fact instanceof BalanceRow
         || fact instanceof ContractItemRow
         || fact instanceof DbtNodeRow
-        || fact instanceof ObjectTagRow;
+        || fact instanceof ObjectTagRow
+        || fact instanceof InsightDayRow
+        || fact instanceof TableDayRow
+        || fact instanceof TableSizeRow;
+  }
+
+  /** So that an export's unfinished last day takes nothing from the whole day. */
+  private static long size(Object row) {
+    if (row instanceof TableDayRow day) {
+      return LongMath.saturatedAdd(day.getReads(), day.getWrites());
+    }
+    return row instanceof InsightDayRow day ? day.getQueries() : 0;
   }
 
   private static String key(String account, Object row) {
@@ -41,7 +59,9 @@ public final class MetadataLedger {
   public void add(String account, Origin origin, Object row) {
     String key = key(account, row);
     MetadataRow known = winners.get(key);
-    if (known == null || RowVersions.beats(origin, row, known.getOrigin(), known.getRow())) {
+    if (known == null
+        || RowVersions.beats(
+            origin, row, known.getOrigin(), known.getRow(), MetadataLedger::size)) {
       MetadataRow version = new MetadataRow(account, origin, row);
       winners.put(key, version);
       publisher.publish(Topics.METADATA, key, version);

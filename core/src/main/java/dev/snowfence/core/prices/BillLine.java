@@ -38,7 +38,7 @@ public record BillLine(
   /** Two sums of the same credits may differ by this much, through rounding. */
   public static final long TRACE = Credits.ONE / 1_000_000;
 
-  private static final BigDecimal TERABYTE = BigDecimal.valueOf(1L << 40);
+  static final BigDecimal TERABYTE = BigDecimal.valueOf(1L << 40);
 
   public static BillLine ofBytes(
       String account, LocalDate day, String service, long bytes, Source source, boolean settled) {

@@ -1,6 +1,9 @@
 package dev.snowfence.core.prices;
 
+import dev.snowfence.core.snowflake.ServiceNames;
+import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Price;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +46,11 @@ public final class PriceList {
 
   public @Nullable Money cost(long nanocredits, String account, String service, LocalDate day) {
     return Money.of(nanocredits, on(account, service, day).orElse(null));
+  }
+
+  public @Nullable Money storedForAMonth(long bytes, String account, LocalDate day) {
+    BigDecimal terabytes = BigDecimal.valueOf(bytes).divide(BillLine.TERABYTE);
+    return cost(Credits.toNano(terabytes), account, ServiceNames.STORAGE, day);
   }
 
   /** Where the price comes from, as a report words it. */

@@ -15,9 +15,12 @@ import dev.snowfence.core.sources.services.MeteringDailyView;
 import dev.snowfence.core.sources.services.MeteringHourlyView;
 import dev.snowfence.core.sources.services.ObjectViews;
 import dev.snowfence.core.sources.services.StorageViews;
+import dev.snowfence.core.sources.tables.AccessHistoryView;
+import dev.snowfence.core.sources.tables.TableStorageView;
 import dev.snowfence.core.sources.warehouses.DynamicTableRefreshView;
 import dev.snowfence.core.sources.warehouses.QueryAttributionView;
 import dev.snowfence.core.sources.warehouses.QueryHistoryView;
+import dev.snowfence.core.sources.warehouses.QueryInsightsView;
 import dev.snowfence.core.sources.warehouses.QueryMeteringView;
 import dev.snowfence.core.sources.warehouses.TagReferencesView;
 import dev.snowfence.core.sources.warehouses.TaskHistoryView;
@@ -54,7 +57,10 @@ public enum UsageView {
   REMAINING_BALANCE_DAILY(ContractViews.BALANCE),
   CONTRACT_ITEMS(ContractViews.ITEMS),
   TAG_REFERENCES(TagReferencesView.DEFINITION),
-  TASK_HISTORY(TaskHistoryView.DEFINITION);
+  TASK_HISTORY(TaskHistoryView.DEFINITION),
+  QUERY_INSIGHTS(QueryInsightsView.DEFINITION),
+  ACCESS_HISTORY(AccessHistoryView.DEFINITION),
+  TABLE_STORAGE_METRICS(TableStorageView.DEFINITION);
 
   private static final ImmutableList<UsageView> ALL = ImmutableList.copyOf(values());
   private static final ImmutableMap<Source, UsageView> BY_SOURCE =

@@ -20,7 +20,22 @@ public record Advice(
     @Nullable Long saved,
     @Nullable Long savedAlone,
     String evidence,
-    Change change) {
+    Change change,
+    long bytesFreed) {
+  /** For a change that frees no storage. */
+  public Advice(
+      AdviceKind kind,
+      String subject,
+      @Nullable String warehouse,
+      String current,
+      String proposed,
+      @Nullable Long saved,
+      @Nullable Long savedAlone,
+      String evidence,
+      Change change) {
+    this(kind, subject, warehouse, current, proposed, saved, savedAlone, evidence, change, 0);
+  }
+
   /** For a change whose saving does not depend on any other. */
   public Advice(
       AdviceKind kind,

@@ -7,6 +7,7 @@ public enum AdviceKind {
   RIGHT_SIZE,
   DYNAMIC_TABLE_LAG,
   AUTO_SUSPEND,
+  NEVER_READ,
   FULL_SCAN,
   REMOTE_SPILL,
   QUEUEING,

@@ -5,6 +5,8 @@ import com.google.common.collect.Sets;
 import dev.snowfence.reporting.advice.usage.AccountUsage;
 import dev.snowfence.reporting.advice.usage.AccountUsageReader;
 import dev.snowfence.reporting.advice.usage.RunProfile;
+import dev.snowfence.reporting.advice.usage.TableUse;
+import dev.snowfence.reporting.advice.usage.TableWriters;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;
 import dev.snowfence.reporting.advice.usage.WarehouseUsage;
 import dev.snowfence.reporting.database.DatabaseSession;
@@ -46,7 +48,7 @@ public record Advisor(List<Item> items, Map<AdviceKind, String> unjudged) {
     }
     for (AccountUsage account : accounts) {
       // A warehouse is picked afterwards, since a model's sizes are compared across all of them.
-      for (Advice advice : advisor.judge(account)) {
+      for (Advice advice : advisor.judge(session, account)) {
         if (filter.accepts(Dimension.WAREHOUSE, advice.warehouse())) {
           Optional<Exemption> exemption =
               exemptions.stream().filter(one -> one.covers(advice)).findFirst();
@@ -74,7 +76,7 @@ public record Advisor(List<Item> items, Map<AdviceKind, String> unjudged) {
         .toList();
   }
 
-  private List<Advice> judge(AccountUsage account) {
+  private List<Advice> judge(DatabaseSession session, AccountUsage account) {
     Optional<UsagePeriod> period = account.period();
     TargetLags lags = new TargetLags(account, period);
     List<Advice> advice = new ArrayList<>(lags.tooShort());
@@ -95,12 +97,30 @@ public record Advisor(List<Item> items, Map<AdviceKind, String> unjudged) {
       QueueRule.judge(warehouse, account, period.get()).ifPresent(advice::add);
     }
     WorkloadMoves moves = new WorkloadMoves(account);
-    account
-        .statements
-        .values()
-        .forEach(statements -> workload(statements, period.get(), moves).ifPresent(advice::add));
+    Optional<NeverReadRule> neverRead = neverRead(session, account.name, period.get());
+    neverRead.ifPresent(rule -> advice.addAll(rule.advice()));
+    account.statements.forEach(
+        (workload, statements) -> {
+          if (neverRead.filter(rule -> rule.claims(workload)).isEmpty()) {
+            workload(statements, period.get(), moves).ifPresent(advice::add);
+          }
+        });
     advice.addAll(guardrails(account, period.get()));
     return advice;
+  }
+
+  private Optional<NeverReadRule> neverRead(
+      DatabaseSession session, String account, UsagePeriod period) {
+    Optional<NeverReadRule> rule =
+        TableUse.read(session, account)
+            .map(
+                use ->
+                    new NeverReadRule(
+                        use, period, () -> new TableWriters(session, account, period)));
+    rule.map(NeverReadRule::doubt)
+        .orElse(Optional.of("it takes ACCESS_HISTORY, which needs Enterprise edition"))
+        .ifPresent(doubt -> skip(Set.of(AdviceKind.NEVER_READ), doubt));
+    return rule;
   }
 
   /** One row at most, since each would change what the next one measures. */

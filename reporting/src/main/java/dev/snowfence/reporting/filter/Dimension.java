@@ -29,6 +29,7 @@ public enum Dimension {
   USER,
   ROLE,
   OWNER,
+  PATTERN,
   QUERY,
   HOUR,
   DAY,
@@ -41,6 +42,9 @@ public enum Dimension {
   /** Those that are columns of label_sets. */
   public static final ImmutableSet<Dimension> STORED =
       Sets.immutableEnumSet(Sets.difference(LABELS, EnumSet.of(DAG_RUN, OWNER)));
+
+  /** Those that only single queries have. */
+  public static final ImmutableSet<Dimension> OF_QUERIES = Sets.immutableEnumSet(PATTERN, QUERY);
 
   public static final ImmutableSet<Dimension> TIMES = Sets.immutableEnumSet(HOUR, DAY, MONTH);
 

@@ -201,10 +201,16 @@ public final class SpendFilter {
         : Sql.ALWAYS;
   }
 
+  /** A condition on a table with the columns query_id and query_hash. */
   public Sql onQuery() {
-    return values.containsKey(Dimension.QUERY)
-        ? Sql.in("query_id", values.get(Dimension.QUERY))
-        : Sql.ALWAYS;
+    return Sql.all(
+        List.of(
+            values.containsKey(Dimension.QUERY)
+                ? Sql.in("query_id", values.get(Dimension.QUERY))
+                : Sql.ALWAYS,
+            values.containsKey(Dimension.PATTERN)
+                ? on(Dimension.PATTERN, "query_hash")
+                : Sql.ALWAYS));
   }
 
   /** A condition on a table with the column hour_ms. */

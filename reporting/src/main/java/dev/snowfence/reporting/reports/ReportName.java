@@ -23,6 +23,7 @@ import dev.snowfence.reporting.reports.costs.CostsReport;
 import dev.snowfence.reporting.reports.costs.ModelsReport;
 import dev.snowfence.reporting.reports.costs.MoversReport;
 import dev.snowfence.reporting.reports.costs.OverheadReport;
+import dev.snowfence.reporting.reports.costs.PatternsReport;
 import dev.snowfence.reporting.reports.costs.QueriesReport;
 import dev.snowfence.reporting.reports.costs.SavingsReport;
 import dev.snowfence.reporting.reports.costs.WasteReport;
@@ -56,6 +57,11 @@ public enum ReportName {
       EnumSet.allOf(Dimension.class),
       QueriesReport::read,
       Hints.NO_QUERIES),
+  PATTERNS(
+      "The dearest patterns: queries that differ only in their literals.",
+      EnumSet.allOf(Dimension.class),
+      PatternsReport::read,
+      "No query has a pattern. An export of QUERY_HISTORY needs QUERY_PARAMETERIZED_HASH."),
   RECONCILE(
       "Each warehouse's meter beside its queries: metered = query + idle − unmetered.",
       Set.of(ACCOUNT, WAREHOUSE, DAY, MONTH),

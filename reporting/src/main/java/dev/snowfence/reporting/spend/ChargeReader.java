@@ -48,10 +48,7 @@ public final class ChargeReader {
   private ChargeReader(LabelIndex labels, WarehouseDays days) {
     this.labels = labels;
     this.days = days;
-    stepMs =
-        labels.has(Dimension.HOUR) || labels.has(Dimension.QUERY)
-            ? UtcDays.HOUR_MS
-            : UtcDays.DAY_MS;
+    stepMs = labels.has(Dimension.HOUR) || labels.readsQueries() ? UtcDays.HOUR_MS : UtcDays.DAY_MS;
   }
 
   /** Loaded credits add up to the meter exactly, and caused idle credits to the idle credits. */
@@ -60,14 +57,13 @@ public final class ChargeReader {
   }
 
   /**
-   * As {@link #metered}, for each query. With {@code dearest}, only that many of the dearest are
-   * sure to be there, and whole.
+   * As {@link #metered}, for each query or pattern. With {@code dearest}, only that many of the
+   * dearest are sure to be there, and whole.
    */
   public static List<LabelledCharge> byQuery(
       DatabaseSession session, LabelIndex labels, @Nullable Integer dearest) {
     ChargeReader charges = read(session, labels, true);
-    return QueryCharges.split(
-        session, charges.kept, charges.idleOfQueries, labels.filter(), dearest);
+    return QueryCharges.split(session, charges.kept, charges.idleOfQueries, labels, dearest);
   }
 
   /** With their share of the spend so far as their loaded credits, and no caused idle credits. */
@@ -99,7 +95,7 @@ public final class ChargeReader {
                   loading.leftRunning(),
                   loading.unmeteredIdle(),
                   withCausedIdle ? loading.causedIdle() : List.of())) {
-            if (!labels.has(Dimension.QUERY)) {
+            if (!labels.readsQueries()) {
               charges.add(idle.charge());
             } else if (accepts(idle.charge())) {
               idleOfQueries.add(idle);

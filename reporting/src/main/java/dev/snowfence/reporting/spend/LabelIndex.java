@@ -70,7 +70,7 @@ public final class LabelIndex {
     dimensions = Sets.immutableEnumSet(Sets.union(wanted, filter.dimensions()));
     ownership = has(Dimension.OWNER) ? filter.ownership() : null;
     boolean namesRuns = has(Dimension.DAG_RUN) || (ownership != null && ownership.looksAtDagRun());
-    separatesDagRuns = namesRuns || has(Dimension.QUERY);
+    separatesDagRuns = namesRuns || readsQueries();
     readSets(session, Sql.all(List.of(warehouses, used(session, "label_sets", "id", "label_set"))));
     if (namesRuns) {
       session.scan(
@@ -112,7 +112,7 @@ public final class LabelIndex {
           long id = row.number(columns.size() + 1);
           entries.put(
               id,
-              has(Dimension.QUERY)
+              readsQueries()
                   ? entry(id, labels, cells)
                   : alike.computeIfAbsent(cells, unused -> entry(id, labels, cells)));
         });
@@ -147,6 +147,11 @@ public final class LabelIndex {
         cells.subList(cells.size() - ownership.columns().size(), cells.size());
     set.set(Dimension.OWNER, ownership.of(ownedBy, null));
     return new Entry(set, ownedBy);
+  }
+
+  /** Whether the hourly costs are too coarse for what is asked. */
+  public boolean readsQueries() {
+    return has(Dimension.QUERY) || has(Dimension.PATTERN);
   }
 
   public boolean has(Dimension dimension) {

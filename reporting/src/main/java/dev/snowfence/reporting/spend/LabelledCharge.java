@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record LabelledCharge(
     LabelSet labels,
     long hourMs,
-    @Nullable String query,
+    @Nullable QueryKey query,
     long queries,
     long credits,
     long estimated,
@@ -32,11 +32,14 @@ public record LabelledCharge(
     long causedIdle,
     boolean awaitsMeter) {
 
+  /** The id is null for the sum of a pattern's queries. */
+  public record QueryKey(@Nullable String id, @Nullable String pattern) {}
+
   /** With no share of the meter. */
   public LabelledCharge(
       LabelSet labels,
       long hourMs,
-      @Nullable String query,
+      @Nullable QueryKey query,
       long queries,
       long credits,
       long estimated) {
@@ -52,11 +55,11 @@ public record LabelledCharge(
         labels, hourMs, query, queries, credits, estimated, share, estimate, causedIdle, awaits);
   }
 
-  LabelledCharge withQuery(@Nullable String id) {
+  LabelledCharge withQuery(@Nullable QueryKey key) {
     return new LabelledCharge(
         labels,
         hourMs,
-        id,
+        key,
         queries,
         credits,
         estimated,
@@ -98,7 +101,8 @@ public record LabelledCharge(
 
   public @Nullable Comparable<?> get(Dimension dimension) {
     return switch (dimension) {
-      case QUERY -> query;
+      case PATTERN -> query == null ? null : query.pattern();
+      case QUERY -> query == null ? null : query.id();
       case HOUR -> Instant.ofEpochMilli(hourMs);
       case DAY -> day();
       case MONTH -> YearMonth.from(day());

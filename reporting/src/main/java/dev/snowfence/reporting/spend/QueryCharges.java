@@ -1,10 +1,9 @@
 package dev.snowfence.reporting.spend;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Comparators;
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.ResultCursor;
@@ -14,6 +13,7 @@ import dev.snowfence.reporting.filter.LabelSet;
 import dev.snowfence.reporting.filter.SpendFilter;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.spend.IdleCauses.Cause;
+import dev.snowfence.reporting.spend.LabelledCharge.QueryKey;
 import dev.snowfence.reporting.spend.MeterAllocation.IdleCharge;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,17 +22,22 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits hourly charges among their queries. An hourly charge's loaded credits are shared out
- * again, so a model's queries add up to the model.
+ * Splits hourly charges among their queries or patterns. An hourly charge's loaded credits are
+ * shared out again, so a model's queries add up to the model.
  */
 final class QueryCharges {
   /** Above this, listing the wanted hours is no quicker than reading them all. */
   private static final int FEW = 1000;
+
+  private static final Comparator<QueryKey> IN_ORDER =
+      Comparator.comparing((QueryKey key) -> Strings.nullToEmpty(key.id()))
+          .thenComparing(key -> Strings.nullToEmpty(key.pattern()));
 
   /** A label set at the start of an hour, or at the end of a query. */
   private record Cell(long labelSet, long dagRunId, long timeMs) {
@@ -49,17 +54,22 @@ final class QueryCharges {
       DatabaseSession session,
       List<LabelledCharge> hourly,
       List<IdleCharge> idle,
-      SpendFilter filter,
+      LabelIndex labels,
       @Nullable Integer dearest) {
+    SpendFilter filter = labels.filter();
+    boolean byId = labels.has(Dimension.QUERY);
     Sql where = Sql.all(List.of(filter.onHours(), filter.onLabelIds()));
     Sql wanted;
     if (filter.dimensions().contains(Dimension.QUERY)) {
-      wanted = Sql.of("SELECT " + Cell.COLUMNS + " FROM query_hours WHERE").then(filter.onQuery());
-    } else if (dearest != null && dearest <= FEW) {
+      wanted =
+          Sql.of("SELECT " + Cell.COLUMNS + " FROM " + QueryHours.TABLE + " WHERE")
+              .then(filter.onQuery());
+    } else if (dearest != null
+        && dearest <= FEW
+        && !filter.dimensions().contains(Dimension.PATTERN)) {
       wanted = cellsOfDearest(where, dearest);
     } else {
-      return ImmutableList.copyOf(
-          Iterables.concat(split(session, hourly, where), named(session, idle)));
+      return accepted(split(session, hourly, where, byId), named(session, idle), filter);
     }
     Set<Cell> cells = new HashSet<>();
     session.scan(wanted, row -> cells.add(Cell.read(row)));
@@ -72,8 +82,14 @@ final class QueryCharges {
         hourly.stream().filter(charge -> cells.contains(cell(charge))).toList();
     List<IdleCharge> fewIdle =
         idle.stream().filter(charge -> mayBeWanted(charge.cause(), cells, filter)).toList();
-    return Stream.concat(split(session, few, near).stream(), named(session, fewIdle).stream())
-        .filter(charge -> filter.accepts(Dimension.QUERY, charge.query()))
+    return accepted(split(session, few, near, byId), named(session, fewIdle), filter);
+  }
+
+  private static List<LabelledCharge> accepted(
+      List<LabelledCharge> work, List<LabelledCharge> idle, SpendFilter filter) {
+    return Stream.concat(work.stream(), idle.stream())
+        .filter(charge -> filter.accepts(Dimension.QUERY, (String) charge.get(Dimension.QUERY)))
+        .filter(charge -> filter.accepts(Dimension.PATTERN, (String) charge.get(Dimension.PATTERN)))
         .toList();
   }
 
@@ -91,10 +107,11 @@ final class QueryCharges {
 
   /** Finds the query that each idle charge follows. Of two that end together, the greater id. */
   private static List<LabelledCharge> named(DatabaseSession session, List<IdleCharge> idle) {
-    Map<Cell, String> ids = new HashMap<>();
+    Map<Cell, QueryKey> ids = new HashMap<>();
     Set<Cell> ends = idle.stream().map(charge -> end(charge.cause())).collect(toSet());
     session.scan(
-        Sql.of("SELECT label_set, dag_run_id, ended_at_ms, hour_ms, query_id FROM queries")
+        Sql.of(
+                "SELECT label_set, dag_run_id, ended_at_ms, hour_ms, query_id, query_hash FROM queries")
             .then("WHERE (warehouse_size IS NOT NULL OR nanocredits > 0) AND")
             .then(Sql.among("label_set", ends.stream().map(Cell::labelSet).collect(toSet()))),
         row -> {
@@ -103,7 +120,8 @@ final class QueryCharges {
             Cell inHour =
                 new Cell(end.labelSet, end.dagRunId, Math.min(end.timeMs, hour + UtcDays.HOUR_MS));
             if (ends.contains(inHour)) {
-              ids.merge(inHour, row.textOrEmpty(5), Comparators::max);
+              ids.merge(
+                  inHour, new QueryKey(row.text(5), row.text(6)), BinaryOperator.maxBy(IN_ORDER));
             }
           }
         });
@@ -125,18 +143,20 @@ final class QueryCharges {
   }
 
   private static List<LabelledCharge> split(
-      DatabaseSession session, List<LabelledCharge> hourly, Sql where) {
+      DatabaseSession session, List<LabelledCharge> hourly, Sql where, boolean byId) {
     Map<Cell, LabelledCharge> wholes = new HashMap<>();
     List<LabelledCharge> charges = new ArrayList<>();
     hourly.forEach(whole -> wholes.merge(cell(whole), whole, LabelledCharge::plus));
     Map<Cell, List<LabelledCharge>> parts = new HashMap<>();
     session.scan(
-        Sql.of(
-                "SELECT "
-                    + Cell.COLUMNS
-                    + ", query_id, queries, nanocredits, estimated_nanocredits"
-                    + " FROM query_hours WHERE")
-            .then(where),
+        Sql.of("SELECT " + Cell.COLUMNS + ", query_hash,")
+            .then(
+                byId
+                    ? "queries, nanocredits, estimated_nanocredits, query_id"
+                    : "SUM(queries), SUM(nanocredits), SUM(estimated_nanocredits)")
+            .then("FROM " + QueryHours.TABLE + " WHERE")
+            .then(where)
+            .then(byId ? "" : "GROUP BY 1, 2, 3, 4"),
         row -> {
           Cell cell = Cell.read(row);
           LabelledCharge whole = wholes.get(cell);
@@ -147,7 +167,7 @@ final class QueryCharges {
                     new LabelledCharge(
                         whole.labels(),
                         cell.timeMs(),
-                        row.text(4),
+                        new QueryKey(byId ? row.text(8) : null, row.text(4)),
                         row.number(5),
                         row.number(6),
                         row.number(7)));
@@ -156,7 +176,7 @@ final class QueryCharges {
     wholes.forEach(
         (cell, whole) -> {
           List<LabelledCharge> queries = parts.getOrDefault(cell, new ArrayList<>());
-          queries.sort(Comparator.comparing(charge -> String.valueOf(charge.query())));
+          queries.sort(Comparator.comparing(charge -> requireNonNull(charge.query()), IN_ORDER));
           charges.addAll(MeterAllocation.spread(whole, queries));
         });
     return charges;

@@ -6,8 +6,11 @@ import dev.snowfence.core.owners.ObjectTags;
 import dev.snowfence.events.BalanceRow;
 import dev.snowfence.events.ContractItemRow;
 import dev.snowfence.events.DbtNodeRow;
+import dev.snowfence.events.InsightDayRow;
 import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.ObjectTagRow;
+import dev.snowfence.events.TableDayRow;
+import dev.snowfence.events.TableSizeRow;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import java.util.List;
@@ -16,7 +19,9 @@ import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 
-/** Writes the rows about the contract, object tags and dbt nodes, each kind to its own table. */
+/**
+ * Writes the rows about the contract, tags, dbt nodes, tables and insights, each to its own table.
+ */
 public final class MetadataTables {
   private static final TableMapping<Map.Entry<String, MetadataRow>> BALANCES =
       table(
@@ -35,6 +40,18 @@ public final class MetadataTables {
           "object_tags",
           ObjectTagRow.getClassSchema(),
           "domain, object, tag, value, dropped_at_ms");
+  private static final TableMapping<Map.Entry<String, MetadataRow>> INSIGHTS =
+      table("insight_days", InsightDayRow.getClassSchema(), "day_ms, query_hash, insight, queries");
+  private static final TableMapping<Map.Entry<String, MetadataRow>> TABLE_DAYS =
+      table(
+          "table_days",
+          TableDayRow.getClassSchema(),
+          "day_ms, table_name, table_id, reads, writes, write_query_id");
+  private static final TableMapping<Map.Entry<String, MetadataRow>> TABLE_SIZES =
+      table(
+          "table_sizes",
+          TableSizeRow.getClassSchema(),
+          "table_name, table_id, created_at_ms, table_bytes");
 
   private static final TableMapping<Map.Entry<String, MetadataRow>> DBT_NODES =
       table(
@@ -55,6 +72,9 @@ public final class MetadataTables {
     latest.writeTo(session, ITEMS, ofKind(ContractItemRow.class));
     latest.writeTo(session, TAGS, ofKind(ObjectTagRow.class));
     latest.writeTo(session, DBT_NODES, ofKind(DbtNodeRow.class));
+    latest.writeTo(session, INSIGHTS, ofKind(InsightDayRow.class));
+    latest.writeTo(session, TABLE_DAYS, ofKind(TableDayRow.class));
+    latest.writeTo(session, TABLE_SIZES, ofKind(TableSizeRow.class));
   }
 
   public static ObjectTags tags(DatabaseSession session) {

@@ -35,7 +35,10 @@ public final class TopicMirror<V extends SpecificRecord> {
               "contract_balances",
               "contract_items",
               "object_tags",
-              "dbt_nodes"),
+              "dbt_nodes",
+              "insight_days",
+              "table_days",
+              "table_sizes"),
           new TopicMirror<>(Topics.ALERTS, IncidentTables::applyAlerts, "alerts"),
           new TopicMirror<>(
               Topics.WAREHOUSES,

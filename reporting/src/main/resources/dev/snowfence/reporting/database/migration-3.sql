@@ -225,3 +225,39 @@ CREATE TABLE suspensions (
   reason TEXT NOT NULL,
   clusters INTEGER NOT NULL
 );
+
+CREATE TABLE insight_days (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
+  day_ms INT64 NOT NULL,
+  query_hash TEXT NOT NULL,
+  insight TEXT NOT NULL,
+  queries INT64 NOT NULL
+);
+
+-- A table that is replaced has a row for each of its ids.
+CREATE TABLE table_days (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
+  day_ms INT64 NOT NULL,
+  table_name TEXT NOT NULL,
+  table_id TEXT,
+  reads INT64 NOT NULL,
+  writes INT64 NOT NULL,
+  write_query_id TEXT
+);
+
+CREATE INDEX table_days_by_account ON table_days (account, day_ms);
+
+-- Only an account's rows with its latest observed_at_ms are in force.
+CREATE TABLE table_sizes (
+  record_key TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
+  table_name TEXT NOT NULL,
+  table_id TEXT,
+  created_at_ms INT64 NOT NULL,
+  table_bytes INT64 NOT NULL
+);

@@ -208,6 +208,16 @@ public final class SimulatedAccount {
         .chargeCloudServices(now, query.cloudServices());
     usage.add(
         SimulatedView.QUERY_HISTORY, now.plus(SimulatedView.QUERY_HISTORY.delay()), query::row);
+    if (query.job().hasInsight()) {
+      usage.add(
+          SimulatedView.QUERY_INSIGHTS, now.plus(SimulatedView.QUERY_INSIGHTS.delay()), query::row);
+    }
+    if (query.job().usesTables() && query.row().get("ERROR_CODE") == null) {
+      usage.add(
+          SimulatedView.ACCESS_HISTORY,
+          now.plus(SimulatedView.ACCESS_HISTORY.delay()),
+          () -> query.row().set("QUERY_START_TIME", query.row().get("START_TIME")));
+    }
     if (warehouse != null
         && !warehouse.isAdaptive()
         && query.executionTime().compareTo(SHORTEST_ATTRIBUTED) > 0) {

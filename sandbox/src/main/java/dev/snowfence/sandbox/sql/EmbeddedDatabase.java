@@ -2,6 +2,8 @@ package dev.snowfence.sandbox.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.sandbox.views.DelayedRows;
 import dev.snowfence.sandbox.views.ResultColumn;
@@ -40,6 +42,13 @@ final class EmbeddedDatabase implements AutoCloseable {
   private static final String VIEWS = "\"SNOWFLAKE.ACCOUNT_USAGE\"";
   private static final String FUNCTIONS = "\"SNOWFLAKE.INFORMATION_SCHEMA\"";
 
+  /**
+   * The elements of every array in a view. The engine has no lateral join, so FLATTEN joins this.
+   */
+  static final String ELEMENTS = FUNCTIONS + ".ARRAY_ELEMENTS";
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   private final Connection owner;
 
   /** May change only users' tables, which also keeps the engine's file functions from clients. */
@@ -63,8 +72,9 @@ final class EmbeddedDatabase implements AutoCloseable {
           CREATE DOMAIN TIMESTAMP_TZ AS TIMESTAMP(9) WITH TIME ZONE;
           CREATE DOMAIN TIMESTAMP_NTZ AS TIMESTAMP(9);
           CREATE DOMAIN STRING AS VARCHAR;
+          CREATE TABLE %3$s (INPUT VARCHAR, "VALUE" VARCHAR, PRIMARY KEY (INPUT, "VALUE"));
           """
-              .formatted(VIEWS, FUNCTIONS));
+              .formatted(VIEWS, FUNCTIONS, ELEMENTS));
       reader = DriverManager.getConnection(url, "READER", "");
     } catch (SQLException e) {
       throw new IllegalStateException("The sandbox's SQL engine did not start", e);
@@ -143,13 +153,27 @@ final class EmbeddedDatabase implements AutoCloseable {
             .formatted(table, String.join(",", Collections.nCopies(columns.size(), "?"))));
   }
 
-  private static void execute(
-      PreparedStatement statement, List<ResultColumn> columns, SimulatedRow row)
+  private void execute(PreparedStatement statement, List<ResultColumn> columns, SimulatedRow row)
       throws SQLException {
     for (int i = 0; i < columns.size(); i++) {
-      statement.setObject(i + 1, row.get(columns.get(i).name()));
+      Object value = row.get(columns.get(i).name());
+      statement.setObject(i + 1, value instanceof List<?> array ? storeElements(array) : value);
     }
     statement.executeUpdate();
+  }
+
+  /** Returns the array as JSON. */
+  private String storeElements(List<?> array) throws SQLException {
+    JsonNode elements = JSON.valueToTree(array);
+    try (PreparedStatement merge =
+        owner.prepareStatement("MERGE INTO " + ELEMENTS + " VALUES (?, ?)")) {
+      for (JsonNode element : elements) {
+        merge.setString(1, elements.toString());
+        merge.setString(2, element.toString());
+        merge.executeUpdate();
+      }
+    }
+    return elements.toString();
   }
 
   void createTable(UserTable table, List<UserTableColumn> columns) {

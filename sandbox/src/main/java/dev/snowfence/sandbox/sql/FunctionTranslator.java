@@ -72,6 +72,7 @@ final class FunctionTranslator {
       case "IFF/3" -> "CASE WHEN %s THEN %s ELSE %s END".formatted(values);
       case "RANDSTR/2" ->
           "LEFT(REPEAT(RAWTOHEX(SECURE_RAND(16)), %1$s / 32 + 1), %1$s)".formatted(values);
+      case "GET/2" -> field(arguments.get(0), arguments.get(1));
       case "ZEROIFNULL/1" -> "COALESCE(%s, 0)".formatted(values);
       case "COUNT_IF/1" -> "COUNT(CASE WHEN %s THEN 1 END)".formatted(values);
       case "CONTAINS/2" -> "(INSTR(%s, %s) > 0)".formatted(values);
@@ -102,6 +103,12 @@ final class FunctionTranslator {
           part(function, values[0]);
       default -> function + "(" + String.join(", ", arguments) + ")";
     };
+  }
+
+  /** A JSON object's field as text, without its quotes and escapes. */
+  private static String field(String object, String name) {
+    return "REGEXP_REPLACE(CAST((%s FORMAT JSON).%s AS VARCHAR), '^\"|\"$|\\\\(.)', '$1')"
+        .formatted(object, name.replace('\'', '"'));
   }
 
   private static String part(String unit, Object time) {

@@ -61,6 +61,12 @@ final class Select {
       useWarehouse.run();
       return "SYSTEM_RANGE(1, %s)".formatted(rows);
     }
+    if (sql.accept("CROSS JOIN LATERAL FLATTEN ( INPUT =>")) {
+      String array = FunctionTranslator.quote(sql.name());
+      sql.expect(")");
+      return "JOIN %1$s %2$s ON %2$s.INPUT = %3$s"
+          .formatted(EmbeddedDatabase.ELEMENTS, FunctionTranslator.quote(sql.name()), array);
+    }
     if (sql.accept("TABLE (")) {
       String table = tableFunction(session.qualify(sql.path()), sql.arguments());
       sql.expect(")");
@@ -119,9 +125,7 @@ final class Select {
     List<SimulatedView> readable =
         inSchema.stream()
             .filter(view -> view.readableWith(session.rights()))
-            .filter(
-                view ->
-                    view != SimulatedView.QUERY_METERING_HISTORY || !account.isStandardEdition())
+            .filter(view -> !view.needsEnterprise() || !account.isStandardEdition())
             .toList();
     if (readable.isEmpty()) {
       throw SqlError.missing(Securable.Kind.SCHEMA.named(schema));

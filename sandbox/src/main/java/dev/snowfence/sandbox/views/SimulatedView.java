@@ -257,6 +257,34 @@ public enum SimulatedView {
       """
       QUERY_ID NAME DATABASE_NAME SCHEMA_NAME STATE SCHEDULED_TIME:ltz QUERY_START_TIME:ltz
       COMPLETED_TIME:ltz ROOT_TASK_ID SCHEDULED_FROM
+      """),
+  QUERY_INSIGHTS(
+      90,
+      "GOVERNANCE_VIEWER",
+      "START_TIME",
+      "QUERY_ID INSIGHT_INSTANCE_ID",
+      """
+      START_TIME:ltz END_TIME:ltz TOTAL_ELAPSED_TIME:int QUERY_ID QUERY_HASH
+      QUERY_PARAMETERIZED_HASH WAREHOUSE_ID WAREHOUSE_NAME INSIGHT_INSTANCE_ID:int INSIGHT_TYPE_ID
+      MESSAGE SUGGESTIONS IS_OPPORTUNITY:bool INSIGHT_TOPIC
+      """),
+  ACCESS_HISTORY(
+      180,
+      "GOVERNANCE_VIEWER",
+      "QUERY_START_TIME",
+      "QUERY_ID",
+      """
+      QUERY_ID QUERY_START_TIME:ltz USER_NAME BASE_OBJECTS_ACCESSED OBJECTS_MODIFIED
+      """),
+  TABLE_STORAGE_METRICS(
+      90,
+      "USAGE_VIEWER",
+      "TABLE_CREATED",
+      "ID",
+      """
+      ID:int TABLE_NAME TABLE_SCHEMA TABLE_CATALOG CLONE_GROUP_ID:int IS_TRANSIENT ACTIVE_BYTES:int
+      TIME_TRAVEL_BYTES:int FAILSAFE_BYTES:int RETAINED_FOR_CLONE_BYTES:int DELETED:bool
+      TABLE_CREATED:ltz TABLE_DROPPED:ltz SCHEMA_DROPPED:ltz CATALOG_DROPPED:ltz
       """);
 
   private final int delayMinutes;
@@ -276,6 +304,11 @@ public enum SimulatedView {
 
   public String schema() {
     return databaseRoles.startsWith("ORGANIZATION_") ? "ORGANIZATION_USAGE" : "ACCOUNT_USAGE";
+  }
+
+  /** Standard edition lacks it. */
+  public boolean needsEnterprise() {
+    return this == QUERY_METERING_HISTORY || this == ACCESS_HISTORY;
   }
 
   public Duration delay() {

@@ -5,6 +5,8 @@ import dev.snowfence.sandbox.access.AccessControl;
 import dev.snowfence.sandbox.access.Securable;
 import dev.snowfence.sandbox.access.SqlError;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,9 @@ public record SubmittedStatement(
 
   public record AiCalls(String function, String model, long creditsPerHour) {}
 
+  private static final String READ = "BASE_OBJECTS_ACCESSED";
+  private static final String WRITTEN = "OBJECTS_MODIFIED";
+  private static final String INSIGHT = "INSIGHT_TYPE_ID";
   private static final String TASK = "TASK";
   private static final String ACCELERATED_BYTES = "QUERY_ACCELERATION_BYTES_SCANNED";
   private static final String ACCELERATION_CREDITS = "CREDITS_USED_QUERY_ACCELERATION";
@@ -74,6 +79,33 @@ public record SubmittedStatement(
   /** It uses query acceleration wherever its warehouse has that on. */
   public SubmittedStatement accelerated(double credits) {
     return with(ACCELERATED_BYTES, 1L << 30).with(ACCELERATION_CREDITS, credits);
+  }
+
+  public SubmittedStatement reading(String table, long id) {
+    return withTable(READ, table, id);
+  }
+
+  public SubmittedStatement writing(String table, long id) {
+    return withTable(WRITTEN, table, id);
+  }
+
+  private SubmittedStatement withTable(String column, String table, long id) {
+    List<Object> tables = new ArrayList<>((List<?>) columns.getOrDefault(column, List.of()));
+    tables.add(ImmutableMap.of("objectDomain", "Table", "objectName", table, "objectId", id));
+    return with(column, tables);
+  }
+
+  public boolean usesTables() {
+    return columns.containsKey(READ) || columns.containsKey(WRITTEN);
+  }
+
+  /** Snowflake finds something in it to improve. */
+  public SubmittedStatement withInsight(String type, String message) {
+    return with(INSIGHT, type).with("MESSAGE", message).with("IS_OPPORTUNITY", true);
+  }
+
+  public boolean hasInsight() {
+    return columns.containsKey(INSIGHT);
   }
 
   public SubmittedStatement unaccelerated() {

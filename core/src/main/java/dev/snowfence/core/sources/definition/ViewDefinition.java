@@ -169,7 +169,10 @@ public record ViewDefinition<R extends SpecificRecord>(
       return this;
     }
 
-    /** The SQL after FROM, if that is not the view in ACCOUNT_USAGE. */
+    /**
+     * The SQL after FROM, if that is not the view in ACCOUNT_USAGE. Each pair of question marks
+     * takes the start and end of the time to read, so that Snowflake sums no more than that.
+     */
     public Builder<R> from(String from) {
       this.from = from;
       return this;

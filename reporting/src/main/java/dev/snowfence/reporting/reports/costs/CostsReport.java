@@ -37,7 +37,8 @@ public final class CostsReport {
     List<Dimension> by = dimensions(session, input.request().by());
     SpendFilter filter = input.filter();
     Set<Dimension> asked = Sets.union(Set.copyOf(by), filter.dimensions());
-    boolean chargeback = asked.contains(Dimension.OWNER) && !asked.contains(Dimension.QUERY);
+    boolean chargeback =
+        asked.contains(Dimension.OWNER) && Collections.disjoint(asked, Dimension.OF_QUERIES);
     ChargeReader.Chargeback read =
         chargeback
             ? ChargeReader.chargeback(
@@ -64,13 +65,13 @@ public final class CostsReport {
 
   private static List<LabelledCharge> compute(
       DatabaseSession session, ReportRequest request, List<Dimension> by, LabelIndex labels) {
-    if (!labels.has(Dimension.QUERY)) {
+    if (!labels.readsQueries()) {
       return ChargeReader.metered(session, labels);
     }
     Integer top = request.top();
     // One more than is shown tells whether any were left out.
     Integer dearest =
-        top != null && Collections.disjoint(by, Dimension.TIMES)
+        top != null && by.contains(Dimension.QUERY) && Collections.disjoint(by, Dimension.TIMES)
             ? (Integer) IntMath.saturatedAdd(top, 1)
             : null;
     return ChargeReader.byQuery(session, labels, dearest);

@@ -109,6 +109,7 @@ public final class QueriesReport {
             "ai_credits",
             Content.CREDITS,
             Place.IF_ANY,
-            row -> row.number("ai_nanocredits") == 0 ? null : row.get("ai_nanocredits"));
+            row -> row.number("ai_nanocredits") == 0 ? null : row.get("ai_nanocredits"))
+        .add("pattern", Content.WORD, Place.NOWHERE, row -> row.get("query_hash"));
   }
 }

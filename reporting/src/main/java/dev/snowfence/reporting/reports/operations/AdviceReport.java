@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What to change, by what it saves. An unmeasured saving ranks as none. */
@@ -29,7 +30,7 @@ public final class AdviceReport {
   }
 
   public static Report of(Advisor advisor, ReportInput input) {
-    ReportLayout.Cell<Advisor.Item> cost = item -> cost(item, item.advice().saved(), input);
+    ReportLayout.Cell<Advisor.Item> cost = item -> withStorage(item, input);
     ReportLayout<Advisor.Item> columns =
         new ReportLayout<Advisor.Item>()
             .add("account", Content.LABEL, Place.IF_VARIED, Advisor.Item::account)
@@ -64,11 +65,17 @@ public final class AdviceReport {
                 "instructions",
                 Content.SENTENCE,
                 Place.IF_ANY,
-                item -> item.advice().change().instructions());
+                item -> item.advice().change().instructions())
+            .add(
+                "bytes_freed",
+                Content.BYTES,
+                Place.NOWHERE,
+                item -> item.advice().bytesFreed() == 0 ? null : item.advice().bytesFreed());
     Comparator<Advisor.Item> rank =
         Comparator.comparing(
             Advisor.Item::advice,
             Comparator.comparingLong((Advice advice) -> -requireNonNullElse(advice.saved(), 0L))
+                .thenComparingLong(advice -> -advice.bytesFreed())
                 .thenComparing(Advice::kind)
                 .thenComparing(Advice::subject));
     Report report = input.report(columns, advisor.items(), rank, rank);
@@ -87,8 +94,23 @@ public final class AdviceReport {
         .whenEmpty(NOTHING)
         .withNoteIf(
             priced > 0 && priced < measured,
-            "The total cost leaves out the accounts that have no price.")
+            "The total cost leaves out the credits and storage that have no price.")
         .withNotes(notes);
+  }
+
+  /** Where storage has no price, only the credits count. */
+  private static @Nullable Money withStorage(Advisor.Item item, ReportInput input) {
+    Advice advice = item.advice();
+    Money credits = cost(item, advice.saved(), input);
+    if (advice.bytesFreed() == 0) {
+      return credits;
+    }
+    Money storage =
+        input.prices().storedForAMonth(advice.bytesFreed(), item.account(), input.today());
+    if (Objects.equals(advice.saved(), 0L)) {
+      return storage;
+    }
+    return storage == null ? credits : Money.sum(credits, storage);
   }
 
   /** A saving lies ahead, so it has today's price. */

@@ -89,6 +89,22 @@ public final class Menu {
     add(
         "Understand",
         pageOf(ReportName.QUERIES).with("top", 1000).showing(ReportPage.QUERY_COLUMNS));
+    add(
+        "Understand",
+        pageOf(ReportName.PATTERNS)
+            .with("top", 100)
+            .showing(
+                List.of(
+                    "pattern",
+                    "runs",
+                    "credits",
+                    "cost",
+                    "trend_percent",
+                    "run_by",
+                    "bytes_scanned",
+                    "bytes_spilled_remote",
+                    "example_query",
+                    "insights")));
     add("Understand", pageOf(ReportName.MOVERS).with("top", 49));
     add("Save", pageOf(ReportName.ADVICE));
     add("Save", pageOf(ReportName.WASTE));

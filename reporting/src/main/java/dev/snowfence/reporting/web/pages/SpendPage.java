@@ -44,11 +44,13 @@ public final class SpendPage {
           "user",
           "role",
           "owner",
+          "pattern",
           "day");
 
   /** Each filter with the split that comes next, from the narrowest filter to the widest. */
   private static final ImmutableMap<String, String> NEXT =
       ImmutableMap.<String, String>builder()
+          .put("pattern", "workload")
           .put("model", "day")
           .put("workload", "day")
           .put("task", "dag_run")
@@ -112,7 +114,7 @@ public final class SpendPage {
    * The bill has no hours or single queries. Within a service, it is split by what was worked on.
    */
   private List<PageBlock> allSpend() {
-    if (address.get("hour").isPresent() || address.get("query").isPresent()) {
+    if (Stream.of("hour", "query", "pattern").anyMatch(name -> address.get(name).isPresent())) {
       return List.of();
     }
     String by = address.get("service").isPresent() ? "warehouse,database,object" : "service";

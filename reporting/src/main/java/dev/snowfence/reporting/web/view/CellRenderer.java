@@ -21,7 +21,15 @@ public record CellRenderer(PageUrl page, ReportRow row, List<ReportColumn> shown
   private static final ImmutableSet<String> SPACED =
       ImmutableSet.of("kind", "action", "runs_known_by");
   private static final ImmutableSet<String> CODE =
-      ImmutableSet.of("id", "incident_id", "command_id", "query", "change", "statements");
+      ImmutableSet.of(
+          "id",
+          "incident_id",
+          "command_id",
+          "query",
+          "example_query",
+          "pattern",
+          "change",
+          "statements");
   private static final ImmutableMap<String, String> HEADINGS =
       ImmutableMap.of(
           "workload_name",
@@ -63,7 +71,7 @@ public record CellRenderer(PageUrl page, ReportRow row, List<ReportColumn> shown
     } else if (SPACED.contains(name)) {
       text = PageText.spaced(text);
     } else if (CODE.contains(name)) {
-      style = name.equals("query") ? "code short" : "code";
+      style = name.endsWith("query") || name.equals("pattern") ? "code short" : "code";
       text = row.text(name).lines().map(PageText::printable).collect(joining("\n"));
     } else if (name.equals("change_credits") && row.number(name) > 0) {
       text = "+" + text;
@@ -102,7 +110,7 @@ public record CellRenderer(PageUrl page, ReportRow row, List<ReportColumn> shown
       case "id" -> row.has("culprit") ? item("/incidents/", name) : null; // A finding has no page.
       case "incident_id" -> row.has(name) ? item("/incidents/", name) : null;
       case "culprit" -> item("/incidents/", "id");
-      case "query" -> item("/queries/", name);
+      case "query", "example_query" -> item("/queries/", name);
       case "workload_name" -> row.has("workload") ? narrowed(spend, "workload") : null;
       case "day" -> spend.during(LocalDate.parse(row.text(name)), LocalDate.parse(row.text(name)));
       case "month" -> inMonth(spend);
