@@ -112,6 +112,20 @@ class DoctorTest {
     assertThat(folder.resolve("data")).doesNotExist();
   }
 
+  @Test
+  void earlySuspensionNeedsOperateOnItsWarehouse() throws IOException {
+    edit(
+        "    actuator:",
+        "    actuator:\n      suspend_idle: {refresh_l: automatic, FINANCE_S: automatic}");
+
+    assertThat(terminal.run("doctor").out())
+        .contains(
+            "Can suspend REFRESH_L early",
+            "Cannot suspend FINANCE_S early, whose mode is automatic.",
+            "GRANT OPERATE ON WAREHOUSE \"FINANCE_S\"",
+            "Failures: 1.");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"orgadmin", "organization"})
   void theBillingScriptPreparesEitherKindOfAccount(String kind) throws IOException {

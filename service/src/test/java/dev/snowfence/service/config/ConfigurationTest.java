@@ -57,6 +57,21 @@ class ConfigurationTest {
   }
 
   @Test
+  void earlySuspensionTakesNoApprovalNorThePollingWarehouseAndNeedsAUser() {
+    assertThat(
+            problems(
+                """
+                accounts:
+                  - {account: a, user: U, warehouse: polls, token: {env: T}, actuator: {
+                      suspend_idle: {BI: approval, POLLS: dry_run, ETL: automatic}}}
+                """))
+        .satisfiesExactlyInAnyOrder(
+            problem -> assertThat(problem).contains("suspend_idle.BI", "dry_run", "automatic"),
+            problem -> assertThat(problem).contains("lists the warehouse that polls run on"),
+            problem -> assertThat(problem).contains("needs a Snowflake user"));
+  }
+
+  @Test
   void allMistakesAreToldAtOnceEachWithItsLineKeyAndRemedy() {
     assertThat(
             problems(
