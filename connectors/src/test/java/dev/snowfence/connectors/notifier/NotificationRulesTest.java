@@ -109,6 +109,20 @@ class NotificationRulesTest extends NotifierFixture {
   }
 
   @Test
+  void anExtraLabelCalledServiceCanBeRoutedBy() {
+    start(toSlack(new AlertRoute(WARNING, Map.of("service", List.of("shop")))));
+
+    alert(OPENED, incident("a"));
+    alert(
+        OPENED,
+        incident("b")
+            .setWarehouse("BI_WH")
+            .setLabels(Labels.newBuilder().setExtra(Map.of("service", "shop")).build()));
+
+    assertThat(slackTitles()).containsExactly("Warning: orders on BI_WH");
+  }
+
+  @Test
   void theOwnerIsNamedAndCanBeRoutedBy() {
     owners =
         new Owners(

@@ -35,7 +35,7 @@ public final class RateSheetView {
   private static final String OWN_RATES =
       """
       (SELECT * FROM SNOWFLAKE.ORGANIZATION_USAGE.RATE_SHEET_DAILY
-       WHERE ACCOUNT_NAME = CURRENT_ACCOUNT_NAME()) OWN_RATES""";
+       WHERE UPPER(ACCOUNT_NAME) = UPPER(CURRENT_ACCOUNT_NAME())) OWN_RATES""";
 
   public static final ViewDefinition<RateRow> DEFINITION =
       ViewDefinition.of(Source.RATE_SHEET_DAILY, RateRow.class, RateSheetView::read)
