@@ -14,6 +14,7 @@ import dev.snowfence.text.Text;
 import dev.snowfence.topics.EmailAddresses;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -201,7 +202,9 @@ public record DbtManifest(Path path, String project, List<DbtNodeRow> nodes, lon
           ? Streams.stream(value).flatMap(DbtManifest::labels)
           : labels(value.path("name"));
     }
-    String text = EmailAddresses.removed(Text.oneLine(value.asText("")));
+    // One owner, however an editor stored its accents.
+    String composed = Normalizer.normalize(value.asText(""), Normalizer.Form.NFC);
+    String text = EmailAddresses.removed(Text.oneLine(composed));
     return text.isEmpty() ? Stream.empty() : Stream.of(Text.head(text, LONGEST_LABEL));
   }
 

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExportListing {
   private static final Pattern EXPORT_NAME = Pattern.compile("(?is).*\\.([ct]sv|json)(\\.gz)?");
+  private static final Pattern JSON_NAME = Pattern.compile("(?is).*\\.json(\\.gz)?");
+  private static final String NOT_JSON =
+      "does not begin as JSON does; copy it again as dbt wrote it";
   private static final String OTHER_NAME =
       "is not a .csv, .tsv, .csv.gz or .tsv.gz file; if it is an export, name it too";
   private static final String NO_VIEW =
@@ -78,6 +81,7 @@ final class ExportListing {
         return;
       }
       Optional<String> format = FileFormats.whyNotRead(file);
+      String noView = JSON_NAME.matcher(file.toString()).matches() ? NOT_JSON : NO_VIEW;
       Optional<CsvLayout> table = format.isPresent() ? Optional.empty() : CsvLayout.find(file);
       if (table.isPresent()) {
         tables.add(table.get());
@@ -85,9 +89,9 @@ final class ExportListing {
         // This is what Snowflake's CLI writes for a view with no rows.
         skipped.add(file + " is empty");
       } else if (named) {
-        problems.add(file + " " + format.orElse(NO_VIEW));
+        problems.add(file + " " + format.orElse(noView));
       } else {
-        skipped.add(file + " " + format.orElse(NO_VIEW));
+        skipped.add(file + " " + format.orElse(noView));
       }
     } catch (DbtManifest.OtherArtifactException e) {
       (named ? problems : skipped).add(String.valueOf(e.getMessage()));

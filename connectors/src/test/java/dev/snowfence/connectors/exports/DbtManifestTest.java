@@ -86,6 +86,15 @@ class DbtManifestTest {
   }
 
   @Test
+  void accentsAreComposedAndTextBeforeTheJsonIsRefused() throws IOException {
+    assertThat(nodes(MANIFEST.replace("Ana", "Zoe\u0308").getBytes(UTF_8)).get(1).getOwner())
+        .isEqualTo("Zo\u00eb");
+    List<Path> commented = List.of(file("manifest.json", "// prod\n" + MANIFEST));
+    assertThatThrownBy(() -> Exports.open(commented, null))
+        .hasMessageContaining("does not begin as JSON");
+  }
+
+  @Test
   void aManifestThatIsCutAnywhereIsRefused() throws IOException {
     for (int end = 1; end < MANIFEST.length(); end += 7) {
       List<Path> cut = List.of(file("manifest.json", MANIFEST.substring(0, end)));
