@@ -50,7 +50,7 @@ public final class ActuatorRole {
             "Account {}: {}",
             account.name(),
             armed.isEmpty()
-                ? "in dry run"
+                ? arming.isAllDryRun() ? "in dry run" : "in dry run for incidents"
                 : "armed for " + Maps.transformValues(armed, Text::word));
     if (!arming.suspendIdle().isEmpty()) {
       LoggerFactory.getLogger(Actuator.class)
