@@ -74,7 +74,7 @@ class AdviceTest {
       double freshThen = burnedBy(sandbox, "FRESH", DAYS);
       double biThen = burnedBy(sandbox, "BI", DAYS);
 
-      List<Map<String, String>> advice = terminal.report("advice");
+      List<Map<String, String>> advice = inSql(terminal.report("advice"));
       assertThat(advice)
           .extracting(row -> row.get("kind") + " " + row.get("subject"))
           .startsWith(
@@ -94,10 +94,15 @@ class AdviceTest {
       assertSaves(advice.get(1), 30 * biSaved);
       PollingTest.poll(configuration, clock, 1, Duration.ZERO);
       assertThat(
-              terminal.report(
-                  "advice --where warehouse=BI --where warehouse=FRESH --where warehouse="))
+              inSql(
+                  terminal.report(
+                      "advice --where warehouse=BI --where warehouse=FRESH --where warehouse=")))
           .isEmpty();
     }
+  }
+
+  private static List<Map<String, String>> inSql(List<Map<String, String>> advice) {
+    return advice.stream().filter(row -> row.get("change_format").equals("sql")).toList();
   }
 
   /** Dashboards at random in office hours, and from the seventh day a table on a minute's lag. */

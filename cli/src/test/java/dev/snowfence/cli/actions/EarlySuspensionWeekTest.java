@@ -24,6 +24,7 @@ import dev.snowfence.events.SuspendCommand;
 import dev.snowfence.events.SuspensionRecord;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.WarehouseRow;
+import dev.snowfence.events.WarehouseState;
 import dev.snowfence.events.Writer;
 import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.reports.ReportName;
@@ -39,6 +40,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -146,6 +148,21 @@ class EarlySuspensionWeekTest {
     assertThat(figure(row, "would have saved"))
         .isCloseTo(without - armed.credits, withinPercentage(5));
     assertThat(figure(done, "= 60 is")).isCloseTo(atSixty - armed.credits, withinPercentage(10));
+  }
+
+  @Test
+  void theAdvicePredictsTheSavingOverThePresentSettingAndOverSixtySeconds() {
+    Week watched = new Week(Load.JOBS, 600, 0).run(true, false);
+    double overPresent = watched.credits - new Week(Load.JOBS, 600, 0).run(true, true).credits;
+    double overSixty =
+        new Week(Load.JOBS, 60, 0).run(false, false).credits
+            - new Week(Load.JOBS, 60, 0).run(true, true).credits;
+
+    List<Double> predicted = watched.advice();
+    List<Double> measured = List.of(overPresent * 30 / 7, overSixty * 30 / 7);
+    System.out.printf("Advice predicted %s credits a month, and saved %s%n", predicted, measured);
+    assertThat(predicted.get(0)).isCloseTo(measured.get(0), withinPercentage(10));
+    assertThat(predicted.get(1)).isCloseTo(measured.get(1), withinPercentage(10));
   }
 
   @Test
@@ -322,6 +339,24 @@ class EarlySuspensionWeekTest {
       } else if (value instanceof QueryCost cost) {
         costs.put(key, cost);
       }
+    }
+
+    /** What early suspension would save in a month: alone, and after AUTO_SUSPEND = 60. */
+    List<Double> advice() {
+      DatabaseFixture data = new DatabaseFixture(folder.resolve("advice"));
+      data.store(Topics.QUERY_COSTS, costs);
+      data.store(
+          Topics.WAREHOUSES,
+          Map.of("WH", new WarehouseState("default", "WH", shown, now, null, null, List.of())));
+      return DatabaseFixture.lines(
+              data.report(ReportName.ADVICE, ReportRequest.EVERYTHING),
+              "kind",
+              "monthly_credits_saved_alone",
+              "monthly_credits_saved")
+          .stream()
+          .filter(line -> line.startsWith("early_suspend|"))
+          .flatMap(line -> Arrays.stream(line.split("\\|")).skip(1).map(Double::valueOf))
+          .toList();
     }
 
     /** The saved_credits and basis of the one row of report savings. */

@@ -28,7 +28,7 @@ public final class EarlySuspension {
   public static final long TICK_MS = SourceTimings.LIVE_TICK.toMillis();
 
   /** Snowflake looks for idle warehouses about every 30 s, so it is this late on average. */
-  private static final long AUTO_SUSPEND_LAG_MS = 15_000;
+  public static final long AUTO_SUSPEND_LAG_MS = 15_000;
 
   private static final ImmutableList<Long> WAITS_MS =
       ImmutableList.of(15_000L, 30_000L, 60_000L, 120_000L, 300_000L, 900_000L);

@@ -1,6 +1,8 @@
 package dev.snowfence.reporting.advice;
 
 import dev.snowfence.core.snowflake.Identifiers;
+import dev.snowfence.reporting.advice.replay.Schedule;
+import dev.snowfence.reporting.advice.usage.UsagePeriod;
 import java.util.List;
 
 /** Figures for sentences, and settings as they must be typed. */
@@ -28,6 +30,24 @@ public final class AdviceText {
   static String alterTable(String table, String property, String value) {
     return "ALTER DYNAMIC TABLE %s SET %s = %s;"
         .formatted(Identifiers.quote(Identifiers.path(table)), property, value);
+  }
+
+  static String defaultWarehouse(String user, String warehouse) {
+    return "ALTER USER %s SET DEFAULT_WAREHOUSE = %s;"
+        .formatted(Identifiers.quote(user), Identifiers.quote(warehouse));
+  }
+
+  static Change cron(Schedule.Cron cron) {
+    return Change.of(Change.Format.CRON, cron.toString())
+        .explained(
+            "Set it where the job is scheduled. It is in UTC. Keep any limit on its days and hours.");
+  }
+
+  static String queueing(long addedWaitMs, UsagePeriod period) {
+    return addedWaitMs < 1000
+        ? "That adds no queueing."
+        : "That adds %s of queueing a day, summed over all queries."
+            .formatted(time(Math.max(1000, addedWaitMs / period.days())));
   }
 
   /** A Jinja string, whose text dbt puts into USE WAREHOUSE as it stands. */

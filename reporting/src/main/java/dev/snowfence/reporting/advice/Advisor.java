@@ -2,6 +2,7 @@ package dev.snowfence.reporting.advice;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.snowfence.reporting.advice.replay.WarehouseReplay;
 import dev.snowfence.reporting.advice.usage.AccountUsage;
 import dev.snowfence.reporting.advice.usage.AccountUsageReader;
 import dev.snowfence.reporting.advice.usage.RunProfile;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +33,13 @@ public record Advisor(List<Item> items, Map<AdviceKind, String> unjudged) {
   private static final ImmutableSet<AdviceKind> GUARDRAILS =
       Sets.immutableEnumSet(
           AdviceKind.RESOURCE_MONITOR, AdviceKind.STATEMENT_TIMEOUT, AdviceKind.QUEUE_TIMEOUT);
+
+  private static final ImmutableSet<AdviceKind> IDLE_TIME =
+      Sets.immutableEnumSet(
+          AdviceKind.KEEPS_AWAKE,
+          AdviceKind.ALIGN_SCHEDULE,
+          AdviceKind.MERGE_WAREHOUSES,
+          AdviceKind.EARLY_SUSPEND);
 
   /** Advice for an account, with the reason why it is exempt, if it is. */
   public record Item(String account, Advice advice, @Nullable String exemption) {}
@@ -91,12 +100,15 @@ public record Advisor(List<Item> items, Map<AdviceKind, String> unjudged) {
           "no query of account " + account.name + " executed in that period");
       return advice;
     }
-    for (WarehouseUsage warehouse : account.warehouses.values()) {
-      AutoSuspendRule.judge(warehouse, account, period.get()).ifPresent(advice::add);
-      advice.addAll(TargetLagRule.judge(warehouse, lags, period.get()));
-      QueueRule.judge(warehouse, account, period.get()).ifPresent(advice::add);
+    if (account.metered().isEmpty()
+        && account.warehouses.values().stream().allMatch(one -> one.settings == null)) {
+      skip(IDLE_TIME, "idle time is known from the meter or a connected account");
     }
     WorkloadMoves moves = new WorkloadMoves(account);
+    advice.addAll(idleTime(account, period.get(), lags, moves));
+    for (WarehouseUsage warehouse : account.warehouses.values()) {
+      QueueRule.judge(warehouse, account, period.get()).ifPresent(advice::add);
+    }
     Optional<NeverReadRule> neverRead = neverRead(session, account.name, period.get());
     neverRead.ifPresent(rule -> advice.addAll(rule.advice()));
     account.statements.forEach(
@@ -121,6 +133,29 @@ public record Advisor(List<Item> items, Map<AdviceKind, String> unjudged) {
         .orElse(Optional.of("it takes ACCESS_HISTORY, which needs Enterprise edition"))
         .ifPresent(doubt -> skip(Set.of(AdviceKind.NEVER_READ), doubt));
     return rule;
+  }
+
+  /** The simplest change comes first, and each claims only what the earlier ones leave. */
+  private static List<Advice> idleTime(
+      AccountUsage account, UsagePeriod period, TargetLags lags, WorkloadMoves moves) {
+    List<Advice> advice = new ArrayList<>();
+    Map<WarehouseReplay, EarlySuspendRule> judged = new LinkedHashMap<>();
+    for (WarehouseUsage warehouse : account.warehouses.values()) {
+      if (WarehouseReplay.appliesTo(warehouse)) {
+        WarehouseReplay replay = new WarehouseReplay(warehouse, account, period);
+        EarlySuspendRule early = new EarlySuspendRule(replay);
+        AutoSuspendRule.judge(replay, early).ifPresent(advice::add);
+        advice.addAll(TargetLagRule.judge(replay, lags));
+        if (replay.hasEvidence()) {
+          advice.addAll(new KeepAwakeRule(replay, account, moves).judge());
+          advice.addAll(ScheduleRule.judge(replay));
+          judged.put(replay, early);
+        }
+      }
+    }
+    advice.addAll(MergeRule.judge(List.copyOf(judged.keySet()), account));
+    judged.values().forEach(early -> early.judge().ifPresent(advice::add));
+    return advice;
   }
 
   /** One row at most, since each would change what the next one measures. */

@@ -15,7 +15,8 @@ public record Change(
     SQL,
     DBT_MODEL,
     DBT_PROFILE,
-    CRON;
+    CRON,
+    SNOWFENCE;
 
     @Override
     public String toString() {

@@ -1,8 +1,8 @@
 package dev.snowfence.reporting.advice;
 
 import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.snowfence.reporting.advice.replay.PresentAutoSuspend;
 import dev.snowfence.reporting.advice.usage.AccountUsage;
 import dev.snowfence.reporting.advice.usage.BusySpans;
 import dev.snowfence.reporting.advice.usage.RunProfile;
@@ -20,7 +20,6 @@ final class QueueRule {
   private static final int DAYS_JUDGED = 7;
   private static final int LEAST_DAYS = 3;
   private static final long BAD_DAY_MS = 10 * 60_000;
-  private static final long DEFAULT_CONCURRENCY = 8;
 
   private final WarehouseUsage warehouse;
   private final BusySpans waits;
@@ -58,17 +57,11 @@ final class QueueRule {
             .filter(run -> run.spillsRemotely() && run.workload().warehouse().equals(warehouse))
             .mapToLong(RunProfile::executionMs)
             .sum();
-    if (4 * spillingMs >= warehouse.busy().millis() && rule.concurrency() > 1) {
+    if (4 * spillingMs >= warehouse.busy().millis() && warehouse.concurrency() > 1) {
       return Optional.of(rule.lessConcurrency(spillingMs));
     }
     return Optional.of(
         2 * warehouse.dbtWaitMs > waits.millis() ? rule.fewerThreads() : rule.moreClusters(period));
-  }
-
-  private long concurrency() {
-    ShownSettings settings = warehouse.settings;
-    return requireNonNullElse(
-        settings == null ? null : settings.maxConcurrency(), DEFAULT_CONCURRENCY);
   }
 
   private long running() {
@@ -76,7 +69,7 @@ final class QueueRule {
   }
 
   private Advice lessConcurrency(long spillingMs) {
-    long level = Math.max(1, Math.min(concurrency(), running()) / 2);
+    long level = Math.max(1, Math.min(warehouse.concurrency(), running()) / 2);
     return advice(
         running() + " at once",
         level + " at once",
@@ -102,7 +95,7 @@ final class QueueRule {
   private Advice moreClusters(UsagePeriod period) {
     ShownSettings settings = warehouse.settings;
     int clusters = settings == null ? warehouse.mostClusters : settings.maxClusters();
-    long extraMs = waits.billed(AutoSuspendRule.PROPOSED_SECONDS).millis();
+    long extraMs = waits.billed(PresentAutoSuspend.SHORT_SECONDS).millis();
     return advice(
         Text.count(clusters, "cluster"),
         (clusters + 1) + " clusters",

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.credits.Credits;
+import dev.snowfence.reporting.advice.usage.ComputeSize;
 import dev.snowfence.reporting.advice.usage.Medians;
 import dev.snowfence.reporting.advice.usage.RunProfile;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;

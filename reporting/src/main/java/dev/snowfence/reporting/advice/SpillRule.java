@@ -4,6 +4,7 @@ import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
 
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.credits.Credits;
+import dev.snowfence.reporting.advice.usage.ComputeSize;
 import dev.snowfence.reporting.advice.usage.Medians;
 import dev.snowfence.reporting.advice.usage.RunProfile;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;

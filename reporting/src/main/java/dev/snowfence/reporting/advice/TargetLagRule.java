@@ -5,6 +5,8 @@ import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
 import com.google.common.collect.Iterables;
 import dev.snowfence.credits.Credits;
+import dev.snowfence.reporting.advice.replay.PresentAutoSuspend;
+import dev.snowfence.reporting.advice.replay.WarehouseReplay;
 import dev.snowfence.reporting.advice.usage.AccountUsage;
 import dev.snowfence.reporting.advice.usage.BusySpans;
 import dev.snowfence.reporting.advice.usage.Medians;
@@ -44,15 +46,16 @@ final class TargetLagRule {
 
   private TargetLagRule() {}
 
-  static List<Advice> judge(WarehouseUsage warehouse, TargetLags lags, UsagePeriod period) {
-    ShownSettings settings = warehouse.settings;
+  static List<Advice> judge(WarehouseReplay replay, TargetLags lags) {
+    WarehouseUsage warehouse = replay.usage;
+    UsagePeriod period = replay.period;
     Map<String, FrequentlyRefreshedTable> frequent = new TreeMap<>();
     warehouse.refreshes.forEach(
         (table, all) ->
             frequent(table, all, lags, period).ifPresent(one -> frequent.put(table, one)));
     List<FrequentlyRefreshedTable> withOwnLag =
         frequent.values().stream().filter(one -> !one.isDownstream).toList();
-    if (withOwnLag.isEmpty() || (settings != null && !settings.canAutoSuspend())) {
+    if (withOwnLag.isEmpty()) {
       return List.of();
     }
     long from = withOwnLag.stream().mapToLong(FrequentlyRefreshedTable::since).min().orElseThrow();
@@ -60,9 +63,13 @@ final class TargetLagRule {
     BusySpans withHourlyRefreshes =
         warehouse.busy((table, all) -> frequent.containsKey(table) ? hourly(all) : all);
     long before =
-        warehouse.busy().billed(AutoSuspendRule.PROPOSED_SECONDS).within(from, period.end());
+        replay
+            .billed(warehouse.busy(), PresentAutoSuspend.SHORT_SECONDS)
+            .within(from, period.end());
     long after =
-        withHourlyRefreshes.billed(AutoSuspendRule.PROPOSED_SECONDS).within(from, period.end());
+        replay
+            .billed(withHourlyRefreshes, PresentAutoSuspend.SHORT_SECONDS)
+            .within(from, period.end());
     long saved =
         UsagePeriod.scaled(
             warehouse.rate(),
@@ -71,6 +78,8 @@ final class TargetLagRule {
     if (saved < Credits.ONE) {
       return List.of();
     }
+    replay.setWork(withHourlyRefreshes);
+    replay.shortenAutoSuspend();
     String effect =
         "over the last %s, %s was awake at least %s of the time, and with hourly refreshes of the same length it would be %s.%s"
             .formatted(
@@ -133,7 +142,7 @@ final class TargetLagRule {
       WarehouseUsage warehouse, FrequentlyRefreshedTable table, long saved, String effect) {
     ShownSettings settings = warehouse.settings;
     Long autoSuspend = settings == null ? null : settings.autoSuspendSeconds();
-    boolean suspendsSoon = autoSuspend != null && autoSuspend <= AutoSuspendRule.PROPOSED_SECONDS;
+    boolean suspendsSoon = autoSuspend != null && autoSuspend <= PresentAutoSuspend.SHORT_SECONDS;
     return new Advice(
         AdviceKind.DYNAMIC_TABLE_LAG,
         table.table,

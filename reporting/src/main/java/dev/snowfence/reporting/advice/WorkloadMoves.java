@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.reporting.advice.usage.AccountUsage;
+import dev.snowfence.reporting.advice.usage.ComputeSize;
 import dev.snowfence.reporting.advice.usage.RunProfile;
 import dev.snowfence.reporting.advice.usage.ShownSettings;
 import dev.snowfence.reporting.advice.usage.WarehouseUsage;
@@ -62,7 +63,8 @@ final class WorkloadMoves {
         .after(
             "CREATE WAREHOUSE IF NOT EXISTS %s %s AUTO_SUSPEND = 60 INITIALLY_SUSPENDED = TRUE;%s"
                 .formatted(Identifiers.quote(name), compute.properties(), grants(name, roles)))
-        .explained("On Standard Edition, leave out ENABLE_QUERY_ACCELERATION if it is refused.");
+        .explained(
+            "Run the setup SQL first. On Standard Edition, leave out ENABLE_QUERY_ACCELERATION if it is refused.");
   }
 
   /** Each statement follows a space. */
@@ -75,13 +77,17 @@ final class WorkloadMoves {
         .collect(joining());
   }
 
+  static Change inSession(String warehouse) {
+    return Change.sql("USE WAREHOUSE " + Identifiers.quote(warehouse) + ";")
+        .explained("Run it in the workload's own session, before its statements.");
+  }
+
   private static Change use(WarehouseWorkload workload, String name, Runs runs) {
     String table = workload.table();
     if (table != null) {
       return Change.sql(AdviceText.alterTable(table, "WAREHOUSE", Identifiers.quote(name)));
     } else if (!workload.isModel()) {
-      return Change.sql("USE WAREHOUSE " + Identifiers.quote(name) + ";")
-          .explained("Run it in the workload's own session, before its statements.");
+      return inSession(name);
     }
     String otherwise =
         runs == Runs.ALL
@@ -101,7 +107,7 @@ final class WorkloadMoves {
   }
 
   /** IF NOT EXISTS would keep a warehouse of that name, whatever it costs. */
-  private String newName(WarehouseUsage from, ComputeSize compute) {
+  String newName(WarehouseUsage from, ComputeSize compute) {
     String base = from.name() + "_" + Ascii.toUpperCase(compute.size()).replace("-", "");
     String name = base;
     for (int number = 2; isTaken(name, compute); number++) {

@@ -62,7 +62,7 @@ class WarehouseAdviceTest extends AdviceFixture {
     tenMinutesEachHour("USED");
 
     assertThat(rows(AdviceKind.AUTO_SUSPEND))
-        .containsExactly("SPARE: never > 60 s, 0", "USED: never > 60 s, 2352");
+        .containsExactly("SPARE: never > 60 s, 0", "USED: never > 60 s, 2340");
   }
 
   @Test
@@ -81,10 +81,10 @@ class WarehouseAdviceTest extends AdviceFixture {
     meterEachHour("FRESH", 4);
     show("FRESH");
 
-    // Of about 2,880 credits, 90 seconds an hour remain, which are 72.
-    assertThat(rows(AdviceKind.AUTO_SUSPEND)).containsExactly("FRESH: 600 s > 60 s, 2017");
+    // Of about 2,880 credits, 105 seconds an hour remain, which are 84.
+    assertThat(rows(AdviceKind.AUTO_SUSPEND)).containsExactly("FRESH: 600 s > 60 s, 1873");
     assertThat(rows(AdviceKind.DYNAMIC_TABLE_LAG))
-        .containsExactly("DB.S.A: every 5 min > 1 hour, 396", "DB.S.B: every 5 min > 1 hour, 396");
+        .containsExactly("DB.S.A: every 5 min > 1 hour, 462", "DB.S.B: every 5 min > 1 hour, 462");
   }
 
   @Test
@@ -93,7 +93,7 @@ class WarehouseAdviceTest extends AdviceFixture {
     refreshes("DB.S.\"a;b\"", 13 * DAY, DAYS * DAY, 1, null);
 
     assertThat(rows(AdviceKind.DYNAMIC_TABLE_LAG))
-        .containsExactly("DB.S.\"a;b\": every 60 s > 1 hour, 2808");
+        .containsExactly("DB.S.\"a;b\": every 60 s > 1 hour, 2796");
     assertThat(change(AdviceKind.DYNAMIC_TABLE_LAG))
         .isEqualTo(
             "ALTER DYNAMIC TABLE \"DB\".\"S\".\"a;b\" SET TARGET_LAG = '1 hour'; ALTER WAREHOUSE \"FRESH\" SET AUTO_SUSPEND = 60;");

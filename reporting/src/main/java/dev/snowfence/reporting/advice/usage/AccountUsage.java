@@ -1,12 +1,15 @@
 package dev.snowfence.reporting.advice.usage;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Range;
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +30,35 @@ public final class AccountUsage {
 
   private final Supplier<Optional<Range<Long>>> metered = Suppliers.memoize(this::spanOfMeters);
 
+  private final Supplier<SetMultimap<String, WarehouseUsage>> warehousesByUser =
+      Suppliers.memoize(this::warehousesByUser);
+  private final CausedSpend spend;
+
   public boolean hasSetup;
 
   /** Null if SHOW RESOURCE MONITORS has not been read. */
   public @Nullable Boolean monitorSeen;
 
-  AccountUsage(String name) {
+  AccountUsage(String name, CausedSpend spend) {
     this.name = name;
+    this.spend = spend;
+  }
+
+  public CausedSpend.Amounts causedBy(WarehouseUsage warehouse, QuerySource source) {
+    return spend.of(name, warehouse, source);
+  }
+
+  /** Otherwise the user's default warehouse may be another, whose work must not move. */
+  public boolean usesOnly(String user, WarehouseUsage warehouse) {
+    return warehousesByUser.get().get(user).equals(Set.of(warehouse));
+  }
+
+  private SetMultimap<String, WarehouseUsage> warehousesByUser() {
+    SetMultimap<String, WarehouseUsage> used = HashMultimap.create();
+    for (WarehouseUsage warehouse : warehouses.values()) {
+      warehouse.sources().forEach(one -> one.users.forEach(user -> used.put(user, warehouse)));
+    }
+    return used;
   }
 
   WarehouseUsage warehouse(String warehouse) {

@@ -16,11 +16,13 @@ import java.util.TreeMap;
 public final class AccountUsageReader {
   private final DatabaseSession session;
   private final Sql inPeriod;
+  private final CausedSpend spend;
   private final Map<String, AccountUsage> accounts = new TreeMap<>();
 
   private AccountUsageReader(DatabaseSession session, SpendFilter filter) {
     this.session = session;
     inPeriod = filter.onHours();
+    spend = new CausedSpend(session, filter);
   }
 
   public static Collection<AccountUsage> read(DatabaseSession session, SpendFilter filter) {
@@ -33,7 +35,7 @@ public final class AccountUsageReader {
   }
 
   private AccountUsage account(String name) {
-    return accounts.computeIfAbsent(name, AccountUsage::new);
+    return accounts.computeIfAbsent(name, unused -> new AccountUsage(name, spend));
   }
 
   private void readSettings() {

@@ -3,7 +3,9 @@ package dev.snowfence.reporting.advice.usage;
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
 import com.google.common.primitives.ImmutableLongArray;
+import com.google.common.primitives.Longs;
 import java.util.Arrays;
+import java.util.PriorityQueue;
 
 /**
  * Stretches of time. Starts and ends are sorted apart, which is all that counting and joining need,
@@ -11,6 +13,11 @@ import java.util.Arrays;
  */
 public final class BusySpans {
   private static final long LEAST_BILLED_MS = 60_000;
+
+  public static final BusySpans NONE = new Builder().build();
+
+  /** Queries after each has waited for a slot, and the sum of their waits. */
+  public record Queued(BusySpans spans, long waitMs) {}
 
   private final long[] starts;
   private final long[] ends;
@@ -108,6 +115,71 @@ public final class BusySpans {
       next++;
     }
     return next;
+  }
+
+  public BusySpans plus(BusySpans others) {
+    return new BusySpans(Longs.concat(starts, others.starts), Longs.concat(ends, others.ends));
+  }
+
+  /** Without these, which must be among them. */
+  public BusySpans minus(BusySpans some) {
+    return new BusySpans(without(starts, some.starts), without(ends, some.ends));
+  }
+
+  private static long[] without(long[] all, long[] some) {
+    long[] left = new long[all.length - some.length];
+    int taken = 0;
+    for (int i = 0; i < all.length; i++) {
+      if (taken < some.length && all[i] == some[taken]) {
+        taken++;
+      } else {
+        left[i - taken] = all[i];
+      }
+    }
+    return left;
+  }
+
+  public BusySpans later(long millis) {
+    return new BusySpans(
+        Arrays.stream(starts).map(time -> time + millis).toArray(),
+        Arrays.stream(ends).map(time -> time + millis).toArray());
+  }
+
+  /** The time that both cover. Each must be joined. */
+  public long overlapMs(BusySpans other) {
+    long total = 0;
+    int i = 0;
+    int j = 0;
+    while (i < starts.length && j < other.starts.length) {
+      total += Math.max(0, Math.min(ends[i], other.ends[j]) - Math.max(starts[i], other.starts[j]));
+      if (ends[i] < other.ends[j]) {
+        i++;
+      } else {
+        j++;
+      }
+    }
+    return total;
+  }
+
+  /**
+   * First come, first served. The nth start is paired with the nth end, which keeps the number of
+   * queries that run at each moment, though not each one's length.
+   */
+  public Queued queued(long slots) {
+    long[] from = new long[starts.length];
+    long[] to = new long[starts.length];
+    long waitMs = 0;
+    PriorityQueue<Long> running = new PriorityQueue<>();
+    for (int i = 0; i < starts.length; i++) {
+      while (!running.isEmpty() && running.element() <= starts[i]) {
+        running.remove();
+      }
+      from[i] = running.size() < Math.max(1, slots) ? starts[i] : running.remove();
+      to[i] = from[i] + ends[i] - starts[i];
+      waitMs += from[i] - starts[i];
+      running.add(to[i]);
+    }
+    return new Queued(new BusySpans(from, to), waitMs);
   }
 
   /** Closes the gaps of up to this length. */

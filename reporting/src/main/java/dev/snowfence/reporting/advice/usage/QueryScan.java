@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.ResultCursor;
 import dev.snowfence.reporting.database.Sql;
@@ -33,6 +34,7 @@ final class QueryScan {
   private final Interner<String> names = Interners.newStrongInterner();
 
   private final Map<Long, WarehouseWorkload> workloads = new HashMap<>();
+  private final Map<Long, QuerySource> sources = new HashMap<>();
   private final Map<Long, @Nullable String> dags = new HashMap<>();
 
   QueryScan(DatabaseSession session, Function<String, AccountUsage> accounts) {
@@ -43,17 +45,14 @@ final class QueryScan {
         Sql.of(
             """
             SELECT account, warehouse, workload, workload_name, workload_kind, node_type, target,
-              dynamic_table, id, dag, role_name
+              dynamic_table, id, dag, role_name, user_name
             FROM label_sets ORDER BY id
             """),
         row -> {
           WarehouseWorkload workload =
               known.computeIfAbsent(row.texts(3), key -> workload(key, row));
           workloads.put(row.number(9), workload);
-          String role = row.text(11);
-          if (role != null) {
-            workload.warehouse().roles.put(row.textOrEmpty(3), role);
-          }
+          sources.put(row.number(9), source(workload, row));
           dags.put(row.number(9), row.text(10));
         });
   }
@@ -71,6 +70,26 @@ final class QueryScan {
         isDbt && BUILT.contains(row.textOrEmpty(6)),
         row.text(7),
         row.text(8));
+  }
+
+  private static QuerySource source(WarehouseWorkload workload, ResultCursor row) {
+    String dag = row.text(10);
+    String role = row.text(11);
+    String user = row.text(12);
+    QuerySource.Key key =
+        QuerySource.Key.of(WorkloadKind.valueOf(row.textOrEmpty(5)), workload.id(), dag, user);
+    QuerySource source =
+        workload
+            .warehouse()
+            .source(key, dag != null || workload.isDbt() ? key.id() : workload.name());
+    if (role != null) {
+      source.roles.add(role);
+      workload.warehouse().roles.put(row.textOrEmpty(3), role);
+    }
+    if (user != null) {
+      source.users.add(user);
+    }
+    return source;
   }
 
   void read(Sql inPeriod) {
@@ -91,13 +110,16 @@ final class QueryScan {
   }
 
   private void add(ResultCursor row) {
-    WarehouseWorkload workload = requireNonNull(workloads.get(row.number(1)));
+    Long labelSet = row.number(1);
+    WarehouseWorkload workload = requireNonNull(workloads.get(labelSet));
+    QuerySource source = requireNonNull(sources.get(labelSet));
+    source.hasRun = true;
     WarehouseUsage warehouse = workload.warehouse();
     long end = row.number(2);
     long start = end - row.number(3);
     String table = workload.table();
     if (table == null) {
-      warehouse.addWork(start, end);
+      warehouse.addWork(source, start, end);
     } else {
       long lag = row.number(10);
       warehouse
@@ -126,8 +148,7 @@ final class QueryScan {
                 new RunProfile(
                     workload,
                     names.intern(
-                        DagRuns.runOf(dags.get(row.number(1)), row.number(19), row.text(12))
-                            .name()),
+                        DagRuns.runOf(dags.get(labelSet), row.number(19), row.text(12)).name()),
                     names.intern(row.textOrEmpty(13)),
                     rate,
                     Math.min(start, end - successMs),

@@ -1,12 +1,14 @@
 package dev.snowfence.reporting.advice.usage;
 
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultimap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class WarehouseUsage {
   /** One refresh of a dynamic table, with its target lag if the refresh history gave one. */
   public record Refresh(long start, long end, @Nullable Long lagSeconds) {}
+
+  private static final long DEFAULT_CONCURRENCY = 8;
 
   private final String name;
   private final BusySpans.Builder work = new BusySpans.Builder();
@@ -36,6 +40,8 @@ public final class WarehouseUsage {
 
   /** The meter with cloud services, as a resource monitor counts. */
   public final Map<Long, Long> usedByDay = new HashMap<>();
+
+  private final Map<QuerySource.Key, QuerySource> sources = new LinkedHashMap<>();
 
   /** By workload. */
   final SetMultimap<String, String> roles = TreeMultimap.create();
@@ -54,7 +60,23 @@ public final class WarehouseUsage {
     return name;
   }
 
-  void addWork(long start, long end) {
+  QuerySource source(QuerySource.Key key, String sourceName) {
+    return sources.computeIfAbsent(key, unused -> new QuerySource(key, sourceName));
+  }
+
+  /** Those that ran here in the period. */
+  public List<QuerySource> sources() {
+    return sources.values().stream().filter(source -> source.hasRun).toList();
+  }
+
+  /** How many queries a cluster runs at once. */
+  public long concurrency() {
+    return requireNonNullElse(
+        settings == null ? null : settings.maxConcurrency(), DEFAULT_CONCURRENCY);
+  }
+
+  void addWork(QuerySource source, long start, long end) {
+    source.work.add(start, end);
     work.add(start, end);
   }
 

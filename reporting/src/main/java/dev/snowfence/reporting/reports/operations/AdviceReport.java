@@ -48,7 +48,7 @@ public final class AdviceReport {
             .add(
                 "monthly_credits_saved_alone",
                 Content.CREDITS,
-                Place.NOWHERE,
+                Place.ASIDE,
                 item -> item.advice().savedAlone())
             .add(
                 "monthly_cost_saved_alone",
@@ -95,6 +95,9 @@ public final class AdviceReport {
         .withNoteIf(
             priced > 0 && priced < measured,
             "The total cost leaves out the credits and storage that have no price.")
+        .withNoteIf(
+            advisor.items().stream().anyMatch(item -> item.advice().savedAlone() != null),
+            "Changes to one warehouse overlap, so each saving leaves out what simpler changes save, and the total holds if you make them all. Savings alone are for making only that change, and do not add up.")
         .withNotes(notes);
   }
 

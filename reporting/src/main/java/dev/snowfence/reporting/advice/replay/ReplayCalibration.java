@@ -1,4 +1,4 @@
-package dev.snowfence.reporting.advice;
+package dev.snowfence.reporting.advice.replay;
 
 import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
@@ -15,7 +15,8 @@ import java.util.Optional;
 /**
  * Holds replays against a warehouse's meter, in its latest hours at today's size on one cluster.
  */
-record ReplayCalibration(long from, ImmutableLongArray meteredMs, ImmutableList<Integer> hours) {
+public record ReplayCalibration(
+    long from, ImmutableLongArray meteredMs, ImmutableList<Integer> hours) {
   private static final long REACH_MS = 14 * DAY_MS;
 
   /** Empty if no hour has both the queries and the meter. */
@@ -42,11 +43,11 @@ record ReplayCalibration(long from, ImmutableLongArray meteredMs, ImmutableList<
         .filter(check -> !check.hours.isEmpty());
   }
 
-  long hoursBilled() {
+  public long hoursBilled() {
     return hours.stream().filter(hour -> meteredMs.get(hour) > 0).count();
   }
 
-  long meteredTotal() {
+  public long meteredTotal() {
     return hours.stream().mapToLong(meteredMs::get).sum();
   }
 

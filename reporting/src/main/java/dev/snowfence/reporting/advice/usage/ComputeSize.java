@@ -1,24 +1,23 @@
-package dev.snowfence.reporting.advice;
+package dev.snowfence.reporting.advice.usage;
 
 import com.google.common.base.Ascii;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.credits.Credits;
-import dev.snowfence.reporting.advice.usage.RunProfile;
 
 /**
  * A warehouse's size and what a cluster costs in an hour. One size has several prices, by its
  * generation and type.
  */
-record ComputeSize(String size, long nanocreditsPerHour) {
+public record ComputeSize(String size, long nanocreditsPerHour) {
   private static final String LARGEST_GENERATION_TWO = "4X-Large";
 
-  static ComputeSize of(RunProfile run) {
+  public static ComputeSize of(RunProfile run) {
     return new ComputeSize(run.size(), run.rate());
   }
 
   /** The same kind of warehouse, this many sizes up or down. */
-  ComputeSize resized(int steps) {
+  public ComputeSize resized(int steps) {
     return new ComputeSize(
         WarehouseRates.SIZES.get(step() + steps),
         steps < 0 ? nanocreditsPerHour >> -steps : nanocreditsPerHour << steps);
@@ -28,7 +27,7 @@ record ComputeSize(String size, long nanocreditsPerHour) {
    * The properties that give a new warehouse this price. Left out, they would make it generation 2,
    * with query acceleration billed on top.
    */
-  String properties() {
+  public String properties() {
     long percentOfList = 100 * nanocreditsPerHour / (Credits.ONE << step());
     String kind;
     if (percentOfList >= 150) {

@@ -1,0 +1,74 @@
+package dev.snowfence.reporting.advice.usage;
+
+import com.google.common.base.Suppliers;
+import dev.snowfence.events.WorkloadKind;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What starts queries on a warehouse: a DAG, one user's dbt runs, or any other workload. */
+public final class QuerySource {
+  /** The kind and the unique name, which is empty for queries with no label at all. */
+  record Key(WorkloadKind kind, String id) {
+    static Key of(
+        WorkloadKind kind, @Nullable String workload, @Nullable String dag, @Nullable String user) {
+      if (dag != null) {
+        return new Key(WorkloadKind.DAG_TASK, dag);
+      }
+      String id = kind == WorkloadKind.DBT_NODE ? user : workload;
+      return new Key(kind, id == null ? "" : id);
+    }
+  }
+
+  private final Key key;
+  private final String name;
+  final BusySpans.Builder work = new BusySpans.Builder();
+  private final Supplier<BusySpans> busy = Suppliers.memoize(work::build);
+
+  boolean hasRun;
+
+  public final Set<String> users = new TreeSet<>();
+  public final Set<String> roles = new TreeSet<>();
+
+  QuerySource(Key key, String name) {
+    this.key = key;
+    this.name = name;
+  }
+
+  Key key() {
+    return key;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public WorkloadKind kind() {
+    return key.kind;
+  }
+
+  public boolean isSnowflakeTask() {
+    return key.id.startsWith("snowflake_task:");
+  }
+
+  /** Snowfence's own polling, which {@code report overhead} accounts for. */
+  public boolean isSnowfence() {
+    return key.id.startsWith("tag:snowfence:");
+  }
+
+  /** When each of its queries executed. Empty for a dynamic table, whose refreshes are apart. */
+  public BusySpans busy() {
+    return busy.get();
+  }
+
+  /** Opens a sentence. */
+  public String describe() {
+    String runAs = users.isEmpty() ? "" : ", run as " + String.join(" and ", users) + ",";
+    return switch (key.kind) {
+      case USER -> "User " + name;
+      case DBT_NODE -> "The dbt job of " + name;
+      default -> name + (users.size() > 2 ? "" : runAs);
+    };
+  }
+}
