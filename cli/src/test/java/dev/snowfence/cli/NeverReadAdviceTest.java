@@ -47,7 +47,8 @@ class NeverReadAdviceTest {
           Terminal.on(
               cluster,
               folder.resolve("a"),
-              PollingTest.account(sandbox, sandbox.createReader(), folder));
+              PollingTest.account(sandbox, sandbox.createReader(), folder)
+                  + "polling: {backfill_days: %d}".formatted(DAYS));
       double before = -burnedBy(sandbox, DAYS - COMPARED_DAYS) + burnedBy(sandbox, DAYS);
       PollingTest.poll(
           Configuration.read(folder.resolve("a/snowfence.yaml")), clock, 1, Duration.ZERO);
@@ -62,9 +63,6 @@ class NeverReadAdviceTest {
       assertThat(terminal.report("patterns --where model=orders").get(0))
           .containsEntry("runs", "37")
           .containsEntry("insights", "exploding join (37 runs)");
-      System.out.println(
-          terminal.succeed("report", "advice")
-              + terminal.succeed("report", "patterns", "--top", 3));
 
       models.remove(advice.get(0).get("subject"));
       runDbt(sandbox, models, DAYS, DAYS + COMPARED_DAYS);
