@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.avro.Schema;
@@ -23,6 +24,7 @@ import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Avro's single-object encoding, which names its schema by fingerprint and needs no registry. It
@@ -57,7 +59,7 @@ public final class AvroSerde<V extends SpecificRecord> implements Serde<V> {
     fingerprint = SchemaNormalization.parsingFingerprint64(schema);
     header = SingleObjectEncoding.of(fingerprint, ByteBuffer.allocate(0));
     model.setCustomCoders(true); // The generated code writes labels twice as fast.
-    writer = new SpecificDatumWriter<>(schema, model);
+    writer = new OptionalFieldWriter<>(schema, model);
     current = new SpecificDatumReader<>(schema, schema, model);
     released = Suppliers.memoize(() -> readers(releases.get(), model));
   }
@@ -136,5 +138,21 @@ public final class AvroSerde<V extends SpecificRecord> implements Serde<V> {
   private long fingerprintOf(byte[] bytes) {
     return SingleObjectEncoding.fingerprint(bytes)
         .orElseThrow(() -> new SerializationException("Not marked as a " + schema.getName()));
+  }
+
+  /** Avro looks up the branch of an optional field by its value's class and name, which is slow. */
+  private static final class OptionalFieldWriter<V> extends SpecificDatumWriter<V> {
+    OptionalFieldWriter(Schema schema, SpecificData model) {
+      super(schema, model);
+    }
+
+    @Override
+    protected int resolveUnion(Schema union, @Nullable Object value) {
+      List<Schema> branches = union.getTypes();
+      if (branches.size() == 2 && branches.get(0).getType() == Schema.Type.NULL) {
+        return value == null ? 0 : 1;
+      }
+      return super.resolveUnion(union, value);
+    }
   }
 }

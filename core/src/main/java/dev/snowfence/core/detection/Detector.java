@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -73,7 +72,7 @@ public record Detector(
 
   private List<Anomaly> byRules(long hour, ToLongFunction<Series> notBefore) {
     return spending.shares(hour - EpochHours.A_DAY + 1, hour).stream()
-        .filter(share -> spending.at(share.series(), hour).getNanocredits() > 0)
+        .filter(share -> spending.credits(share.series(), hour, hour) > 0)
         .filter(share -> mayReachFloor(share, hour))
         .filter(share -> applies(share.series(), hour))
         .sorted(Comparator.comparing(share -> share.series().getKind()))
@@ -90,9 +89,7 @@ public record Detector(
     }
     long then = hour - (long) days * EpochHours.A_DAY;
     long before =
-        LongStream.range(then - SeriesPast.WINDOW, then + SeriesPast.WINDOW)
-            .map(each -> spending.at(share.series(), each).getNanocredits())
-            .sum();
+        spending.credits(share.series(), then - SeriesPast.WINDOW, then + SeriesPast.WINDOW - 1);
     return (share.credits() - before) * days > floor;
   }
 

@@ -135,12 +135,20 @@ final class HourlyForecast {
   private static BitSet unpausedHours(SeriesTimeline timeline, long first) {
     BitSet unpaused = new BitSet(HOURS);
     List<SeriesHour> active = timeline.hours();
+    if (!active.isEmpty()) {
+      unpaused.set(index(active.get(0).getHour(), first), index(timeline.last() + 1, first));
+    }
     for (int i = 0; i < active.size(); i++) {
       long hour = active.get(i).getHour();
       long next = i + 1 < active.size() ? active.get(i + 1).getHour() : timeline.last() + 1;
-      long end = next - hour > PAUSE_HOURS ? hour + 1 : next;
-      unpaused.set((int) Math.max(0, hour - first), (int) Math.max(0, end - first));
+      if (next - hour > PAUSE_HOURS) {
+        unpaused.clear(index(hour + 1, first), index(next, first));
+      }
     }
     return unpaused;
+  }
+
+  private static int index(long hour, long first) {
+    return (int) Math.max(0, hour - first);
   }
 }

@@ -79,6 +79,17 @@ public final class SpendHistoryReader {
     return SeriesTimeline.quiet(hour);
   }
 
+  /** What a series spent from one hour to another, both included. */
+  public long credits(Series series, long first, long last) {
+    long credits = 0;
+    for (long day = EpochHours.day(first); day <= EpochHours.day(last); day++) {
+      for (SeriesHour hour : hoursOn(day, series)) {
+        credits += hour.getHour() >= first && hour.getHour() <= last ? hour.getNanocredits() : 0;
+      }
+    }
+    return credits;
+  }
+
   /** Every series in which anything ran from one hour to another, both included. */
   public List<Share> shares(long first, long last) {
     listed.headMap(EpochHours.day(first) - 1).clear();
