@@ -3,6 +3,7 @@ package dev.snowfence.reporting;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import de.siegmar.fastcsv.reader.CsvReader;
+import dev.snowfence.core.ledger.MetadataLedger;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.windows.HourlyIdleTime;
 import dev.snowfence.credits.Amounts;
@@ -213,7 +214,11 @@ public final class DatabaseFixture {
     Origin origin = new Origin(Writer.IMPORT, "import", 1, importedAt, false, false);
     Map<String, BillingRow> records = new LinkedHashMap<>();
     for (Object row : rows) {
-      records.put(account + row, new BillingRow(account, origin, row));
+      if (MetadataLedger.takes(row)) {
+        metadata(importedAt, row);
+      } else {
+        records.put(account + row, new BillingRow(account, origin, row));
+      }
     }
     store(Topics.BILLING, records);
   }

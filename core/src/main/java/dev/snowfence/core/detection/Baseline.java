@@ -103,13 +103,11 @@ public record Baseline(
     return sorted(byDay, IntStream.iterate(first, i -> i < byDay.length, i -> i + WEEK));
   }
 
-  /**
-   * Whether it has several days, and they are much alike. A few may be so by chance, so they must
-   * be more so.
-   */
+  /** Whether it has several days, and the middle half of them are much alike. */
   boolean isSteady() {
-    long known = days.stream().filter(day -> day != NO_SAMPLE).count();
-    return known >= 4 && noisyMultiple <= (known >= 2 * WEEK ? 2 : LEAST_MULTIPLE);
+    long[] known = days.stream().filter(day -> day != NO_SAMPLE).sorted().toArray();
+    int quarter = (known.length - 1) / 4;
+    return known.length >= 4 && known[known.length - 1 - quarter] <= known[quarter] * 3 / 2;
   }
 
   /** The most that is still normal. */

@@ -9,13 +9,9 @@ import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.BillingRow;
-import dev.snowfence.events.DatabaseStorageRow;
-import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
-import dev.snowfence.events.StorageRow;
-import dev.snowfence.events.TransferRow;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
 import java.math.BigDecimal;
@@ -24,14 +20,7 @@ import java.math.BigDecimal;
 public final class BillingLedger {
   /** The word in each row's key. */
   private static final ImmutableMap<Class<?>, String> KINDS =
-      ImmutableMap.<Class<?>, String>builder()
-          .put(ServiceDayRow.class, "day")
-          .put(RateRow.class, "rate")
-          .put(StorageRow.class, "storage")
-          .put(DatabaseStorageRow.class, "database")
-          .put(TransferRow.class, "transfer")
-          .put(InvoiceRow.class, "invoice")
-          .buildOrThrow();
+      ImmutableMap.of(ServiceDayRow.class, "day", RateRow.class, "rate");
 
   private final StateTable<BillingRow> winners;
   private final Publisher publisher;
@@ -63,10 +52,6 @@ public final class BillingLedger {
   private static long size(BillingRow version) {
     if (version.getRow() instanceof ServiceDayRow day) {
       return day.getUsedNanocredits();
-    } else if (version.getRow() instanceof TransferRow transfer) {
-      return transfer.getSentBytes();
-    } else if (version.getRow() instanceof InvoiceRow charge) {
-      return new BigDecimal(charge.getAmount()).abs().movePointRight(2).longValue();
     } else if (version.getRow() instanceof RateRow rate) {
       return Credits.toNano(new BigDecimal(rate.getPerCredit()));
     }

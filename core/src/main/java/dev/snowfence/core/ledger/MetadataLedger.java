@@ -7,19 +7,24 @@ import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.events.BalanceRow;
 import dev.snowfence.events.ContractItemRow;
+import dev.snowfence.events.DatabaseStorageRow;
 import dev.snowfence.events.DbtNodeRow;
 import dev.snowfence.events.InsightDayRow;
+import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.ObjectTagRow;
 import dev.snowfence.events.Origin;
+import dev.snowfence.events.StorageRow;
 import dev.snowfence.events.TableDayRow;
 import dev.snowfence.events.TableSizeRow;
+import dev.snowfence.events.TransferRow;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
+import java.math.BigDecimal;
 
 /**
- * Passes on the winning version of each row about the contract, tags, dbt nodes, tables or
- * insights.
+ * Passes on the winning version of each row about the account's storage, transfer, invoice,
+ * contract or objects.
  */
 public final class MetadataLedger {
   private final StateTable<MetadataRow> winners;
@@ -31,7 +36,11 @@ public final class MetadataLedger {
   }
 
   public static boolean takes(Object fact) {
-    return fact instanceof BalanceRow
+    return fact instanceof StorageRow
+        || fact instanceof DatabaseStorageRow
+        || fact instanceof TransferRow
+        || fact instanceof InvoiceRow
+        || fact instanceof BalanceRow
         || fact instanceof ContractItemRow
         || fact instanceof DbtNodeRow
         || fact instanceof ObjectTagRow
@@ -44,6 +53,10 @@ public final class MetadataLedger {
   private static long size(Object row) {
     if (row instanceof TableDayRow day) {
       return LongMath.saturatedAdd(day.getReads(), day.getWrites());
+    } else if (row instanceof TransferRow transfer) {
+      return transfer.getSentBytes();
+    } else if (row instanceof InvoiceRow charge) {
+      return new BigDecimal(charge.getAmount()).abs().movePointRight(2).longValue();
     }
     return row instanceof InsightDayRow day ? day.getQueries() : 0;
   }

@@ -5,15 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.events.BillingRow;
 import dev.snowfence.events.ChargebackEntry;
-import dev.snowfence.events.DatabaseStorageRow;
-import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.MonthClosing;
 import dev.snowfence.events.RateRow;
 import dev.snowfence.events.ServiceDayRow;
 import dev.snowfence.events.ServiceHourRow;
-import dev.snowfence.events.StorageRow;
-import dev.snowfence.events.TransferRow;
 import dev.snowfence.events.Writer;
 import dev.snowfence.reporting.database.DatabaseSession;
 import java.util.ArrayList;
@@ -40,26 +36,6 @@ final class BillingTables {
               RateRow.getClassSchema(),
               "day_ms, account_name, service, usage_type, per_credit, currency")
           .with("observed_at_ms", rate -> rate.getValue().getOrigin().getObservedAt());
-
-  private static final TableMapping<Map.Entry<String, BillingRow>> STORAGE =
-      table("storage_days", StorageRow.getClassSchema(), "day_ms, table_bytes, stage_bytes");
-  private static final TableMapping<Map.Entry<String, BillingRow>> DATABASES =
-      table(
-          "database_days",
-          DatabaseStorageRow.getClassSchema(),
-          "day_ms, database_name, table_bytes");
-  private static final TableMapping<Map.Entry<String, BillingRow>> TRANSFERS =
-      table(
-          "transfers",
-          TransferRow.getClassSchema(),
-          "started_at_ms, transfer_type, from_region, to_region, sent_bytes");
-  private static final TableMapping<Map.Entry<String, BillingRow>> INVOICE =
-      table(
-              "invoice_rows",
-              InvoiceRow.getClassSchema(),
-              "day_ms, account_name, service, billing_type, rating_type, adjustment, quantity, amount, currency")
-          .with("observed_at_ms", row -> row.getValue().getOrigin().getObservedAt())
-          .with("imported", row -> row.getValue().getOrigin().getWriter() == Writer.IMPORT);
 
   private static final TableMapping<MonthClosing> CLOSINGS =
       new TableMapping<MonthClosing>("closings", "month_ms")
@@ -136,10 +112,6 @@ final class BillingTables {
     latest.writeTo(session, DAYS, ofKind(ServiceDayRow.class));
     latest.writeTo(session, hours(sets), ofKind(ServiceHourRow.class));
     latest.writeTo(session, RATES, ofKind(RateRow.class));
-    latest.writeTo(session, STORAGE, ofKind(StorageRow.class));
-    latest.writeTo(session, DATABASES, ofKind(DatabaseStorageRow.class));
-    latest.writeTo(session, TRANSFERS, ofKind(TransferRow.class));
-    latest.writeTo(session, INVOICE, ofKind(InvoiceRow.class));
   }
 
   private static TableMapping<Map.Entry<String, BillingRow>> hours(LabelSetWriter sets) {

@@ -5,12 +5,17 @@ import dev.snowfence.core.dbt.DbtProjects;
 import dev.snowfence.core.owners.ObjectTags;
 import dev.snowfence.events.BalanceRow;
 import dev.snowfence.events.ContractItemRow;
+import dev.snowfence.events.DatabaseStorageRow;
 import dev.snowfence.events.DbtNodeRow;
 import dev.snowfence.events.InsightDayRow;
+import dev.snowfence.events.InvoiceRow;
 import dev.snowfence.events.MetadataRow;
 import dev.snowfence.events.ObjectTagRow;
+import dev.snowfence.events.StorageRow;
 import dev.snowfence.events.TableDayRow;
 import dev.snowfence.events.TableSizeRow;
+import dev.snowfence.events.TransferRow;
+import dev.snowfence.events.Writer;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import java.util.List;
@@ -19,10 +24,27 @@ import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 
-/**
- * Writes the rows about the contract, tags, dbt nodes, tables and insights, each to its own table.
- */
+/** Writes the rows of the metadata topic, each kind to its own table. */
 public final class MetadataTables {
+  private static final TableMapping<Map.Entry<String, MetadataRow>> STORAGE =
+      table("storage_days", StorageRow.getClassSchema(), "day_ms, table_bytes, stage_bytes");
+  private static final TableMapping<Map.Entry<String, MetadataRow>> DATABASES =
+      table(
+          "database_days",
+          DatabaseStorageRow.getClassSchema(),
+          "day_ms, database_name, table_bytes");
+  private static final TableMapping<Map.Entry<String, MetadataRow>> TRANSFERS =
+      table(
+          "transfers",
+          TransferRow.getClassSchema(),
+          "started_at_ms, transfer_type, from_region, to_region, sent_bytes");
+  private static final TableMapping<Map.Entry<String, MetadataRow>> INVOICE =
+      table(
+              "invoice_rows",
+              InvoiceRow.getClassSchema(),
+              "day_ms, account_name, service, billing_type, rating_type, adjustment, quantity, amount, currency")
+          .with("imported", row -> row.getValue().getOrigin().getWriter() == Writer.IMPORT);
+
   private static final TableMapping<Map.Entry<String, MetadataRow>> BALANCES =
       table(
           "contract_balances",
@@ -68,6 +90,10 @@ public final class MetadataTables {
 
   static void apply(DatabaseSession session, List<TopicChange<MetadataRow>> changes) {
     CompactedBatch<MetadataRow> latest = CompactedBatch.of(changes);
+    latest.writeTo(session, STORAGE, ofKind(StorageRow.class));
+    latest.writeTo(session, DATABASES, ofKind(DatabaseStorageRow.class));
+    latest.writeTo(session, TRANSFERS, ofKind(TransferRow.class));
+    latest.writeTo(session, INVOICE, ofKind(InvoiceRow.class));
     latest.writeTo(session, BALANCES, ofKind(BalanceRow.class));
     latest.writeTo(session, ITEMS, ofKind(ContractItemRow.class));
     latest.writeTo(session, TAGS, ofKind(ObjectTagRow.class));

@@ -64,6 +64,7 @@ ALTER TABLE service_hours ADD COLUMN label_set INT64;
 CREATE TABLE storage_days (
   record_key TEXT PRIMARY KEY,
   account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
   day_ms INT64 NOT NULL,
   table_bytes INT64 NOT NULL,
   stage_bytes INT64 NOT NULL
@@ -72,6 +73,7 @@ CREATE TABLE storage_days (
 CREATE TABLE database_days (
   record_key TEXT PRIMARY KEY,
   account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
   day_ms INT64 NOT NULL,
   database_name TEXT NOT NULL,
   table_bytes INT64 NOT NULL
@@ -82,6 +84,7 @@ CREATE INDEX database_days_by_time ON database_days (day_ms);
 CREATE TABLE transfers (
   record_key TEXT PRIMARY KEY,
   account TEXT NOT NULL,
+  observed_at_ms INT64 NOT NULL,
   started_at_ms INT64 NOT NULL,
   transfer_type TEXT NOT NULL,
   from_region TEXT NOT NULL,

@@ -52,7 +52,8 @@ class WholeBillBudgetTest {
     for (int day = 1; day <= 20; day++) {
       fixture.meter("ETL", hour(day), nano(10));
       rows.put("c" + day, service("AUTO_CLUSTERING", day, 2, "ORDERS"));
-      rows.put("s" + day, row(new StorageRow(LocalDate.of(2026, 4, day), 6L << 40, 0L)));
+      fixture.metadata(
+          ORIGIN.getObservedAt(), new StorageRow(LocalDate.of(2026, 4, day), 6L << 40, 0L));
     }
     rows.put("spike", service("AI_FUNCTIONS", 18, 150, null));
     fixture.store(Topics.BILLING, rows);
