@@ -32,8 +32,9 @@ public record Change(
     return of(Format.SQL, statements);
   }
 
+  /** Adds to the setup. */
   public Change after(String sql) {
-    return new Change(format, text, sql, instructions);
+    return new Change(format, text, setupSql == null ? sql : setupSql + " " + sql, instructions);
   }
 
   /** Adds to the instructions. */

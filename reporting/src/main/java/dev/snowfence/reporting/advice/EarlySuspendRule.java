@@ -86,7 +86,7 @@ final class EarlySuspendRule {
             "once idle",
             saved(left),
             overPresent(),
-            "%s That adds %s in %d days, each with a cold cache."
+            "%s That adds %s in %d days. A resume starts with a cold cache."
                 .formatted(
                     bothWays(),
                     Text.count(atShort.early.resumes() - atShort.plain.resumes(), "resume"),

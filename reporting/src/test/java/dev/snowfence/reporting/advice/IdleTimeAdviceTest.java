@@ -125,6 +125,11 @@ class IdleTimeAdviceTest extends AdviceFixture {
   }
 
   @Test
+  void aChangeKeepsAllOfItsSetup() {
+    assertThat(Change.sql("C;").after("A;").after("B;").setupSql()).isEqualTo("A; B;");
+  }
+
+  @Test
   void aScheduleIsWrittenAsCron() {
     assertThat(new Schedule.Cron(15, 12).later(5)).hasToString("2-59/15 * * * *");
     assertThat(new Schedule.Cron(1440, 1430).later(20)).hasToString("10 0 * * *");
