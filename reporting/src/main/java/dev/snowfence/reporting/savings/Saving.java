@@ -22,6 +22,9 @@ public record Saving(
     @Nullable Long nanocredits,
     String basis) {
 
+  /** Begins the query tag of Snowfence's own queries. */
+  public static final String OWN_TAG = "snowfence:";
+
   /** In a warehouse's credits. */
   public Saving(
       String account,

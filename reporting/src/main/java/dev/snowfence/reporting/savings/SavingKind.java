@@ -17,6 +17,10 @@ public enum SavingKind {
   RETIRED,
   OWN_COST;
 
+  boolean isFewerRuns() {
+    return this == TARGET_LAG || this == SPACED || this == RETIRED;
+  }
+
   @Override
   public String toString() {
     return Text.word(this);

@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.reports.costs;
 
+import static dev.snowfence.reporting.savings.Saving.OWN_TAG;
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
@@ -32,7 +33,6 @@ import java.util.stream.Stream;
 
 /** What Snowfence's own queries cost each month, beside the account's whole meter. */
 public final class OverheadReport {
-  private static final String OWN_TAG = "snowfence:";
 
   private OverheadReport() {}
 

@@ -1,5 +1,8 @@
 package dev.snowfence.reporting.reports.costs;
 
+import dev.snowfence.reporting.savings.FollowedAdvice;
+import dev.snowfence.reporting.savings.StoppedIncidents;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -28,6 +31,8 @@ public final class SavingsReport {
     SpendFilter filter = input.filter();
     List<Saving> rows = new ArrayList<>(ownCost(input));
     rows.addAll(SuspensionSavings.read(input.session(), filter::covers));
+    rows.addAll(StoppedIncidents.read(input.session(), filter));
+    rows.addAll(FollowedAdvice.read(input.session(), filter));
     rows.removeIf(
         row ->
             !filter.accepts(Dimension.ACCOUNT, row.account())

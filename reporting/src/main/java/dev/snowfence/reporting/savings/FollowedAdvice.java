@@ -1,0 +1,168 @@
+package dev.snowfence.reporting.savings;
+
+import dev.snowfence.credits.Credits;
+import dev.snowfence.reporting.database.DatabaseSession;
+import dev.snowfence.reporting.database.Sql;
+import dev.snowfence.reporting.filter.Dimension;
+import dev.snowfence.reporting.filter.SpendFilter;
+import dev.snowfence.reporting.filter.UtcDays;
+import dev.snowfence.reporting.spend.StoredHourRange;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Measures the changes that people made. Each day since a change is replayed as it was, and again
+ * with the change undone. Both replays have that day's load, so a quiet week is no saving.
+ *
+ * <p>Changes are undone one on top of another, the newest first, so no credit is counted twice.
+ * Replays wait out the auto-suspend, and so leave what early suspension saved to its own rows.
+ */
+public final class FollowedAdvice {
+  /** After that, what would have happened otherwise is too much of a guess. */
+  static final int COUNTED_DAYS = 30;
+
+  private static final long LEAST_NANOCREDITS_A_DAY = Credits.ONE / COUNTED_DAYS;
+
+  /** Nanocredits without a change and with it. They count only if the meter bears them out. */
+  private record Measured(LocalDate date, long without, long with, boolean explained) {}
+
+  private record Tally(NoticedChange change, double idleShare, List<Measured> days) {}
+
+  private FollowedAdvice() {}
+
+  public static List<Saving> read(DatabaseSession session, SpendFilter filter) {
+    List<Saving> savings = new ArrayList<>();
+    for (StoredHourRange stored : StoredHourRange.read(session)) {
+      String account = stored.account();
+      if (filter.accepts(Dimension.ACCOUNT, account)) {
+        List<ReplayedDay> days = ReplayedDayReader.read(session, account);
+        List<NoticedChange> changes = changes(days);
+        changes.removeIf(change -> followsAnAction(session, account, change));
+        measure(changes, days).stream()
+            .filter(FollowedAdvice::matters)
+            .forEach(tally -> saving(account, tally, filter).ifPresent(savings::add));
+      }
+    }
+    return savings;
+  }
+
+  /** In the order in which they are undone. */
+  private static List<NoticedChange> changes(List<ReplayedDay> days) {
+    List<WorkloadDays> workloads = WorkloadDays.of(days);
+    List<NoticedChange> changes = new ArrayList<>(WorkloadChanges.moves(workloads));
+    changes.addAll(WarehouseChanges.find(days));
+    for (WorkloadDays workload : workloads) {
+      changes.addAll(WorkloadChanges.prunings(workload));
+      changes.addAll(WorkloadChanges.reschedulings(workload));
+    }
+    changes.addAll(FewerRuns.find(days, workloads));
+    changes.sort(Comparator.comparing(NoticedChange::first).reversed());
+    return changes;
+  }
+
+  /** A hold or a raised lag looks like followed advice, but belongs to its incident. */
+  private static boolean followsAnAction(DatabaseSession session, String account, NoticedChange change) {
+    return change.kind().isFewerRuns()
+        && session.exists(
+            Sql.of(
+                    "SELECT 1 FROM actions WHERE outcome = 'DONE' AND statements <> '' AND account = ? AND at_ms >= ? AND at_ms < ? AND",
+                    account,
+                    UtcDays.start(change.first().minusDays(1)),
+                    UtcDays.end(change.first()))
+                .then(Sql.in("warehouse", change.warehouses())));
+  }
+
+  private static List<Tally> measure(List<NoticedChange> changes, List<ReplayedDay> days) {
+    List<Tally> tallies =
+        changes.stream().map(change -> new Tally(change, idleShare(change), new ArrayList<>())).toList();
+    for (ReplayedDay real : days) {
+      ReplayedDay day = real;
+      for (Tally tally : tallies) {
+        NoticedChange change = tally.change;
+        long age = ChronoUnit.DAYS.between(change.first(), real.date());
+        Optional<ReplayedDay> undone =
+            age >= 0 && age < COUNTED_DAYS ? change.undo().apply(day) : Optional.empty();
+        if (undone.isPresent()) {
+          ReplayedDay.Cost with = day.cost(change.warehouses());
+          ReplayedDay.Cost without = undone.get().cost(change.warehouses());
+          long idleSaved = without.idle() - with.idle();
+          tally.days.add(
+              new Measured(
+                  real.date(),
+                  without.busy() + with.idle() + Math.min(idleSaved, Math.round(idleSaved * tally.idleShare)),
+                  with.busy() + with.idle(),
+                  change.warehouses().stream().allMatch(real::explains)));
+          day = undone.get();
+        }
+      }
+    }
+    return tallies;
+  }
+
+  /** How much of the replay's idle time was really billed before: someone may have suspended it. */
+  private static double idleShare(NoticedChange change) {
+    String warehouse = change.warehouses().get(0);
+    long replayed = 0;
+    long billed = 0;
+    for (ReplayedDay day : change.before()) {
+      ReplayedDay.Cost cost = day.cost(List.of(warehouse));
+      replayed += cost.idle();
+      billed += day.meter().getOrDefault(warehouse, 0L) - cost.busy();
+    }
+    return replayed == 0 ? 1 : Math.max(0, Math.min(1, (double) billed / replayed));
+  }
+
+  private static boolean matters(Tally tally) {
+    long saved = tally.days.stream().mapToLong(day -> day.without - day.with).sum();
+    return Math.abs(saved) > LEAST_NANOCREDITS_A_DAY * tally.days.size();
+  }
+
+  private static Optional<Saving> saving(String account, Tally tally, SpendFilter filter) {
+    NoticedChange change = tally.change;
+    List<Measured> asked = tally.days.stream().filter(day -> filter.covers(UtcDays.start(day.date))).toList();
+    if (asked.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Measured> counted = asked.stream().filter(Measured::explained).toList();
+    long without = counted.stream().mapToLong(Measured::without).sum();
+    long with = counted.stream().mapToLong(Measured::with).sum();
+    List<String> basis = new ArrayList<>(List.of(change.description()));
+    if (counted.isEmpty()) {
+      basis.add("No figure: the replay does not agree with the meter.");
+    } else {
+      basis.add(
+          "Over %s, that is %s credits as it is, and %s as it was.%s"
+              .formatted(
+                  days(counted.size()),
+                  Credits.rounded(with),
+                  Credits.rounded(without),
+                  with > without ? " The change made things worse." : ""));
+      if (counted.size() < asked.size()) {
+        basis.add("Left out: %s on which the replay does not agree with the meter.".formatted(days(asked.size() - counted.size())));
+      }
+      if (tally.idleShare < 1 - DailyBilling.MOST_MISS) {
+        basis.add(
+            "Only %d%% of the idle time saved is counted, as the meter showed no more of it before."
+                .formatted(Math.round(100 * tally.idleShare)));
+      }
+    }
+    return Optional.of(
+        new Saving(
+            account,
+            change.warehouses().get(0),
+            change.kind(),
+            change.subject(),
+            Instant.ofEpochMilli(UtcDays.start(change.first())),
+            counted.isEmpty() ? null : without - with,
+            String.join(" ", basis)));
+  }
+
+  private static String days(int count) {
+    return count + (count == 1 ? " day" : " days");
+  }
+}

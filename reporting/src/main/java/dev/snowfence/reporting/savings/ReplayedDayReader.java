@@ -1,0 +1,190 @@
+package dev.snowfence.reporting.savings;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.snowfence.events.WorkloadKind;
+import dev.snowfence.reporting.advice.usage.BusySpans;
+import dev.snowfence.reporting.database.DatabaseSession;
+import dev.snowfence.reporting.database.ResultCursor;
+import dev.snowfence.reporting.database.Sql;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
+import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
+import static java.util.Objects.requireNonNull;
+
+/** Reads one account's whole, metered days. A day with no query may be a hole, and is left out. */
+final class ReplayedDayReader {
+  private record Place(DailyWork.Workload workload, String warehouse) {}
+
+  private static final class Sums {
+    final BusySpans.Builder spans = new BusySpans.Builder();
+    final Set<Long> rates = new HashSet<>();
+    long queries;
+    long executionMs;
+    long partitionsScanned;
+    long partitionsTotal;
+  }
+
+  private final DatabaseSession session;
+  private final String account;
+  private final NavigableMap<Long, Map<Place, Sums>> work = new TreeMap<>();
+  private final NavigableMap<Long, Map<String, long[]>> meters = new TreeMap<>();
+  private final Map<String, NavigableMap<Long, Long>> autoSuspends = new HashMap<>();
+  private final Map<Long, String> sizes = new HashMap<>();
+
+  private ReplayedDayReader(DatabaseSession session, String account) {
+    this.session = session;
+    this.account = account;
+  }
+
+  static List<ReplayedDay> read(DatabaseSession session, String account) {
+    ReplayedDayReader reader = new ReplayedDayReader(session, account);
+    reader.readMeters();
+    reader.readAutoSuspends();
+    reader.readQueries();
+    return reader.days();
+  }
+
+  private void readMeters() {
+    session.scan(
+        Sql.of(
+            "SELECT warehouse, hour_ms, metered_nanocredits FROM warehouse_hours WHERE metered_nanocredits IS NOT NULL AND account = ?",
+            account),
+        row -> {
+          long hour = row.number(2) / HOUR_MS;
+          long[] day =
+              meters
+                  .computeIfAbsent(hour / 24, unused -> new HashMap<>())
+                  .computeIfAbsent(row.textOrEmpty(1), unused -> new long[24]);
+          day[(int) (hour % 24)] = row.number(3);
+        });
+  }
+
+  private void readAutoSuspends() {
+    session.scan(
+        Sql.of(
+            "SELECT warehouse, since_ms, seconds FROM auto_suspend_history JOIN warehouses USING (record_key) WHERE account = ?",
+            account),
+        row ->
+            autoSuspends
+                .computeIfAbsent(row.textOrEmpty(1), unused -> new TreeMap<>())
+                .put(row.number(2), row.number(3) == 0 ? DailyBilling.NEVER : row.number(3)));
+  }
+
+  /** Snowfence's own queries count as load, but their changes are part of its own cost. */
+  private void readQueries() {
+    Map<String, DailyWork.Workload> workloads = new HashMap<>();
+    Map<Long, Place> places = new HashMap<>();
+    session.scan(
+        Sql.of(
+            "SELECT id, warehouse, workload, workload_name, workload_kind, tag FROM label_sets WHERE account = ? ORDER BY id",
+            account),
+        row -> {
+          DailyWork.Workload workload =
+              workloads.computeIfAbsent(
+                  row.textOrEmpty(6).startsWith(Saving.OWN_TAG) ? "" : row.textOrEmpty(3),
+                  id -> new DailyWork.Workload(id, row.textOrEmpty(4), WorkloadKind.valueOf(row.textOrEmpty(5))));
+          places.put(row.number(1), new Place(workload, row.textOrEmpty(2)));
+        });
+    session.scan(
+        Sql.of(
+            """
+            SELECT label_set, ended_at_ms, execution_ms, nanocredits_per_hour, partitions_scanned,
+              partitions_total, warehouse_size
+            FROM queries WHERE nanocredits_per_hour > 0 AND execution_ms > 0
+              AND label_set IN (SELECT id FROM label_sets WHERE account = ?)
+            """,
+            account),
+        row -> add(requireNonNull(places.get(row.number(1))), row));
+  }
+
+  private void add(Place place, ResultCursor row) {
+    long end = row.number(2);
+    long start = end - row.number(3);
+    long rate = row.number(4);
+    sizes.computeIfAbsent(rate, unused -> row.textOrEmpty(7));
+    for (long midnight = start / DAY_MS * DAY_MS; midnight < end; midnight += DAY_MS) {
+      Sums sums =
+          work.computeIfAbsent(midnight / DAY_MS, unused -> new HashMap<>())
+              .computeIfAbsent(place, unused -> new Sums());
+      sums.spans.add(Math.max(0, start - midnight), Math.min(DAY_MS, end - midnight));
+      sums.rates.add(rate);
+      if (start >= midnight) {
+        sums.queries++;
+        sums.executionMs += end - start;
+        sums.partitionsScanned += row.number(5);
+        sums.partitionsTotal += row.number(6);
+      }
+    }
+  }
+
+  private List<ReplayedDay> days() {
+    List<ReplayedDay> days = new ArrayList<>();
+    if (!work.isEmpty() && !meters.isEmpty()) {
+      work.headMap(Math.min(work.lastKey(), meters.lastKey()))
+          .forEach(
+              (day, sums) ->
+                  days.add(day(day, sums, days.isEmpty() ? Map.of() : days.get(days.size() - 1).billing())));
+    }
+    return days;
+  }
+
+  /** A warehouse that ran nothing is taken to be as it last was. */
+  private ReplayedDay day(long day, Map<Place, Sums> sums, Map<String, DailyBilling> earlier) {
+    Map<String, long[]> hours = meters.getOrDefault(day, Map.of());
+    Map<String, Long> meter = new HashMap<>();
+    hours.forEach((warehouse, credits) -> meter.put(warehouse, Arrays.stream(credits).sum()));
+    Map<String, DailyBilling> billing = new HashMap<>();
+    earlier.forEach(
+        (warehouse, last) ->
+            billing.put(warehouse, last.explainedIf(meter.getOrDefault(warehouse, 0L) == 0)));
+
+    List<DailyWork> all = new ArrayList<>();
+    SetMultimap<String, Long> rates = HashMultimap.create();
+    sums.forEach(
+        (place, one) -> {
+          rates.putAll(place.warehouse, one.rates);
+          all.add(
+              new DailyWork(
+                  place.workload,
+                  place.warehouse,
+                  one.spans.build().joined(0),
+                  one.queries,
+                  one.executionMs,
+                  one.partitionsScanned,
+                  one.partitionsTotal,
+                  1));
+        });
+    all.sort(Comparator.comparing((DailyWork one) -> one.workload().id()).thenComparing(DailyWork::warehouse));
+    ReplayedDay replayed = new ReplayedDay(LocalDate.ofEpochDay(day), all, billing, meter);
+    for (String warehouse : rates.keySet()) {
+      long rate = Collections.min(rates.get(warehouse));
+      NavigableMap<Long, Long> shown = autoSuspends.getOrDefault(warehouse, new TreeMap<>());
+      Map.Entry<Long, Long> setting = shown.floorEntry(day * DAY_MS);
+      boolean steady =
+          rates.get(warehouse).size() == 1
+              && Objects.equals(setting, shown.lowerEntry((day + 1) * DAY_MS));
+      DailyBilling fit =
+          DailyBilling.fit(
+              requireNonNull(sizes.get(rate)),
+              rate,
+              setting == null ? null : setting.getValue(),
+              ReplayedDay.busy(replayed.workOn(warehouse)),
+              hours.getOrDefault(warehouse, new long[24]));
+      billing.put(warehouse, fit.explainedIf(steady && fit.explained()));
+    }
+    return replayed;
+  }
+}
