@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -94,7 +95,7 @@ final class FewerRuns {
         Stream.of(first.minusDays(WEEK), first.minusDays(WEEK + 1))
             .map(reference -> new Fall(workload, reference, first))
             .filter(fall -> fall.holds(first) && wasSteady(fall) && lasts(fall) && !isReplaced(fall))
-            .findFirst()
+            .max(Comparator.comparingLong(fall -> Arrays.stream(referenceQueries(fall)).sum()))
             .ifPresent(falls::add);
       }
     }

@@ -26,6 +26,7 @@ public final class FollowedAdvice {
   /** After that, what would have happened otherwise is too much of a guess. */
   static final int COUNTED_DAYS = 30;
 
+  private static final long PROMPT_SECONDS = 60;
   private static final long LEAST_NANOCREDITS_A_DAY = Credits.ONE / COUNTED_DAYS;
 
   /** Nanocredits without a change and with it. They count only if the meter bears them out. */
@@ -95,7 +96,7 @@ public final class FollowedAdvice {
               new Measured(
                   real.date(),
                   without.busy() + with.idle() + Math.min(idleSaved, Math.round(idleSaved * tally.idleShare)),
-                  with.busy() + with.idle(),
+                  with.total(),
                   change.warehouses().stream().allMatch(real::explains)));
           day = undone.get();
         }
@@ -104,15 +105,22 @@ public final class FollowedAdvice {
     return tallies;
   }
 
-  /** How much of the replay's idle time was really billed before: someone may have suspended it. */
+  /**
+   * How much of the replay's idle time beyond a minute was really billed before. Someone may have
+   * been suspending the warehouse by hand.
+   */
   private static double idleShare(NoticedChange change) {
     String warehouse = change.warehouses().get(0);
     long replayed = 0;
     long billed = 0;
     for (ReplayedDay day : change.before()) {
-      ReplayedDay.Cost cost = day.cost(List.of(warehouse));
-      replayed += cost.idle();
-      billed += day.meter().getOrDefault(warehouse, 0L) - cost.busy();
+      DailyBilling terms = day.billing().get(warehouse);
+      if (terms != null && terms.autoSuspend() > PROMPT_SECONDS) {
+        long prompt =
+            day.withBilling(warehouse, terms.withAutoSuspend(PROMPT_SECONDS)).cost(List.of(warehouse)).total();
+        replayed += day.cost(List.of(warehouse)).total() - prompt;
+        billed += day.meter().getOrDefault(warehouse, 0L) - prompt;
+      }
     }
     return replayed == 0 ? 1 : Math.max(0, Math.min(1, (double) billed / replayed));
   }

@@ -26,7 +26,9 @@ record ReplayedDay(
   private static final long CHAINED_MS = 10_000;
 
   /** Nanocredits for the time in which queries ran, and for the rest. */
-  record Cost(long busy, long idle) {}
+  record Cost(long busy, long idle) {
+ long total() { return busy + idle; }
+}
 
   ReplayedDay withWork(List<DailyWork> other) {
     return new ReplayedDay(date, other, billing, meter);

@@ -16,6 +16,7 @@ public enum Scenario {
   RETRY_LOOP,
   AI_RUNAWAY,
   TASK_LOOP,
+  SAVINGS,
   STEADY;
 
   public static Scenario named(String name) {
@@ -57,6 +58,7 @@ public enum Scenario {
       case RETRY_LOOP -> RetryLoop.write(stage);
       case AI_RUNAWAY -> AiRunawayScenario.write(stage);
       case TASK_LOOP -> TaskLoopScenario.write(stage);
+      case SAVINGS -> SavingsScenario.write(stage);
       case STEADY -> SteadyLoadScenario.write(stage);
     };
   }
