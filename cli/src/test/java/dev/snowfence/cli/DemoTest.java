@@ -35,6 +35,15 @@ class DemoTest {
               assertThat(Double.parseDouble(row.get("excess_credits"))).isBetween(10.0, 20.0);
             });
     assertThat(story).containsPattern("Saved: (3[5-9]|4\\d)[. ]").doesNotContain("incomplete");
+    // The ledger's cautious figure is well under that true one.
+    assertThat(terminal.report("savings"))
+        .filteredOn(row -> !row.get("kind").equals("own_cost"))
+        .singleElement()
+        .satisfies(
+            row -> {
+              assertThat(row).containsEntry("kind", "stopped_incident");
+              assertThat(Double.parseDouble(row.get("saved_credits"))).isBetween(1.0, 20.0);
+            });
     assertThat(terminal.report("movers").get(0)).containsEntry("workload_name", "orders_enriched");
     assertThat(terminal.report("actions"))
         .extracting(row -> row.get("action") + " " + row.get("target") + " " + row.get("outcome"))

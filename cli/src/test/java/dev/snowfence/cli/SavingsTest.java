@@ -1,5 +1,8 @@
 package dev.snowfence.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import dev.snowfence.cli.demo.SimulatedClock;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.sandbox.Sandbox;
@@ -24,9 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 /** The same account with and without some changes. The ledger sees only the first. */
 @ExtendWith(SharedBroker.class)
@@ -61,12 +61,17 @@ class SavingsTest {
       changed.arrange(account -> new Load(account, CHANGED).add());
       unchanged.arrange(account -> new Load(account, day(2 * END)).add());
       Terminal terminal =
-          Terminal.on(cluster, folder.resolve("a"), PollingTest.account(changed, changed.createReader(), folder));
+          Terminal.on(
+              cluster,
+              folder.resolve("a"),
+              "polling: {live: false, backfill_days: 18}\n"
+                  + PollingTest.account(changed, changed.createReader(), folder));
       clock.moveTo(day(FIRST));
       Map<String, Double> atFirst = differences(changed, unchanged);
       clock.moveTo(day(END));
       Map<String, Double> atEnd = differences(changed, unchanged);
-      PollingTest.poll(Configuration.read(folder.resolve("a/snowfence.yaml")), clock, 1, Duration.ofHours(8));
+      PollingTest.poll(
+          Configuration.read(folder.resolve("a/snowfence.yaml")), clock, 1, Duration.ofHours(8));
 
       Map<String, Map<String, String>> rows = new TreeMap<>();
       for (Map<String, String> row : terminal.report("savings --from 2026-03-11 --to 2026-03-18")) {
@@ -76,7 +81,10 @@ class SavingsTest {
           (name, row) ->
               System.out.printf(
                   "%s: %s, truly %.2f. %s%n",
-                  name, row.get("saved_credits"), atEnd.getOrDefault(name, 0.0) - atFirst.getOrDefault(name, 0.0), row.get("basis")));
+                  name,
+                  row.get("saved_credits"),
+                  atEnd.getOrDefault(name, 0.0) - atFirst.getOrDefault(name, 0.0),
+                  row.get("basis")));
       assertThat(rows).containsOnlyKeys(ROWS.keySet());
       rows.forEach(
           (name, row) ->
@@ -95,7 +103,10 @@ class SavingsTest {
                 name ->
                     saved.merge(
                         row,
-                        unchanged.creditsBurned(name).subtract(changed.creditsBurned(name)).doubleValue(),
+                        unchanged
+                            .creditsBurned(name)
+                            .subtract(changed.creditsBurned(name))
+                            .doubleValue(),
                         Double::sum)));
     return saved;
   }
@@ -106,7 +117,10 @@ class SavingsTest {
 
   private record Load(SimulatedAccount account, Instant change) {
     void add() {
-      for (String name : List.of("BI", "BUILD", "SPARE", "MAIN", "BIG", "SCAN", "FRESH", "APP", "CRON", "OLD", "QUIET")) {
+      for (String name :
+          List.of(
+              "BI", "BUILD", "SPARE", "MAIN", "BIG", "SCAN", "FRESH", "APP", "CRON", "OLD",
+              "QUIET")) {
         account.createWarehouse(name, WarehouseSize.MEDIUM).set(Map.of("AUTO_SUSPEND", "600"));
       }
       account.createWarehouse("TINY", WarehouseSize.XSMALL);
@@ -119,7 +133,11 @@ class SavingsTest {
       every(60, 8, () -> job(changed() ? "MAIN" : "SPARE", 120, "spare"));
       every(30, 1, () -> job(changed() ? "TINY" : "BIG", 2, "poller"));
       every(6 * 60, 40, () -> job("BIG", 900, "heavy"));
-      every(24 * 60, 180, () -> job("SCAN", changed() ? 600 : 3600, "orders").scanning(changed() ? 40 : 4000, 4000));
+      every(
+          24 * 60,
+          180,
+          () ->
+              job("SCAN", changed() ? 600 : 3600, "orders").scanning(changed() ? 40 : 4000, 4000));
       every(15, 0, () -> !changed() || minute() == 0 ? job("APP", 1, "health") : null);
       addPeople("APP", 10, 30);
       every(60, 0, () -> job("CRON", 180, "first"));
@@ -129,7 +147,11 @@ class SavingsTest {
       SimulatedDynamicTable table =
           account
               .dynamicTables()
-              .create("DB.S.SALES", Duration.ofMinutes(10), () -> SubmittedStatement.on("FRESH", Duration.ofSeconds(20)), START);
+              .create(
+                  "DB.S.SALES",
+                  Duration.ofMinutes(10),
+                  () -> SubmittedStatement.on("FRESH", Duration.ofSeconds(20)),
+                  START);
       account.timeline().at(change, () -> table.setLag(Duration.ofHours(1)));
     }
 
@@ -139,14 +161,21 @@ class SavingsTest {
       for (int day = 0; day <= END; day++) {
         for (int i = 0; i < (day < FIRST ? before : after); i++) {
           SubmittedStatement query =
-              SubmittedStatement.on(warehouse, Duration.ofSeconds(1 + random.nextInt(60))).by("ANA_" + warehouse + i % 4);
-          account.timeline().at(day(day).plusSeconds(8 * 3600 + random.nextInt(10 * 3600)), () -> account.submit(query));
+              SubmittedStatement.on(warehouse, Duration.ofSeconds(1 + random.nextInt(60)))
+                  .by("ANA_" + warehouse + i % 4);
+          account
+              .timeline()
+              .at(
+                  day(day).plusSeconds(8 * 3600 + random.nextInt(10 * 3600)),
+                  () -> account.submit(query));
         }
       }
     }
 
     private void alter(String warehouse, String property, String value) {
-      account.timeline().at(change, () -> account.warehouse(warehouse).set(Map.of(property, value)));
+      account
+          .timeline()
+          .at(change, () -> account.warehouse(warehouse).set(Map.of(property, value)));
     }
 
     private void every(int minutes, int offset, Supplier<SubmittedStatement> job) {

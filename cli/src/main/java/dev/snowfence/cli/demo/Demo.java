@@ -91,7 +91,7 @@ public final class Demo {
       supervisor.start("topology", () -> StreamsRole.open(installation));
       supervisor.start("sink", () -> SinkRole.open(installation));
       RunningScenario story = scenario.setUp(sandbox);
-      Configuration configuration = files.write(sandbox, story);
+      Configuration configuration = files.write(sandbox, story, scenario == Scenario.SAVINGS);
       AccountSection account = configuration.account(null);
       try (SinkProgress sink =
               new SinkProgress(installation.cluster(), installation.folder().database());
@@ -99,7 +99,9 @@ public final class Demo {
           Actuator actuator = ActuatorRole.actuator(account, installation.cluster(), clock);
           DemoNarrator narrator = new DemoNarrator(installation, story.plot(), clock, out, width)) {
         new Demo(clock, supervisor, sink, poller, actuator, narrator).tell(story);
-        if (story.plot().trouble().isPresent()) {
+        if (scenario == Scenario.SAVINGS) {
+          narrator.showLedger();
+        } else if (story.plot().trouble().isPresent()) {
           narrator.showSaving(DemoSaving.measure(scenario, story, sandbox, clock.instant()));
         }
       }

@@ -51,7 +51,10 @@ public final class DemoCommand implements Callable<Integer> {
       common.out().printf("Dashboard: %s%n%n", server.url());
       Demo.play(scenario, installation, common.out(), common.width());
       common.suggest(
-          "report incidents", "report actions", "report costs --by workload,day --top 10");
+          "report incidents",
+          "report actions",
+          "report savings",
+          "report costs --by workload,day --top 10");
       if (!exit) {
         stayUp(installation, server);
       }

@@ -44,7 +44,8 @@ record DemoConfiguration(Path folder) implements AutoCloseable {
         .toList();
   }
 
-  Configuration write(Sandbox sandbox, RunningScenario story) throws IOException {
+  Configuration write(Sandbox sandbox, RunningScenario story, boolean suspendsIdle)
+      throws IOException {
     Files.writeString(folder.resolve("reader.token"), story.reader().accessToken());
     Files.writeString(folder.resolve("actuator.token"), story.actuator().accessToken());
     String account =
@@ -57,6 +58,9 @@ record DemoConfiguration(Path folder) implements AutoCloseable {
             armed(story.plot()).stream()
                 .map(name -> name + ": {mode: automatic, hold: until_undone}")
                 .collect(joining(", ")));
+    if (suspendsIdle) {
+      account += "      suspend_idle: {%s: automatic}\n".formatted(story.plot().warehouse());
+    }
     return Configuration.read(Files.writeString(folder.resolve("snowfence.yaml"), account));
   }
 

@@ -118,10 +118,18 @@ final class DemoNarrator implements AutoCloseable {
     figures.showDaysOf(work.tag());
   }
 
+  void showLedger() {
+    out.println();
+    say(
+        "Since it began to watch, Snowfence has suspended %s early. It found the team's changes in the history. This is `report savings`:"
+            .formatted(plot.warehouse()));
+    figures.showSavings();
+  }
+
   void showSaving(DemoSaving saving) {
     out.println();
     say(
-        "Saved: %s credits%s by %s, while watching cost %s. This is known only because the account is simulated: the same story was played again without Snowfence. On a real account it could only be estimated. Stopped work may have to run again, which is not counted."
+        "Saved: %s credits%s by %s, while watching cost %s. This is known only because the account is simulated: the same story was played again without Snowfence. On a real account it can only be estimated, as `report savings` does, cautiously. Stopped work may have to run again, which is not counted."
             .formatted(
                 Credits.rounded(saving.avoided()),
                 saving.avoidedAi() == 0

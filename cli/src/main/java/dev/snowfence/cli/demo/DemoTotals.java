@@ -70,6 +70,11 @@ final class DemoTotals {
     }
   }
 
+  void showSavings() {
+    OutputFormat.TABLE.print(
+        reports.run(ReportName.SAVINGS, ReportRequest.EVERYTHING), out, out, width);
+  }
+
   void showMovers(LocalDate day) {
     ReportRequest request = new ReportRequest(List.of(), day, day, List.of(), MOVERS);
     OutputFormat.TABLE.print(reports.run(ReportName.MOVERS, request), out, out, width);

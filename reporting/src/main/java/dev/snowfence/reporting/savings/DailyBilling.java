@@ -1,5 +1,9 @@
 package dev.snowfence.reporting.savings;
 
+import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
+import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ImmutableList;
 import dev.snowfence.reporting.advice.usage.BusySpans;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;
@@ -9,9 +13,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
-import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
-import static java.util.stream.Collectors.toSet;
 
 /**
  * How a warehouse was billed on one day, as far as its queries, settings and meter tell.
@@ -46,7 +47,8 @@ record DailyBilling(
   /** The meter is in nanocredits for each hour of the day. */
   static DailyBilling fit(
       String size, long rate, @Nullable Long shown, BusySpans busy, long[] meter) {
-    long[] meterMs = Arrays.stream(meter).map(hour -> UsagePeriod.scaled(hour, HOUR_MS, rate)).toArray();
+    long[] meterMs =
+        Arrays.stream(meter).map(hour -> UsagePeriod.scaled(hour, HOUR_MS, rate)).toArray();
     long metered = Arrays.stream(meterMs).sum();
     List<Fit> fits =
         (shown == null ? USUAL_SECONDS : List.of(shown))
@@ -73,7 +75,9 @@ record DailyBilling(
             late -> {
               long[] hours = billed(busy, seconds, late).byHour(0, meterMs.length);
               long miss =
-                  IntStream.range(0, hours.length).mapToLong(i -> Math.abs(hours[i] - meterMs[i])).sum();
+                  IntStream.range(0, hours.length)
+                      .mapToLong(i -> Math.abs(hours[i] - meterMs[i]))
+                      .sum();
               return new Fit(seconds, late, Arrays.stream(hours).sum(), miss);
             })
         .min(Comparator.comparingLong(Fit::missMs))

@@ -54,7 +54,9 @@ final class FewerRuns {
     }
 
     List<DailyWork> week(LocalDate from) {
-      return from.datesUntil(from.plusDays(WEEK)).flatMap(date -> workload.on(date).stream()).toList();
+      return from.datesUntil(from.plusDays(WEEK))
+          .flatMap(date -> workload.on(date).stream())
+          .toList();
     }
   }
 
@@ -75,11 +77,14 @@ final class FewerRuns {
     Map<Together, List<Fall>> groups = new LinkedHashMap<>();
     for (WorkloadDays workload : workloads) {
       for (Fall fall : finder.falls(workload)) {
-        Together key = new Together(kind(fall), fall.week(fall.reference).get(0).warehouse(), fall.first);
+        Together key =
+            new Together(kind(fall), fall.week(fall.reference).get(0).warehouse(), fall.first);
         groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(fall);
       }
     }
-    return groups.entrySet().stream().map(group -> finder.change(group.getKey(), group.getValue())).toList();
+    return groups.entrySet().stream()
+        .map(group -> finder.change(group.getKey(), group.getValue()))
+        .toList();
   }
 
   private List<Fall> falls(WorkloadDays workload) {
@@ -94,7 +99,8 @@ final class FewerRuns {
         // The day before may be the one on which it changed.
         Stream.of(first.minusDays(WEEK), first.minusDays(WEEK + 1))
             .map(reference -> new Fall(workload, reference, first))
-            .filter(fall -> fall.holds(first) && wasSteady(fall) && lasts(fall) && !isReplaced(fall))
+            .filter(
+                fall -> fall.holds(first) && wasSteady(fall) && lasts(fall) && !isReplaced(fall))
             .max(Comparator.comparingLong(fall -> Arrays.stream(referenceQueries(fall)).sum()))
             .ifPresent(falls::add);
       }
@@ -126,7 +132,8 @@ final class FewerRuns {
   private boolean lasts(Fall fall) {
     Set<LocalDate> since = days.subMap(fall.first, fall.first.plusDays(TRIAL_DAYS)).keySet();
     return since.size() >= (isRoundTheClock(fall) ? LastingStep.LEAST_DAYS_AFTER : WEEK)
-        && since.stream().filter(fall::holds).count() >= MOST_DAYS * since.stream().filter(fall::wasDue).count();
+        && since.stream().filter(fall::holds).count()
+            >= MOST_DAYS * since.stream().filter(fall::wasDue).count();
   }
 
   /** Work that began at the same time may be the same work under another name. */
@@ -162,8 +169,10 @@ final class FewerRuns {
       fall.week(fall.reference).forEach(work -> warehouses.add(work.warehouse()));
       fall.week(fall.first).forEach(work -> warehouses.add(work.warehouse()));
     }
-    List<ReplayedDay> before = List.copyOf(days.subMap(reference, reference.plusDays(WEEK)).values());
-    List<ReplayedDay> after = List.copyOf(days.subMap(key.first.plusDays(1), key.first.plusDays(WEEK + 1)).values());
+    List<ReplayedDay> before =
+        List.copyOf(days.subMap(reference, reference.plusDays(WEEK)).values());
+    List<ReplayedDay> after =
+        List.copyOf(days.subMap(key.first.plusDays(1), key.first.plusDays(WEEK + 1)).values());
     return new NoticedChange(
         key.kind,
         WorkloadDays.name(falls.stream().map(Fall::workload).toList()),
@@ -176,17 +185,21 @@ final class FewerRuns {
   }
 
   private static long queriesADay(List<Fall> falls, List<ReplayedDay> some) {
-    long queries = falls.stream().mapToLong(fall -> sum(fall.workload.on(some), DailyWork::queries)).sum();
+    long queries =
+        falls.stream().mapToLong(fall -> sum(fall.workload.on(some), DailyWork::queries)).sum();
     return Math.round((double) queries / Math.max(1, some.size()));
   }
 
   /** Work that has gone to a further warehouse cannot be compared on these. */
-  private static Optional<ReplayedDay> undo(ReplayedDay day, List<Fall> falls, Set<String> warehouses) {
+  private static Optional<ReplayedDay> undo(
+      ReplayedDay day, List<Fall> falls, Set<String> warehouses) {
     List<DailyWork> work = new ArrayList<>(day.work());
     boolean holds = false;
     for (Fall fall : falls) {
       if (fall.holds(day.date())
-          && work.stream().filter(fall.workload::has).allMatch(one -> warehouses.contains(one.warehouse()))) {
+          && work.stream()
+              .filter(fall.workload::has)
+              .allMatch(one -> warehouses.contains(one.warehouse()))) {
         work.removeIf(fall.workload::has);
         work.addAll(fall.workload.on(fall.sameWeekday(day.date())));
         holds = true;

@@ -67,7 +67,8 @@ public final class FollowedAdvice {
   }
 
   /** A hold or a raised lag looks like followed advice, but belongs to its incident. */
-  private static boolean followsAnAction(DatabaseSession session, String account, NoticedChange change) {
+  private static boolean followsAnAction(
+      DatabaseSession session, String account, NoticedChange change) {
     return change.kind().isFewerRuns()
         && session.exists(
             Sql.of(
@@ -80,7 +81,9 @@ public final class FollowedAdvice {
 
   private static List<Tally> measure(List<NoticedChange> changes, List<ReplayedDay> days) {
     List<Tally> tallies =
-        changes.stream().map(change -> new Tally(change, idleShare(change), new ArrayList<>())).toList();
+        changes.stream()
+            .map(change -> new Tally(change, idleShare(change), new ArrayList<>()))
+            .toList();
     for (ReplayedDay real : days) {
       ReplayedDay day = real;
       for (Tally tally : tallies) {
@@ -95,7 +98,9 @@ public final class FollowedAdvice {
           tally.days.add(
               new Measured(
                   real.date(),
-                  without.busy() + with.idle() + Math.min(idleSaved, Math.round(idleSaved * tally.idleShare)),
+                  without.busy()
+                      + with.idle()
+                      + Math.min(idleSaved, Math.round(idleSaved * tally.idleShare)),
                   with.total(),
                   change.warehouses().stream().allMatch(real::explains)));
           day = undone.get();
@@ -117,7 +122,9 @@ public final class FollowedAdvice {
       DailyBilling terms = day.billing().get(warehouse);
       if (terms != null && terms.autoSuspend() > PROMPT_SECONDS) {
         long prompt =
-            day.withBilling(warehouse, terms.withAutoSuspend(PROMPT_SECONDS)).cost(List.of(warehouse)).total();
+            day.withBilling(warehouse, terms.withAutoSuspend(PROMPT_SECONDS))
+                .cost(List.of(warehouse))
+                .total();
         replayed += day.cost(List.of(warehouse)).total() - prompt;
         billed += day.meter().getOrDefault(warehouse, 0L) - prompt;
       }
@@ -132,7 +139,8 @@ public final class FollowedAdvice {
 
   private static Optional<Saving> saving(String account, Tally tally, SpendFilter filter) {
     NoticedChange change = tally.change;
-    List<Measured> asked = tally.days.stream().filter(day -> filter.covers(UtcDays.start(day.date))).toList();
+    List<Measured> asked =
+        tally.days.stream().filter(day -> filter.covers(UtcDays.start(day.date))).toList();
     if (asked.isEmpty()) {
       return Optional.empty();
     }
@@ -151,7 +159,9 @@ public final class FollowedAdvice {
                   Credits.rounded(without),
                   with > without ? " The change made things worse." : ""));
       if (counted.size() < asked.size()) {
-        basis.add("Left out: %s on which the replay does not agree with the meter.".formatted(days(asked.size() - counted.size())));
+        basis.add(
+            "Left out: %s on which the replay does not agree with the meter."
+                .formatted(days(asked.size() - counted.size())));
       }
       if (tally.idleShare < 1 - DailyBilling.MOST_MISS) {
         basis.add(

@@ -1,5 +1,8 @@
 package dev.snowfence.reporting.savings;
 
+import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
+import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
+
 import dev.snowfence.reporting.advice.usage.BusySpans;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;
 import java.time.LocalDate;
@@ -8,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
-import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
 /**
  * One day of an account: as it was, or as it would have been without some changes.
@@ -27,8 +28,10 @@ record ReplayedDay(
 
   /** Nanocredits for the time in which queries ran, and for the rest. */
   record Cost(long busy, long idle) {
- long total() { return busy + idle; }
-}
+    long total() {
+      return busy + idle;
+    }
+  }
 
   ReplayedDay withWork(List<DailyWork> other) {
     return new ReplayedDay(date, other, billing, meter);
@@ -90,7 +93,8 @@ record ReplayedDay(
     for (int i = 0; i < chains.count(); i++) {
       double factor = really[i] == 0 ? 1 : stretched[i] / really[i];
       result.add(
-          chains.start(i), chains.start(i) + Math.round((chains.end(i) - chains.start(i)) * factor));
+          chains.start(i),
+          chains.start(i) + Math.round((chains.end(i) - chains.start(i)) * factor));
     }
     return result.build().joined(0);
   }

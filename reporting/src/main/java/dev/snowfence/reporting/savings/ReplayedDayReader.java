@@ -1,5 +1,9 @@
 package dev.snowfence.reporting.savings;
 
+import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
+import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.snowfence.events.WorkloadKind;
@@ -17,12 +21,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
-import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
-import static java.util.Objects.requireNonNull;
 
 /** Reads one account's whole, metered days. A day with no query may be a hole, and is left out. */
 final class ReplayedDayReader {
@@ -95,7 +95,9 @@ final class ReplayedDayReader {
           DailyWork.Workload workload =
               workloads.computeIfAbsent(
                   row.textOrEmpty(6).startsWith(Saving.OWN_TAG) ? "" : row.textOrEmpty(3),
-                  id -> new DailyWork.Workload(id, row.textOrEmpty(4), WorkloadKind.valueOf(row.textOrEmpty(5))));
+                  id ->
+                      new DailyWork.Workload(
+                          id, row.textOrEmpty(4), WorkloadKind.valueOf(row.textOrEmpty(5))));
           places.put(row.number(1), new Place(workload, row.textOrEmpty(2)));
         });
     session.scan(
@@ -136,7 +138,11 @@ final class ReplayedDayReader {
       work.headMap(Math.min(work.lastKey(), meters.lastKey()))
           .forEach(
               (day, sums) ->
-                  days.add(day(day, sums, days.isEmpty() ? Map.of() : days.get(days.size() - 1).billing())));
+                  days.add(
+                      day(
+                          day,
+                          sums,
+                          days.isEmpty() ? Map.of() : days.get(days.size() - 1).billing())));
     }
     return days;
   }
@@ -167,15 +173,17 @@ final class ReplayedDayReader {
                   one.partitionsTotal,
                   1));
         });
-    all.sort(Comparator.comparing((DailyWork one) -> one.workload().id()).thenComparing(DailyWork::warehouse));
+    all.sort(
+        Comparator.comparing((DailyWork one) -> one.workload().id())
+            .thenComparing(DailyWork::warehouse));
     ReplayedDay replayed = new ReplayedDay(LocalDate.ofEpochDay(day), all, billing, meter);
     for (String warehouse : rates.keySet()) {
       long rate = Collections.min(rates.get(warehouse));
       NavigableMap<Long, Long> shown = autoSuspends.getOrDefault(warehouse, new TreeMap<>());
-      Map.Entry<Long, Long> setting = shown.floorEntry(day * DAY_MS);
-      boolean steady =
-          rates.get(warehouse).size() == 1
-              && Objects.equals(setting, shown.lowerEntry((day + 1) * DAY_MS));
+      Map.Entry<Long, Long> setting = shown.lowerEntry((day + 1) * DAY_MS);
+      boolean reset =
+          setting != null && setting.getKey() > Math.max(day * DAY_MS, shown.firstKey());
+      boolean steady = rates.get(warehouse).size() == 1 && !reset;
       DailyBilling fit =
           DailyBilling.fit(
               requireNonNull(sizes.get(rate)),

@@ -1,5 +1,7 @@
 package dev.snowfence.reporting.savings;
 
+import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
+
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.reporting.advice.AdviceText;
@@ -13,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
 /**
  * Counts the incidents that an action stopped. Nobody knows how long the waste would have gone on,
@@ -65,10 +66,12 @@ public final class StoppedIncidents {
     long sparedMs = until - endedAt;
     String service = row.text("service");
     if (row.number("burn_nanocredits_per_hour") > 0 || sparedMs <= 0) {
-      return List.of(saving(row, service, null, "No figure: nothing shows that it ended the waste."));
+      return List.of(
+          saving(row, service, null, "No figure: nothing shows that it ended the waste."));
     }
     if (row.get("returned_at_ms") instanceof Long at && at < actedAt + RETURN_MS) {
-      return List.of(saving(row, service, null, "No figure: the same work was soon in trouble again."));
+      return List.of(
+          saving(row, service, null, "No figure: the same work was soon in trouble again."));
     }
 
     // AI credits have their own price, so they have their own row.

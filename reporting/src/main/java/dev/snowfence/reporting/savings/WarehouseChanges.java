@@ -1,5 +1,8 @@
 package dev.snowfence.reporting.savings;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.snowfence.credits.Credits;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,8 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 
 /** Notices that a warehouse has another auto-suspend or size. */
 final class WarehouseChanges {
@@ -111,7 +112,9 @@ final class WarehouseChanges {
                         day.withBilling(warehouse, terms.sizedAs(old))
                             .changing(
                                 work -> work.warehouse().equals(warehouse),
-                                work -> work.stretched(slowdowns.getOrDefault(work.workload(), sameCost)))));
+                                work ->
+                                    work.stretched(
+                                        slowdowns.getOrDefault(work.workload(), sameCost)))));
   }
 
   private Map<DailyWork.Workload, List<DailyWork>> byWorkload(List<ReplayedDay> days) {

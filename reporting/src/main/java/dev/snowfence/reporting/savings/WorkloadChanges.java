@@ -1,5 +1,8 @@
 package dev.snowfence.reporting.savings;
 
+import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
+import static java.util.Objects.requireNonNull;
+
 import dev.snowfence.reporting.advice.AdviceText;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,8 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
-import static java.util.Objects.requireNonNull;
 
 /** Notices that a workload runs elsewhere, scans less, or starts at another time. */
 final class WorkloadChanges {
@@ -60,7 +61,8 @@ final class WorkloadChanges {
       groups.stream()
           .filter(group -> move.goesWith(group.get(0)))
           .findFirst()
-          .ifPresentOrElse(group -> group.add(move), () -> groups.add(new ArrayList<>(List.of(move))));
+          .ifPresentOrElse(
+              group -> group.add(move), () -> groups.add(new ArrayList<>(List.of(move))));
     }
     return groups.stream().map(WorkloadChanges::move).toList();
   }
@@ -86,7 +88,10 @@ final class WorkloadChanges {
         "%s moved from %s to %s. Both warehouses are replayed with the queries that ran since, and again with these back on %s at their earlier speed."
             .formatted(names, from, to, from),
         day ->
-            undo(day, moved, work -> work.on(from).stretched(requireNonNull(slowdowns.get(work.workload())))));
+            undo(
+                day,
+                moved,
+                work -> work.on(from).stretched(requireNonNull(slowdowns.get(work.workload())))));
   }
 
   static List<NoticedChange> prunings(WorkloadDays one) {
@@ -97,13 +102,16 @@ final class WorkloadChanges {
       long rate = rate(step.after().get(0), warehouse);
       // Times on another size say nothing of the filter.
       Predicate<ReplayedDay> alike =
-          day -> one.on(day.date()).get(0).warehouse().equals(warehouse) && rate(day, warehouse) == rate;
+          day ->
+              one.on(day.date()).get(0).warehouse().equals(warehouse)
+                  && rate(day, warehouse) == rate;
       List<ReplayedDay> before = step.before().stream().filter(alike).toList();
       if (step.to() && before.size() >= LastingStep.LEAST_DAYS_AFTER) {
         long earlierMs = DailyWork.queryMs(one.on(before));
         long laterMs = DailyWork.queryMs(one.on(step.after().stream().filter(alike).toList()));
         Predicate<DailyWork> pruned =
-            work -> one.has(work) && work.warehouse().equals(warehouse) && isPruned(work).orElse(false);
+            work ->
+                one.has(work) && work.warehouse().equals(warehouse) && isPruned(work).orElse(false);
         changes.add(
             new NoticedChange(
                 SavingKind.PRUNED,
@@ -145,7 +153,10 @@ final class WorkloadChanges {
                 step.first(),
                 step.before(),
                 "It starts %s %s than it did. %s is replayed with the queries that ran since, at both times."
-                    .formatted(AdviceText.time(Math.abs(shiftMs)), shiftMs > 0 ? "earlier" : "later", to.warehouse),
+                    .formatted(
+                        AdviceText.time(Math.abs(shiftMs)),
+                        shiftMs > 0 ? "earlier" : "later",
+                        to.warehouse),
                 day ->
                     undo(
                         day,

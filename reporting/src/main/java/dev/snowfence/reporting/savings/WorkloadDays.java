@@ -10,9 +10,7 @@ import java.util.Optional;
 
 /** One workload's work, on each day that it had any. */
 record WorkloadDays(
-    DailyWork.Workload workload,
-    List<ReplayedDay> days,
-    Map<LocalDate, List<DailyWork>> work) {
+    DailyWork.Workload workload, List<ReplayedDay> days, Map<LocalDate, List<DailyWork>> work) {
 
   /** Queries with no label are no one workload, and are left out. */
   static List<WorkloadDays> of(List<ReplayedDay> days) {

@@ -1,8 +1,11 @@
 package dev.snowfence.reporting.savings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.AutoSuspendSetting;
 import dev.snowfence.events.WarehouseState;
+import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.reports.ReportName;
 import dev.snowfence.topics.Topics;
 import java.nio.file.Path;
@@ -14,9 +17,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.snowfence.reporting.DatabaseFixture;
 
 /** Jobs of half a minute on X-Small warehouses, whose meter is worked out here. */
 class FollowedAdviceTest {
@@ -38,7 +38,8 @@ class FollowedAdviceTest {
     every(1, warehouse, model, fromDay, toDay, billedSeconds);
   }
 
-  private void every(int hours, String warehouse, String model, int fromDay, int toDay, int billedSeconds) {
+  private void every(
+      int hours, String warehouse, String model, int fromDay, int toDay, int billedSeconds) {
     for (int hour = 24 * fromDay; hour < 24 * toDay; hour += hours) {
       Instant at = START.plus(Duration.ofHours(hour));
       fixture.query(warehouse, at, DatabaseFixture.model(model).build(), null, Credits.ONE / 120);
@@ -49,7 +50,9 @@ class FollowedAdviceTest {
   private void shown(String warehouse, AutoSuspendSetting... history) {
     fixture.store(
         Topics.WAREHOUSES,
-        Map.of(warehouse, new WarehouseState("default", warehouse, null, null, null, null, List.of(history))));
+        Map.of(
+            warehouse,
+            new WarehouseState("default", warehouse, null, null, null, null, List.of(history))));
   }
 
   private static AutoSuspendSetting since(int day, long seconds) {
@@ -58,7 +61,10 @@ class FollowedAdviceTest {
 
   private List<String> rows(String... where) {
     return DatabaseFixture.lines(
-            fixture.report(ReportName.SAVINGS, DatabaseFixture.where(where)), "kind", "subject", "saved_credits")
+            fixture.report(ReportName.SAVINGS, DatabaseFixture.where(where)),
+            "kind",
+            "subject",
+            "saved_credits")
         .stream()
         .map(row -> row.replaceAll("[^|]+$", "") + rounded(row.substring(row.lastIndexOf('|') + 1)))
         .toList();

@@ -1,11 +1,16 @@
 package dev.snowfence.reporting.savings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.snowfence.credits.Credits;
+import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentKind;
 import dev.snowfence.events.IncidentState;
+import dev.snowfence.events.Outcome;
 import dev.snowfence.events.Severity;
+import dev.snowfence.reporting.DatabaseFixture;
 import dev.snowfence.reporting.reports.ReportName;
 import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.topics.Topics;
@@ -19,11 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.snowfence.reporting.DatabaseFixture;
-import dev.snowfence.events.Action;
-import dev.snowfence.events.Outcome;
 
 class StoppedIncidentsTest {
   private static final Instant START = DatabaseFixture.at("2026-03-02T00:00Z");
@@ -47,7 +47,7 @@ class StoppedIncidentsTest {
         .setWarehouse("ETL")
         .setCulprit("orders")
         .setLabels(DatabaseFixture.NO_LABELS)
-        .setKind(IncidentKind.values()[0])
+        .setKind(IncidentKind.IDLE)
         .setState(IncidentState.RESOLVED)
         .setSeverity(Severity.CRITICAL)
         .setStartedAt(at(from))
@@ -81,7 +81,10 @@ class StoppedIncidentsTest {
     for (ActionRecord.Builder action : actions) {
       fixture.store(Topics.ACTIONS, Map.of("", action.build()));
     }
-    return DatabaseFixture.lines(fixture.report(ReportName.SAVINGS, ReportRequest.EVERYTHING), "saved_credits", "saved_cost")
+    return DatabaseFixture.lines(
+            fixture.report(ReportName.SAVINGS, ReportRequest.EVERYTHING),
+            "saved_credits",
+            "saved_cost")
         .stream()
         .map(row -> row.replaceAll("\\.0+\\b", ""))
         .toList();
@@ -103,7 +106,8 @@ class StoppedIncidentsTest {
                 done(20).setOutcome(Outcome.DRY_RUN),
                 done(21).setOutcome(Outcome.FAILED),
                 done(22).setStatements(List.of()),
-                done(23).setReason("Cancelled 0 of 1 running query. The rest had finished already.")))
+                done(23)
+                    .setReason("Cancelled 0 of 1 running query. The rest had finished already.")))
         .isEmpty();
   }
 
@@ -129,7 +133,10 @@ class StoppedIncidentsTest {
   void aiCreditsHaveTheirOwnRowAndNeverAWarehousesPrice() {
     fixture.price("2026-01-01", "3", "USD");
 
-    assertThat(rows(incident(0, 20).setService("AI_FUNCTIONS").setExcessAiNanocredits(11 * Credits.ONE), done(20)))
+    assertThat(
+            rows(
+                incident(0, 20).setService("AI_FUNCTIONS").setExcessAiNanocredits(11 * Credits.ONE),
+                done(20)))
         .containsExactly("1|3", "11|");
   }
 }

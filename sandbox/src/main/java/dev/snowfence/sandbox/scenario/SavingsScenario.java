@@ -59,7 +59,8 @@ final class SavingsScenario {
         Duration.ofMinutes(10),
         stage.historyStart(),
         () -> {
-          if (timeline.now().isBefore(when) || timeline.now().atOffset(ZoneOffset.UTC).getMinute() == 0) {
+          if (timeline.now().isBefore(when)
+              || timeline.now().atOffset(ZoneOffset.UTC).getMinute() == 0) {
             stage.account().submit(check);
           }
         });
@@ -74,16 +75,22 @@ final class SavingsScenario {
             new SimulatedDag.Model(
                 "customer_value",
                 run ->
-                    SubmittedStatement.on("BUILD_WH", Duration.ofMinutes(run.isBefore(when) ? 60 : 48))
+                    SubmittedStatement.on(
+                            "BUILD_WH", Duration.ofMinutes(run.isBefore(when) ? 60 : 48))
                         .scanning(30, 2500)))
         .every(ScenarioBuilder.DAY, CostRegressionScenario.START_OF_NIGHT);
     alter(stage, when, warehouse, Map.of("WAREHOUSE_SIZE", "MEDIUM"));
   }
 
   private static void alter(
-      ScenarioBuilder stage, Instant when, SimulatedWarehouse warehouse, Map<String, String> settings) {
+      ScenarioBuilder stage,
+      Instant when,
+      SimulatedWarehouse warehouse,
+      Map<String, String> settings) {
     stage.at(
         when,
-        () -> new WarehouseEvents(stage.account(), "PLATFORM_ADMIN", "SYSADMIN").alter(warehouse, settings));
+        () ->
+            new WarehouseEvents(stage.account(), "PLATFORM_ADMIN", "SYSADMIN")
+                .alter(warehouse, settings));
   }
 }

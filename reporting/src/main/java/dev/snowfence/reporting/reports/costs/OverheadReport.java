@@ -1,7 +1,7 @@
 package dev.snowfence.reporting.reports.costs;
 
-import static dev.snowfence.reporting.savings.Saving.OWN_TAG;
 import static com.google.common.base.Strings.nullToEmpty;
+import static dev.snowfence.reporting.savings.Saving.OWN_TAG;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 

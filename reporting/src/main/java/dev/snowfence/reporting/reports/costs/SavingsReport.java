@@ -1,8 +1,5 @@
 package dev.snowfence.reporting.reports.costs;
 
-import dev.snowfence.reporting.savings.FollowedAdvice;
-import dev.snowfence.reporting.savings.StoppedIncidents;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -14,8 +11,10 @@ import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.reporting.reports.request.ReportInput;
+import dev.snowfence.reporting.savings.FollowedAdvice;
 import dev.snowfence.reporting.savings.Saving;
 import dev.snowfence.reporting.savings.SavingKind;
+import dev.snowfence.reporting.savings.StoppedIncidents;
 import dev.snowfence.reporting.savings.SuspensionSavings;
 import dev.snowfence.reporting.spend.LabelledCharge;
 import java.time.Instant;
