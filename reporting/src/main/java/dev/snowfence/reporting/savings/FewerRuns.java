@@ -30,7 +30,9 @@ final class FewerRuns {
   /** Scheduled work keeps this close to its usual number of queries. */
   private static final double STEADY = 0.25;
 
-  /** Work that ends sooner was probably meant to, like a backfill. */
+  /**
+   * Work that ends sooner was probably meant to, like a backfill or the builds of a pull request.
+   */
   private static final int ESTABLISHED_DAYS = 28;
 
   /** A fall must hold on most of this many days, or it was an outage. */
@@ -92,15 +94,18 @@ final class FewerRuns {
     if (workload.days().size() < LastingStep.LEAST_DAYS_BEFORE) {
       return falls;
     }
-    boolean isOld = workload.firstDay().isBefore(days.firstKey().plusDays(WEEK));
-    LocalDate earliest = workload.firstDay().plusDays(isOld ? WEEK : ESTABLISHED_DAYS);
-    for (LocalDate first : days.tailMap(earliest).keySet()) {
+    for (LocalDate first : days.tailMap(workload.firstDay().plusDays(WEEK)).keySet()) {
       if (falls.isEmpty() || first.isAfter(falls.get(falls.size() - 1).first.plusDays(WEEK))) {
         // The day before may be the one on which it changed.
         Stream.of(first.minusDays(WEEK), first.minusDays(WEEK + 1))
             .map(reference -> new Fall(workload, reference, first))
             .filter(
-                fall -> fall.holds(first) && wasSteady(fall) && lasts(fall) && !isReplaced(fall))
+                fall ->
+                    fall.holds(first)
+                        && wasSteady(fall)
+                        && wasEstablished(fall)
+                        && lasts(fall)
+                        && !isReplaced(fall))
             .max(Comparator.comparingLong(fall -> Arrays.stream(referenceQueries(fall)).sum()))
             .ifPresent(falls::add);
       }
@@ -123,6 +128,14 @@ final class FewerRuns {
         && Arrays.stream(queries).allMatch(count -> Math.abs(count - usual) <= STEADY * usual)
         // A person's steady week may end in a holiday.
         && (fall.workload.workload().kind() != WorkloadKind.USER || isRoundTheClock(fall));
+  }
+
+  /** It ran on two days in three, as far back as the history goes. Weekdays are enough. */
+  private boolean wasEstablished(Fall fall) {
+    Set<LocalDate> earlier =
+        days.subMap(fall.first.minusDays(ESTABLISHED_DAYS), fall.first).keySet();
+    return 3 * earlier.stream().filter(date -> fall.workload.queries(date) > 0).count()
+        >= 2L * earlier.size();
   }
 
   private static boolean isRoundTheClock(Fall fall) {

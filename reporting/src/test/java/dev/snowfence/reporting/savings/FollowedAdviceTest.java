@@ -131,6 +131,7 @@ class FollowedAdviceTest {
     hourly("B", "new_name", 12, DAYS, 630);
     hourly("C", "broken", 0, 15, 630);
     hourly("C", "broken", 18, DAYS, 630);
+    hourly("D", "backfill", 0, 1, 630);
     hourly("D", "backfill", 7, 7 + 9, 630);
 
     assertThat(rows()).isEmpty();
