@@ -56,6 +56,11 @@ record IdleWatch(
         backsOff ? now + PAUSE_MS : pausedUntil);
   }
 
+  /** After a time in which nobody looked, the warehouse may have been busy a moment ago. */
+  IdleWatch interrupted() {
+    return new IdleWatch(resumedAt, NEVER, commandedAt, balanceMs, pausedUntil);
+  }
+
   boolean isDue(long now, long waitMs) {
     return idleSince <= now - waitMs
         && resumedAt <= now - EarlySuspension.MINIMUM_MS

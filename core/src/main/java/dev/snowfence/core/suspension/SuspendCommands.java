@@ -18,19 +18,28 @@ import dev.snowfence.state.WarehouseSnapshot;
 import dev.snowfence.topics.ActionDeadlines;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** The account stage's part: commands an early suspension when a warehouse's plan says so. */
 public final class SuspendCommands {
+  /** While a warehouse is idle, a poll ends at every tick. A longer silence is an outage. */
+  private static final Duration LONGEST_GAP = Duration.ofMinutes(1);
+
   private final StateTable<SuspendPlan> plans;
   private final StateTable<IdleWatchState> watches;
+  private final StateTable<SourceRead> lastReads;
   private final EvidenceStore evidence;
   private final Publisher publisher;
 
   public SuspendCommands(StateTables tables, EvidenceStore evidence, Publisher publisher) {
     plans = tables.open("plan", SuspendPlan.class);
     watches = tables.open("idle", IdleWatchState.class);
+    lastReads = tables.open("idle-read", SourceRead.class);
     this.evidence = evidence;
     this.publisher = publisher;
   }
@@ -56,18 +65,23 @@ public final class SuspendCommands {
   /** Only a poll that has just read SHOW WAREHOUSES knows that a warehouse is idle still. */
   public void decide(UsageEvent event) {
     PollEnd end = (PollEnd) event.getFact();
-    end.getReads().stream()
-        .filter(read -> read.getSource() == Source.SHOW_WAREHOUSES)
-        .map(SourceRead::getTo)
-        .max(Instant::compareTo)
-        .ifPresent(
-            now ->
-                end.getSettings()
-                    .getSuspendIdle()
-                    .forEach(name -> decide(new WarehouseKey(event.getAccount(), name), now)));
+    List<String> names = end.getSettings().getSuspendIdle();
+    Optional<SourceRead> latest =
+        end.getReads().stream()
+            .filter(read -> read.getSource() == Source.SHOW_WAREHOUSES)
+            .max(Comparator.comparing(SourceRead::getTo));
+    if (names.isEmpty() || latest.isEmpty()) {
+      return;
+    }
+    String account = event.getAccount();
+    Instant now = latest.get().getTo();
+    SourceRead before = lastReads.get(RecordKeys.of(account));
+    lastReads.put(RecordKeys.of(account), latest.get());
+    boolean unbroken = before != null && !now.isAfter(before.getTo().plus(LONGEST_GAP));
+    names.forEach(name -> decide(new WarehouseKey(account, name), now, unbroken));
   }
 
-  private void decide(WarehouseKey warehouse, Instant now) {
+  private void decide(WarehouseKey warehouse, Instant now, boolean unbroken) {
     SuspendPlan plan = plans.get(warehouse.key());
     WarehouseSnapshot shown = evidence.of(warehouse).snapshot();
     if (plan == null || shown == null || !isSuspendable(shown.getRow())) {
@@ -77,11 +91,12 @@ public final class SuspendCommands {
     long nowMs = now.toEpochMilli();
     IdleWatch before = IdleWatch.of(watches.get(warehouse.key()));
     IdleWatch watch =
-        before.seen(
-            nowMs,
-            Objects.requireNonNull(row.getResumedAt()).toEpochMilli(),
-            !isIdleAndSuspendable(row),
-            EarlySuspension.MINIMUM_MS + plan.getColdCacheMs());
+        (unbroken ? before : before.interrupted())
+            .seen(
+                nowMs,
+                Objects.requireNonNull(row.getResumedAt()).toEpochMilli(),
+                !isIdleAndSuspendable(row),
+                EarlySuspension.MINIMUM_MS + plan.getColdCacheMs());
     Long waitMs = plan.getWaitMs();
     if (waitMs != null && watch.isDue(nowMs, waitMs)) {
       command(warehouse, row, now, nowMs - watch.idleSince(), waitMs);
