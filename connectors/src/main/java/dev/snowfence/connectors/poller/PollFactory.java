@@ -63,6 +63,11 @@ final class PollFactory {
     return there;
   }
 
+  /** On this machine's clock, for timing a read. */
+  Instant localTime() {
+    return clock.instant();
+  }
+
   /** The ids of the polls that have ended since the last call, in order. */
   List<String> takeEnded() {
     List<String> taken = List.copyOf(ended);

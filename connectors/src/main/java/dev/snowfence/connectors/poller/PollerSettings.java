@@ -6,7 +6,6 @@ import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.snowflake.Identifiers;
-import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.ObjectTagRow;
 import dev.snowfence.events.Settings;
 import java.time.Duration;
@@ -18,6 +17,7 @@ import java.util.Optional;
  *
  * @param backfillDays how much history to read; raising it later fetches the older days
  * @param live whether to read SHOW WAREHOUSES and the live query function
+ * @param accessHistory whether to read ACCESS_HISTORY, whose grant the other views need too
  * @param pageSize the rows that one statement fetches and one transaction publishes
  * @param decisions goes into the end of every poll, and says how often the views are read
  * @param billing the user that reads the organization's views, if the account's own cannot
@@ -28,6 +28,7 @@ public record PollerSettings(
     SignIn signIn,
     int backfillDays,
     boolean live,
+    boolean accessHistory,
     int pageSize,
     Settings decisions,
     Optional<SignIn> billing,
@@ -54,6 +55,7 @@ public record PollerSettings(
         signIn,
         backfillDays,
         live,
+        true,
         DEFAULT_PAGE_SIZE,
         decisions,
         Optional.empty(),
@@ -67,7 +69,11 @@ public record PollerSettings(
 
   /** Whether it is polled at all. */
   boolean wants(ViewQuery view) {
-    return view.view() != UsageView.TAG_REFERENCES || !ownerTags.isEmpty();
+    return switch (view.view()) {
+      case TAG_REFERENCES -> !ownerTags.isEmpty();
+      case ACCESS_HISTORY -> accessHistory;
+      default -> true;
+    };
   }
 
   boolean keeps(UsageFact fact) {

@@ -39,6 +39,9 @@ final class ViewPollRound {
   /** After a shorter outage, what was read before it is baseline enough. */
   private static final Duration LONGEST_OUTAGE = Duration.ofDays(14);
 
+  /** ACCESS_HISTORY is slow on a large account, and advice must not hold detection up for hours. */
+  private static final Duration MOST_ACCESS_HISTORY_TIME = Duration.ofMinutes(10);
+
   private final PollerSettings settings;
   private final PollerPosition position;
   private final ViewReader reader;
@@ -50,6 +53,7 @@ final class ViewPollRound {
   private final Map<ViewQuery, String> failures = new LinkedHashMap<>();
   private final ListMultimap<ViewQuery, Range<Instant>> read = ArrayListMultimap.create();
   private long pieceDays = FIRST_PIECE_DAYS;
+  private Duration accessHistoryTime = Duration.ZERO;
 
   /** The other billing views would only wait for the same failure. */
   private @Nullable SnowflakeException billingFailure;
@@ -99,9 +103,9 @@ final class ViewPollRound {
   /** Reads one piece of history, or the routine poll. False once the round is over. */
   boolean advance(PollFactory polls) {
     if (recentIsRead) {
-      readHistory(newestMissingDays(), polls.history());
+      readHistory(newestMissingDays(), polls);
     } else if (firstGap(baselineFrom).isPresent()) {
-      readHistory(oldestMissingBaselineDays(), polls.history());
+      readHistory(oldestMissingBaselineDays(), polls);
     } else if (position.lacksBaseline() && working.isEmpty() && worthRetrying) {
       // An outage has cut the baseline short. One view that fails does not hold detection up.
       end(polls.history());
@@ -140,15 +144,20 @@ final class ViewPollRound {
   }
 
   /** Reads what is missing of all the views together, so that detection sees whole days. */
-  private void readHistory(Range<Instant> days, Poll poll) {
+  private void readHistory(Range<Instant> days, PollFactory polls) {
+    Poll poll = polls.history();
     long mostRows = 1;
     for (ViewQuery view : working) {
+      Instant began = polls.localTime();
       try {
         for (Range<Instant> gap : gaps(view, days.lowerEndpoint(), days.upperEndpoint())) {
           mostRows = Math.max(mostRows, read(view, gap, poll));
         }
       } catch (SnowflakeException e) {
         fail(view, e, poll);
+      }
+      if (view.view() == UsageView.ACCESS_HISTORY) {
+        accessHistoryTime = accessHistoryTime.plus(Duration.between(began, polls.localTime()));
       }
     }
     // A piece should hold about a page: few statements for a small account, a day for a large one.
@@ -263,9 +272,12 @@ final class ViewPollRound {
         .min(Comparator.naturalOrder());
   }
 
-  /** Only those that are history. */
+  /** Only those that are history, and that this round still has time for. */
   private List<Range<Instant>> gaps(ViewQuery view, Instant from, Instant to) {
-    return view.isSnapshot()
+    boolean outOfTime =
+        view.view() == UsageView.ACCESS_HISTORY
+            && accessHistoryTime.compareTo(MOST_ACCESS_HISTORY_TIME) >= 0;
+    return view.isSnapshot() || outOfTime
         ? List.of()
         : position.coverage().gaps(view.source(), from, Comparators.min(to, horizon(view)));
   }

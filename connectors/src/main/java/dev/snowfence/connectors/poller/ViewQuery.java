@@ -73,13 +73,20 @@ record ViewQuery(UsageView view) {
     }
     List<Instant> times = new ArrayList<>(hasText() ? List.of(textFrom) : List.of());
     for (int pair = 0; pair < CharMatcher.is('?').countIn(table) / 2; pair++) {
-      times.addAll(List.of(from, to.plus(view.definition().timing().period())));
+      times.addAll(List.of(from, endOfPeriod(to)));
     }
     times.addAll(List.of(from, to));
     return new Statement(
         "SELECT %1$s, %2$s AS ROW_TIME FROM %3$s WHERE %2$s >= ? AND %2$s < ? ORDER BY %2$s LIMIT %4$s"
             .formatted(columns, value(time()), table, limit),
         times);
+  }
+
+  /** A row sums its whole period. A time that ends one needs nothing of the next. */
+  private Instant endOfPeriod(Instant time) {
+    long period = Math.max(1, view.definition().timing().period().toMillis());
+    long millis = time.toEpochMilli();
+    return Instant.ofEpochMilli(millis + Math.floorMod(-millis, period));
   }
 
   private ViewColumn time() {

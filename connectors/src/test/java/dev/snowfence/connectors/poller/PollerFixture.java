@@ -42,6 +42,7 @@ abstract class PollerFixture {
   int backfillDays = 35;
   int pageSize = PollerSettings.DEFAULT_PAGE_SIZE;
   boolean live;
+  boolean accessHistory = true;
   Optional<SignIn> billing = Optional.empty();
   List<TagLabel> ownerTags = List.of();
   Duration localClockAhead = Duration.ZERO;
@@ -77,6 +78,7 @@ abstract class PollerFixture {
                   account.signIn(reader),
                   backfillDays,
                   live,
+                  accessHistory,
                   pageSize,
                   decisions,
                   billing,

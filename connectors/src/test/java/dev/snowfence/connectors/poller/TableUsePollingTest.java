@@ -3,6 +3,7 @@ package dev.snowfence.connectors.poller;
 import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.events.InsightDayRow;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.SourceProblem;
@@ -92,6 +93,65 @@ class TableUsePollingTest extends PollerFixture {
     watchUntil("2h");
 
     assertThat(account.statementsWith("ACCESS_HISTORY")).hasSize(1);
+  }
+
+  @Test
+  void aUsersStageAndAFunctionAreNoTables() {
+    sandbox.submit(
+        at("1h"),
+        WORK.with(
+                "BASE_OBJECTS_ACCESSED",
+                List.of(
+                    Map.of("objectDomain", "Stage", "objectName", "ana@example.com", "objectId", 7),
+                    Map.of("objectDomain", "FUNCTION", "objectName", "DB.S.F", "objectId", 8)))
+            .reading("DB.S.T", 1));
+
+    pollAt("6h");
+
+    assertThat(facts(TableDayRow.class))
+        .extracting(TableDayRow::getTableName)
+        .containsExactly("DB.S.T");
+  }
+
+  @Test
+  void aPieceOfHistoryScansOnlyItsOwnDays() {
+    ViewQuery view = new ViewQuery(UsageView.ACCESS_HISTORY);
+
+    assertThat(view.page(at("0s"), at("24h"), at("0s"), 1).times())
+        .containsOnly(at("0s"), at("24h"));
+    assertThat(view.page(at("0s"), at("25h"), at("0s"), 1).times())
+        .containsOnly(at("0s"), at("25h"), at("48h"));
+  }
+
+  @Test
+  void slowHistoryIsSpreadOverDaysAndHoldsUpNoOtherView() {
+    backfillDays = 35;
+    String old = account.run("ETL", "-100h", "1m");
+    sandbox.submit(at("-99h"), WORK.reading("DB.S.T", 1));
+    sandbox.beforeStatement(
+        sql -> {
+          if (sql.contains("ACCESS_HISTORY")) {
+            localClockAhead = localClockAhead.plusMinutes(6);
+          }
+        });
+
+    pollAt("0s");
+    assertThat(account.statementsWith("ACCESS_HISTORY")).as("two pieces, and today").hasSize(3);
+    assertThat(queryIds()).contains(old);
+    assertThat(facts(TableDayRow.class)).isEmpty();
+
+    pollAt("25h");
+    assertThat(facts(TableDayRow.class)).hasSize(1);
+  }
+
+  @Test
+  void theViewCanBeLeftOut() {
+    accessHistory = false;
+
+    pollAt("0s");
+
+    assertThat(account.statementsWith("ACCESS_HISTORY")).isEmpty();
+    assertThat(lastEnd().getProblems()).isEmpty();
   }
 
   @Test

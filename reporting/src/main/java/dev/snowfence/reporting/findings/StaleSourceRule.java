@@ -46,9 +46,18 @@ final class StaleSourceRule {
         .toList();
   }
 
-  /** An optional source that Snowflake refuses reports no problem, so this is another fault. */
-  private static boolean hasBroken(SourceState state) {
-    return state.readAt() != null && state.problem() != null;
+  /**
+   * An optional source that Snowflake refuses reports no problem, so this is another fault. One
+   * that is no longer tried has been switched off.
+   */
+  private boolean hasBroken(SourceState state) {
+    return state.readAt() != null
+        && state.problem() != null
+        && !now.isAfter(state.polledAt().plus(patience(state)));
+  }
+
+  private Duration patience(SourceState state) {
+    return SourceTimings.interval(state.source(), viewInterval).multipliedBy(MISSED_READS);
   }
 
   private Optional<SourceFault> fault(SourceState state) {
@@ -59,9 +68,7 @@ final class StaleSourceRule {
           new SourceFault(FindingKind.SOURCE_UNAVAILABLE, state, requireNonNull(problemSince)));
     }
     Instant lastSuccess = Comparators.min(readAt, requireNonNullElse(problemSince, readAt));
-    Instant due =
-        lastSuccess.plus(
-            SourceTimings.interval(state.source(), viewInterval).multipliedBy(MISSED_READS));
+    Instant due = lastSuccess.plus(patience(state));
     FindingKind kind = problemSince == null ? FindingKind.SOURCE_QUIET : FindingKind.SOURCE_FAILING;
     return now.isAfter(due) ? Optional.of(new SourceFault(kind, state, due)) : Optional.empty();
   }

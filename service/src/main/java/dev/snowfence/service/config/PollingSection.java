@@ -6,7 +6,8 @@ import dev.snowfence.service.yaml.YamlSetting;
 import java.time.Duration;
 
 /** The {@code polling} section. */
-public record PollingSection(Duration viewInterval, int backfillDays, boolean live) {
+public record PollingSection(
+    Duration viewInterval, int backfillDays, boolean live, boolean accessHistory) {
   static PollingSection read(YamlSetting polling) {
     return new PollingSection(
         polling
@@ -17,6 +18,7 @@ public record PollingSection(Duration viewInterval, int backfillDays, boolean li
             .get("backfill_days")
             .as(ValueType.whole(0, PollerSettings.MOST_BACKFILL_DAYS))
             .orElse(PollerSettings.DEFAULT_BACKFILL_DAYS),
-        polling.get("live").as(ValueType.FLAG).orElse(true));
+        polling.get("live").as(ValueType.FLAG).orElse(true),
+        polling.get("access_history").as(ValueType.FLAG).orElse(true));
   }
 }

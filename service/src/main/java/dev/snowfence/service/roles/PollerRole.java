@@ -29,6 +29,7 @@ public final class PollerRole {
         account.reader().orElseThrow().signIn(),
         configuration.polling().backfillDays(),
         configuration.polling().live(),
+        configuration.polling().accessHistory(),
         PollerSettings.DEFAULT_PAGE_SIZE,
         Settings.newBuilder(configuration.settings())
             .setSuspendIdle(List.copyOf(account.actuator().arming().suspendIdle().keySet()))

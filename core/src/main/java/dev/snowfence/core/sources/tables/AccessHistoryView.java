@@ -30,7 +30,8 @@ public final class AccessHistoryView {
 
   /**
    * A statement that writes a table makes no use of it by reading it. dbt's temporary table takes
-   * its model's name, so that this holds for an incremental model too.
+   * its model's name, so that this holds for an incremental model too. A user's stage is named
+   * after the user, often by an e-mail address, and ids are unique only within a domain.
    */
   private static final String TABLE_DAYS =
       """
@@ -47,7 +48,8 @@ public final class AccessHistoryView {
              GET(O.VALUE, 'objectName')::STRING AS NAME, GET(O.VALUE, 'objectId')::STRING AS ID
            FROM SNOWFLAKE.ACCOUNT_USAGE.ACCESS_HISTORY
              CROSS JOIN LATERAL FLATTEN(INPUT => BASE_OBJECTS_ACCESSED) O
-           WHERE QUERY_START_TIME >= ? AND QUERY_START_TIME < ? AND QUERY_ID NOT IN (
+           WHERE UPPER(GET(O.VALUE, 'objectDomain')::STRING) NOT IN ('STAGE', 'FUNCTION', 'PROCEDURE')
+             AND QUERY_START_TIME >= ? AND QUERY_START_TIME < ? AND QUERY_ID NOT IN (
              SELECT QUERY_ID FROM SNOWFLAKE.ACCOUNT_USAGE.QUERY_HISTORY
              WHERE START_TIME >= ? AND START_TIME < ? AND (CONTAINS(QUERY_TEXT, 'dbt_internal_test')
                OR CONTAINS(QUERY_TEXT, '"node_id": "test.')))
