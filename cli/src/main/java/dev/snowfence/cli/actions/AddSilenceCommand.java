@@ -1,6 +1,6 @@
 package dev.snowfence.cli.actions;
 
-import static dev.snowfence.cli.actions.ReasonOptions.WORDS;
+import static dev.snowfence.cli.options.WhoOption.WORDS;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
 import dev.snowfence.cli.options.CommonOptions;

@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.HelpOption;
+import dev.snowfence.cli.options.WhoOption;
 import dev.snowfence.connectors.actuator.ExpectationLog;
 import dev.snowfence.core.allowances.Expectations;
 import dev.snowfence.credits.Credits;
@@ -134,14 +135,13 @@ public final class ExpectCommand {
     @Parameters(paramLabel = "ID", description = "As `expect list` shows it.")
     String id = "";
 
-    @Option(names = "--who", paramLabel = "NAME", description = "Default: your login name.")
-    String who = System.getProperty("user.name", "");
+    @Mixin WhoOption who = new WhoOption();
 
     @Mixin CommonOptions common = new CommonOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-      String by = common.read("--who", who, ReasonOptions.WORDS);
+      String by = who.read(common);
       try (Installation installation = common.openInstallation();
           ExpectationLog log = new ExpectationLog(installation.cluster())) {
         log.catchUp();

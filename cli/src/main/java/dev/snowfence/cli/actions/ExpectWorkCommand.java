@@ -1,6 +1,6 @@
 package dev.snowfence.cli.actions;
 
-import static dev.snowfence.cli.actions.ReasonOptions.WORDS;
+import static dev.snowfence.cli.options.WhoOption.WORDS;
 
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.connectors.actuator.ExpectationLog;

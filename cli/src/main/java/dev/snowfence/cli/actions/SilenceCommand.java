@@ -5,6 +5,7 @@ import static java.time.temporal.ChronoUnit.SECONDS;
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.HelpOption;
+import dev.snowfence.cli.options.WhoOption;
 import dev.snowfence.connectors.silence.Silences;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.Silence;
@@ -100,13 +101,13 @@ public final class SilenceCommand {
     @Parameters(paramLabel = "ID", description = "As `silence list` shows it.")
     String id = "";
 
-    @Option(names = "--who", paramLabel = "NAME", description = "Default: your login name.")
-    String who = System.getProperty("user.name", "");
+    @Mixin WhoOption who = new WhoOption();
 
     @Mixin CommonOptions common = new CommonOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+      String by = who.read(common);
       try (Installation installation = common.openInstallation();
           Silences silences = new Silences(installation.cluster())) {
         silences.catchUp();
@@ -114,13 +115,13 @@ public final class SilenceCommand {
           installation.cluster().write(Topics.SILENCES, id, null);
           common.out().printf("Silence %s could not be read, and has been removed.%n", id);
         } else {
-          end(installation.cluster(), silences.all());
+          end(installation.cluster(), silences.all(), by);
         }
       }
       return ExitCode.OK;
     }
 
-    private void end(KafkaCluster cluster, List<Silence> silences) {
+    private void end(KafkaCluster cluster, List<Silence> silences, String by) {
       Silence silence =
           silences.stream()
               .filter(each -> each.getId().equals(id))
@@ -137,7 +138,7 @@ public final class SilenceCommand {
                 id, silence.getUntil().truncatedTo(SECONDS));
       } else {
         cluster.write(
-            Topics.SILENCES, id, Silence.newBuilder(silence).setUntil(now).setEndedBy(who).build());
+            Topics.SILENCES, id, Silence.newBuilder(silence).setUntil(now).setEndedBy(by).build());
         common.out().printf("Silence %s has ended.%n", id);
       }
     }

@@ -2,6 +2,7 @@ package dev.snowfence.cli.history;
 
 import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.WhoOption;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.reporting.chargeback.MonthCloser;
 import dev.snowfence.reporting.filter.BadRequestException;
@@ -35,8 +36,7 @@ public final class CloseCommand implements Callable<Integer> {
   @Option(names = "--force", description = "Close it even if some of its data has not come.")
   boolean force;
 
-  @Option(names = "--who", paramLabel = "NAME", description = "Default: your login name.")
-  String who = System.getProperty("user.name", "");
+  @Mixin WhoOption who = new WhoOption();
 
   @Mixin FormatOption format = new FormatOption();
   @Mixin CommonOptions common = new CommonOptions();
@@ -46,6 +46,7 @@ public final class CloseCommand implements Callable<Integer> {
     if (!month.matches("\\d{4}-(0[1-9]|1[0-2])")) {
       throw new BadRequestException("Cannot read '%s'. Write a month as 2026-02.".formatted(month));
     }
+    String by = who.read(common);
     Configuration configuration = common.configuration();
     HistoryChange.run(
         common,
@@ -60,7 +61,7 @@ public final class CloseCommand implements Callable<Integer> {
                     session ->
                         new MonthCloser(
                                 session, configuration.pricesAndOwners(), YearMonth.parse(month))
-                            .close(who, Instant.now(), force))
+                            .close(by, Instant.now(), force))
                 .forEach((key, part) -> writer.send(Topics.CLOSINGS, key, part));
             writer.commit();
           }
