@@ -96,7 +96,7 @@ final class EarlySuspendRule {
                     "suspend_idle: {'%s': dry_run}"
                         .formatted(Identifiers.write(List.of(name)).replace("'", "''")))
                 .explained(
-                    "Put it under the account's actuator in snowfence.yaml. Once the dry run bears the saving out, change dry_run to automatic.")));
+                    "Put it under the account's actuator in snowfence.yaml, or add its entry to a suspend_idle that is there. Once the dry run bears the saving out, change dry_run to automatic.")));
   }
 
   /** The warehouse that polls run on is never suspended. */

@@ -35,7 +35,8 @@ final class NeverReadRule {
   private static final String SET_ASIDE = "_UNUSED";
   private static final String UNSEEN =
       "ACCESS_HISTORY does not show reads by a share's consumers, replication, clones, outside"
-          + " engines, failed queries or short queries of hybrid tables. Ask the owner first.";
+          + " engines, failed queries or short queries of hybrid tables. It may miss reads by streams,"
+          + " dynamic tables, materialized views and policies. Ask the owner first.";
 
   private final TableUse use;
   private final UsagePeriod period;
@@ -151,7 +152,9 @@ final class NeverReadRule {
                   Credits.rounded(cost.monthly())));
     }
     if (table.bytes() > 0) {
-      evidence.add("It holds %d GB.".formatted(table.bytes() >> 30));
+      evidence.add(
+          "It holds %d GB, which Snowflake does not bill if they are on your own Iceberg volume."
+              .formatted(table.bytes() >> 30));
     }
     boolean written = period.isRecent(table.lastWritten());
     advice.add(

@@ -174,7 +174,7 @@ public final class SuspensionSavings {
     return saving(
         first,
         saved,
-        "Early suspensions: %,d. Without them it would have run on until its next query%s. That time is counted, net of the added minimums. %s%s"
+        "Early suspensions: %,d. Without them it would have run on until its next query%s. That time is counted, net of the added minimums. What a cold cache adds to queries is not subtracted. %s%s"
             .formatted(
                 counted,
                 first.setting == null

@@ -90,7 +90,7 @@ class NeverReadTest {
     assertThat(advice("evidence"))
         .singleElement()
         .asString()
-        .contains("In 40 days", "DB.S.UNREAD", "share's consumers");
+        .contains("In 40 days", "DB.S.UNREAD", "share's consumers", "dynamic tables");
   }
 
   @Test

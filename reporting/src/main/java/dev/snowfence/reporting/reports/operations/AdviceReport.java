@@ -97,7 +97,7 @@ public final class AdviceReport {
             "The total cost leaves out the credits and storage that have no price.")
         .withNoteIf(
             advisor.items().stream().anyMatch(item -> item.advice().savedAlone() != null),
-            "Changes to one warehouse overlap, so each saving leaves out what simpler changes save, and the total holds if you make them all. Savings alone are for making only that change, and do not add up.")
+            "Changes to one warehouse overlap, so each saving leaves out what simpler changes save, and assumes that you make those too. A row on a model or table can still overlap with them. Savings alone are for making only that change, and do not add up.")
         .withNotes(notes);
   }
 
