@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.Outcome;
+import dev.snowfence.events.Silence;
 import dev.snowfence.events.SuspendCommand;
 import dev.snowfence.events.SuspensionRecord;
 import dev.snowfence.topics.Topics;
@@ -110,6 +111,33 @@ class IdleSuspensionTest extends ActuatorFixture {
     ask(request(Action.STOP, null));
 
     expectRefusal("ETL", "sam");
+  }
+
+  @Test
+  void aSilenceOnTheWarehousePausesIt() {
+    log.add(
+        Topics.SILENCES,
+        Silence.newBuilder()
+            .setId("s1")
+            .setWarehouse("ETL")
+            .setFrom(account.instant())
+            .setUntil(account.instant().plusSeconds(600))
+            .setWho("sam")
+            .setWhy("a demo")
+            .build());
+
+    expectRefusal("ETL", "Silence s1");
+  }
+
+  @Test
+  void aHeldWarehouseIsLeftToItsHold() {
+    check(send(hold("ETL")), Outcome.DONE);
+    int statements = account.statementsWith("ALTER").size();
+
+    issue("ETL");
+
+    expect(Outcome.REFUSED, "auto-resume");
+    assertThat(account.statementsWith("ALTER")).hasSize(statements);
   }
 
   @Test

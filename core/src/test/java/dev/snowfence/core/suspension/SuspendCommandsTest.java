@@ -2,8 +2,9 @@ package dev.snowfence.core.suspension;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.snowfence.core.InMemoryByteStore;
 import dev.snowfence.core.UsageEngine;
-import dev.snowfence.core.store.InMemoryStateTables;
+import dev.snowfence.core.encoding.EncodedTables;
 import dev.snowfence.core.store.Publisher;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.Origin;
@@ -30,7 +31,8 @@ import org.junit.jupiter.api.Test;
 class SuspendCommandsTest implements Publisher {
   private static final Instant START = Instant.parse("2026-03-20T12:00:00Z");
 
-  private final UsageEngine engine = new UsageEngine(new InMemoryStateTables(), this, change -> {});
+  private final UsageEngine engine =
+      new UsageEngine(new EncodedTables(new InMemoryByteStore(), ""), this, change -> {});
   private final List<Long> commandedAt = new ArrayList<>();
   private List<String> optedIn = List.of("ETL");
 
