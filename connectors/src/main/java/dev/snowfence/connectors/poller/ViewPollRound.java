@@ -106,7 +106,9 @@ final class ViewPollRound {
       readHistory(newestMissingDays(), polls);
     } else if (firstGap(baselineFrom).isPresent()) {
       readHistory(oldestMissingBaselineDays(), polls);
-    } else if (position.lacksBaseline() && working.isEmpty() && worthRetrying) {
+    } else if (position.lacksBaseline()
+        && worthRetrying
+        && working.stream().noneMatch(ViewPollRound::givesBaseline)) {
       // An outage has cut the baseline short. One view that fails does not hold detection up.
       end(polls.history());
       return false;
@@ -116,6 +118,10 @@ final class ViewPollRound {
       recentIsRead = true;
     }
     return !recentIsRead || firstGap(oldest).isPresent();
+  }
+
+  private static boolean givesBaseline(ViewQuery view) {
+    return !view.isSnapshot() && !SourceTimings.isOptional(view.source());
   }
 
   /** A routine poll of some views, in place of the whole round. */

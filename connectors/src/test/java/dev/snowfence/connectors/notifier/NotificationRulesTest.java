@@ -160,7 +160,8 @@ class NotificationRulesTest extends NotifierFixture {
         new DbtNodeRow("shop", "model.shop.orders", null, "sales", null, List.of(), List.of());
     log.add(Topics.METADATA, new MetadataRow(incident("a").getAccount(), origin, node));
 
-    alert(OPENED, incident("a"));
+    Labels model = Labels.newBuilder(incident("a").getLabels()).setModel("orders").build();
+    alert(OPENED, incident("a").setLabels(model));
 
     assertThat(webhook.taken("/data/labels/owner")).containsExactly("sales");
   }

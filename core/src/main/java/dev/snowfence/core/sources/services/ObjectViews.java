@@ -59,6 +59,7 @@ public final class ObjectViews {
   public static final ViewDefinition<ServiceHourRow> CLUSTERING =
       of(Source.AUTOMATIC_CLUSTERING_HISTORY, ServiceNames.AUTO_CLUSTERING, inSchema(TABLE_NAME))
           .exportMayAdd(RECLUSTERED)
+          .exportNeeds(TABLE_NAME, START_TIME, CREDITS_USED, RECLUSTERED)
           .recognisedBy(naming(TABLE_NAME).and(header -> header.has(RECLUSTERED)))
           .build();
 
