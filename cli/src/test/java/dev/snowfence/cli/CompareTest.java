@@ -8,6 +8,7 @@ import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.service.broker.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -19,6 +20,7 @@ class CompareTest {
   private static final String MODEL = "orders_enriched";
 
   @Test
+  @Tag("slow")
   void theSpikeGoesFromAbout9CreditsARunTo61AndFailsTheGate(
       KafkaCluster cluster, @TempDir Path folder) throws IOException {
     Terminal terminal = Terminal.on(cluster, folder, "");

@@ -4,6 +4,7 @@ import static dev.snowfence.cli.Terminal.EXPORTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(600)
 class DemoTest {
   @Test
+  @Tag("slow")
   void theDemoCancelsOnlyTheRegressionAndItsDataNeverMixesWithRealData(@TempDir Path folder)
       throws Exception {
     Terminal terminal = Terminal.in(folder);

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -74,6 +75,7 @@ class ImportTest {
 
   @ParameterizedTest
   @MethodSource("reportedCases")
+  @Tag("slow")
   void aCaseThatOnceGaveAWrongFigureGivesTheRightOne(String name, KafkaCluster cluster)
       throws IOException {
     Path export = EXPORTS.resolve("reported").resolve(name);

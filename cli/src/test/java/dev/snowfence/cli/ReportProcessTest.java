@@ -17,7 +17,7 @@ class ReportProcessTest {
               + " VALUES (1, 'default', 'ETL', 'NONE')");
       session.update(
           "INSERT INTO incidents VALUES ('i1', 'i1', 1, 'ETL', 'IDLE', 'OPEN', 'WARNING', 0, 0, 0,"
-              + " NULL, NULL, 0, 0, 0, 0, 0, '', 'was left running', NULL, 0, NULL)");
+              + " NULL, NULL, 0, 0, 0, 0, 0, '', 'was left running', NULL, 0, NULL, 0, NULL, NULL, NULL)");
     }
     Path log = folder.resolve("log");
 

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,6 +120,7 @@ class ActionCommandsTest {
   }
 
   @Test
+  @Tag("slow")
   void fromAnotherMachineTheyReachTheServiceAndLeaveItRunning() throws Exception {
     Terminal server = machine("server");
     Terminal laptop = machine("laptop");

@@ -156,6 +156,7 @@ class EscalationTest {
   }
 
   @Test
+  @Tag("slow")
   void anAiRunawayOnAnXsmallIsNamedAndCancelledWithinTwentyMinutes() {
     begin("ai-runaway");
 
@@ -209,6 +210,7 @@ class EscalationTest {
   }
 
   @Test
+  @Tag("slow")
   void aRestlessDynamicTableGetsALongerLagThoughItRefreshesAsAUser() {
     begin("dynamic-table");
     sandbox.arrange(

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 class AuditTest extends DeploymentFixture {
 
   @Test
+  @Tag("slow")
   void anAlteredAMissingAndAnExtraFigureAreFoundAndAReplayMendsThem() throws Exception {
     Terminal terminal = service.terminal;
     terminal.succeed("import", Terminal.EXPORTS.resolve("spike"));
@@ -73,6 +74,7 @@ class AuditTest extends DeploymentFixture {
   }
 
   @Test
+  @Tag("slow")
   void itAgreesBesideABusyServiceAcrossARestartAndNewSettings() throws Exception {
     service.start();
     service.send(history("ETL"));

@@ -17,6 +17,7 @@ import java.util.Random;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.errors.SerializationException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Whatever the gate admits, the core must bear: a crash there would recur on every restart. */
@@ -46,6 +47,7 @@ class ForeignWriterTest {
   private int refused;
 
   @Test
+  @Tag("slow")
   void aDamagedOrAbsurdEventIsRefusedOrBorne() {
     List<UsageEvent> events = new ArrayList<>(RunawayEvents.history("ETL"));
     events.addAll(RunawayEvents.poll("ETL", 40, RunawayEvents.USUAL));

@@ -26,6 +26,7 @@ import java.time.InstantSource;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -43,6 +44,7 @@ class PrintedIdsTest {
   private static final InstantSource THEN = InstantSource.fixed(START.plus(Duration.ofMinutes(46)));
 
   @Test
+  @Tag("slow")
   void everyCommandTakesTheIdsThatTheOthersPrint(KafkaCluster cluster, @TempDir Path folder)
       throws Exception {
     try (ServerSocket receiver = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());

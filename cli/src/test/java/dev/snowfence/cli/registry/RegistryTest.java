@@ -38,6 +38,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -60,6 +61,7 @@ class RegistryTest {
   }
 
   @Test
+  @Tag("slow")
   void aRegistryIsTurnedOnDuringItsOutageAndLaterOffAgain(KafkaCluster cluster) throws Exception {
     try (Deployment before = new Deployment(cluster, folder, "")) {
       before.start();

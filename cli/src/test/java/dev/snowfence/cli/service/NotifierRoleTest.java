@@ -32,6 +32,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -121,6 +122,7 @@ class NotifierRoleTest {
   }
 
   @Test
+  @Tag("slow")
   void aServiceKilledWhileSendingSendsAgainWithTheSameIdAndOnlyOnce() throws Exception {
     status = new CompletableFuture<>();
     Path log = folder.resolve("log");

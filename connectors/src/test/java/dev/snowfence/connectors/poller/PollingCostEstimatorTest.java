@@ -53,6 +53,7 @@ class PollingCostEstimatorTest extends PollerFixture {
   }
 
   @Test
+  @Tag("slow")
   void watchingThreeHundredCreditsCostsAtMostOneAndAHalfPercent() {
     sandbox.admin("ALTER WAREHOUSE ETL SET WAREHOUSE_SIZE = XLARGE");
     for (int hour = 0; hour < 24; hour++) {

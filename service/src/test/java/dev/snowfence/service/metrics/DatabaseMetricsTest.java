@@ -105,7 +105,7 @@ class DatabaseMetricsTest {
           "INSERT INTO label_sets (id, account, warehouse, workload_kind) VALUES (1, 'default', 'ETL', 'NONE')");
       for (String state : List.of("OPEN", "RESOLVED")) {
         session.update(
-            "INSERT INTO incidents VALUES (?, 'i', 1, 'ETL', 'IDLE', ?, 'CRITICAL', 0, 0, 0, NULL, NULL, 0, 0, ?, 0, 0, '', '', NULL, 0, NULL)",
+            "INSERT INTO incidents VALUES (?, 'i', 1, 'ETL', 'IDLE', ?, 'CRITICAL', 0, 0, 0, NULL, NULL, 0, 0, ?, 0, 0, '', '', NULL, 0, NULL, 0, NULL, NULL, NULL)",
             state,
             state,
             7 * ONE);

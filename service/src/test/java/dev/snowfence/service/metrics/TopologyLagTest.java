@@ -14,12 +14,14 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedBroker.class)
 class TopologyLagTest {
   @Test
+  @Tag("slow")
   void recordsThatWaitBehindALongSettlementCountThoughTheyAreCommitted(KafkaCluster cluster)
       throws Exception {
     try (Producer<String, byte[]> producer = cluster.transactionalProducer("test");
