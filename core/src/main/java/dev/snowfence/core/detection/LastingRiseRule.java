@@ -20,6 +20,7 @@ final class LastingRiseRule {
   static final int MOST_DAYS = 14;
 
   private static final int WEEK = 7;
+  private static final int LONG_WEEKEND = 3;
 
   /** Each day must be this far above its expected level, and all of them together twice as far. */
   private static final double LEAST_RISE = 0.1;
@@ -64,14 +65,7 @@ final class LastingRiseRule {
       return Optional.empty();
     }
     long[] usual = usualByWeekday(days);
-    int[] worked =
-        IntStream.range(0, spent.length)
-            .filter(day -> spent[day] > 0 || usual[day % WEEK] > 0)
-            .toArray();
-    int[] raised =
-        Arrays.stream(worked)
-            .takeWhile(day -> spent[day] > usual[day % WEEK] * (1 + LEAST_RISE))
-            .toArray();
+    int[] raised = raisedDays(usual);
     if (raised.length == 0 || raised[raised.length - 1] != days - 1) {
       return Optional.empty();
     }
@@ -106,6 +100,25 @@ final class LastingRiseRule {
             hours,
             (long) ((double) all * expected / observed),
             new AnomalyMeasure(hours, observed, limit, null)));
+  }
+
+  /** From today back. A day on which it usually rests neither counts nor ends them. */
+  private int[] raisedDays(long[] usual) {
+    IntStream.Builder raised = IntStream.builder();
+    int latest = 0;
+    for (int day = 0; day < spent.length; day++) {
+      long level = usual[day % WEEK];
+      if (level > 0 || spent[day] > 0) {
+        // A monthly job's last run on time is no part of the daily ones that began later.
+        boolean apart = level == 0 && day - latest > LONG_WEEKEND;
+        if (apart || spent[day] <= level * (1 + LEAST_RISE)) {
+          break;
+        }
+        raised.add(day);
+        latest = day;
+      }
+    }
+    return raised.build().toArray();
   }
 
   /** The days before the rise that have a figure. */

@@ -1,4 +1,6 @@
 package dev.snowfence.core.detection;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static dev.snowfence.core.TestRows.at;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -37,6 +39,16 @@ class LastingRiseTest {
     Incident incident = only(new UsualWeeks(43).nightly("zones", 2, day -> day < 30 ? 0.1 : 0.65));
 
     assertThat(incident.getDetectedAt()).isBetween(at(39, 0), at(40, 0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {7, 30})
+  void aWeeklyOrMonthlyJobThatStartsToRunEveryDayIsOneIncident(int period) {
+    UsualWeeks weeks = new UsualWeeks(105).nightly("statements", 2, day -> day % period == 0 || day >= 78 ? 25 : 0);
+
+    assertThat(weeks.imported().incidents())
+        .singleElement()
+        .satisfies(incident -> assertThat(incident.getDetectedAt()).isBetween(at(78, 0), at(81, 0)));
   }
 
   @Test
