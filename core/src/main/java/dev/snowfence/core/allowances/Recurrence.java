@@ -55,7 +55,7 @@ record Recurrence(List<Long> due, int slack) {
         slack);
   }
 
-  boolean isNear(long day) {
-    return due.stream().anyMatch(each -> Math.abs(day - each) <= slack);
+  boolean isWithin(int days, long day) {
+    return due.stream().anyMatch(each -> Math.abs(day - each) <= days);
   }
 }

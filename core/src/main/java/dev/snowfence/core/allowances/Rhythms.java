@@ -92,12 +92,14 @@ final class Rhythms {
 
   /** How often days in a row stood out by this much, away from the recurrence's dates. */
   private int otherSpikes(Recurrence recurrence, long least) {
+    // Work that is early today was that much further from its dates when it was late.
+    int near = recurrence.slack() + (namesWork ? 2 : 0);
     int spikes = 0;
     long sum = 0;
     for (long day = Collections.min(recurrence.due());
         day <= today - 2L * recurrence.slack();
         day++) {
-      long excess = recurrence.isNear(day) ? 0 : excess(day);
+      long excess = recurrence.isWithin(near, day) ? 0 : excess(day);
       spikes += sum < least && sum + excess >= least ? 1 : 0;
       sum = excess == 0 ? 0 : sum + excess;
     }

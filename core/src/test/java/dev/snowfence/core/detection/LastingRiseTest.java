@@ -1,6 +1,4 @@
 package dev.snowfence.core.detection;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static dev.snowfence.core.TestRows.at;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +9,8 @@ import dev.snowfence.core.UsualWeeks;
 import dev.snowfence.events.Incident;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Waste that passes no single limit, and adds up. */
 class LastingRiseTest {
@@ -44,11 +44,14 @@ class LastingRiseTest {
   @ParameterizedTest
   @ValueSource(ints = {7, 30})
   void aWeeklyOrMonthlyJobThatStartsToRunEveryDayIsOneIncident(int period) {
-    UsualWeeks weeks = new UsualWeeks(105).nightly("statements", 2, day -> day % period == 0 || day >= 78 ? 25 : 0);
+    UsualWeeks weeks =
+        new UsualWeeks(105)
+            .nightly("statements", 2, day -> day % period == 0 || day >= 78 ? 25 : 0);
 
     assertThat(weeks.imported().incidents())
         .singleElement()
-        .satisfies(incident -> assertThat(incident.getDetectedAt()).isBetween(at(78, 0), at(81, 0)));
+        .satisfies(
+            incident -> assertThat(incident.getDetectedAt()).isBetween(at(78, 0), at(81, 0)));
   }
 
   @Test

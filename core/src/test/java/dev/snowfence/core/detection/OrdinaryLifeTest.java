@@ -30,6 +30,14 @@ class OrdinaryLifeTest {
   }
 
   @Test
+  void aMonthStartThatIsEarlyNowAndWasLateOnce() {
+    Set<Integer> heavy = Set.of(32, 60, 91, 119);
+    UsualWeeks weeks =
+        new UsualWeeks(121).nightly("balances", 2, day -> heavy.contains(day) ? 30 : 7);
+    assertThat(culprits(weeks, 117)).isEmpty();
+  }
+
+  @Test
   void aMonthEndsCostInTheMiddleOfTheMonthIsNot() {
     assertThat(culprits(monthEnd(76, 36), 70)).containsExactly("invoices");
   }
