@@ -44,6 +44,7 @@ class ImportTest {
   }
 
   @Test
+  @Tag("slow")
   void lateRepeatedAndRevisedRowsAddUpAcrossTwoImports(KafkaCluster cluster) throws IOException {
     Terminal terminal = Terminal.on(cluster, folder, "");
 

@@ -143,6 +143,7 @@ class AuditTest extends DeploymentFixture {
   }
 
   @Test
+  @Tag("slow")
   void aCommandSentTwiceIsNamed() throws Exception {
     service.start();
     service.send(history("ETL"));

@@ -31,12 +31,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class IncidentTimelineTest extends DeploymentFixture {
   private volatile Instant now = START.plus(Duration.ofMinutes(46));
 
   @Test
+  @Tag("slow")
   void itTellsWhoWasPagedWhoApprovedAndWhoUndid() throws Exception {
     service.start();
     service.send(history("ETL"));

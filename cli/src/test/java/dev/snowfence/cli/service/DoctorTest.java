@@ -51,6 +51,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -244,6 +245,7 @@ class DoctorTest {
   }
 
   @Test
+  @Tag("slow")
   void eachGrantThatIsTakenAwayIsNamedAndNoOther() throws IOException {
     sandbox.admin(
         "REVOKE INHERITED MONITOR ON ALL WAREHOUSES IN ACCOUNT FROM ROLE SNOWFENCE_READER");

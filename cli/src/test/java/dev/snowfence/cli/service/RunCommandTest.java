@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -21,6 +22,7 @@ class RunCommandTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("slow")
   void aServiceShowsWhatItSeesAndStopsCleanly(KafkaCluster cluster) throws Exception {
     try (RunningService running = RunningService.start(cluster, folder)) {
       assertThat(running.settledMetrics())
