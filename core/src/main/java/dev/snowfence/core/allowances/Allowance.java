@@ -9,8 +9,8 @@ package dev.snowfence.core.allowances;
 public record Allowance(long expected, long most) {
   public static final Allowance NONE = new Allowance(0, 0);
 
-  /** As wide as the limit on any usual level. */
-  private static final double TOLERANCE = 1.4;
+  /** How far above any usual level spend may go. */
+  public static final double TOLERANCE = 1.4;
 
   static Allowance about(long credits) {
     return new Allowance(credits, (long) (credits * TOLERANCE));

@@ -1,6 +1,8 @@
 package dev.snowfence.core.detection;
 
 import com.google.common.primitives.ImmutableLongArray;
+import dev.snowfence.core.allowances.Allowance;
+import dev.snowfence.core.history.Ranks;
 import dev.snowfence.core.history.SeriesTimeline;
 import dev.snowfence.credits.Credits;
 import java.util.Arrays;
@@ -37,11 +39,8 @@ public record Baseline(
   static final int HABIT_DAYS = 7;
 
   private static final int WEEK = 7;
-  static final double LEAST_MULTIPLE = 1.4;
+  static final double LEAST_MULTIPLE = Allowance.TOLERANCE;
   private static final double DEVIATIONS = 3;
-
-  /** Turns a median absolute deviation into a standard deviation. */
-  private static final double MAD_TO_SIGMA = 1.4826;
 
   /** Keeps ratios between pennies from counting as noise. */
   private static final double PENNY = Credits.ONE / 10.0;
@@ -73,18 +72,19 @@ public record Baseline(
       return Optional.empty();
     }
     long[] weekday = weekday(byDay, WEEK - 1);
-    long habit = all.length > recent.length ? highest(all, 2) : habit(byDay, median(all));
-    long weekly = weekday.length == 0 ? 0 : highest(weekday, 2);
+    long habit =
+        all.length > recent.length ? Ranks.highest(all, 2) : habit(byDay, Ranks.lowerMedian(all));
+    long weekly = Ranks.highest(weekday, 2);
     boolean weeklyPeak = weekly > habit * LEAST_MULTIPLE;
     // The fewer the days behind a level, the less it is trusted.
     double doubt = weeklyPeak ? 1 / Math.sqrt(weekday.length) : 2 / Math.sqrt(all.length);
     return Optional.of(
         new Baseline(
-            weeklyPeak ? median(weekday) : median(all),
+            weeklyPeak ? Ranks.lowerMedian(weekday) : Ranks.lowerMedian(all),
             Math.max(habit, weekly),
             Math.max(LEAST_MULTIPLE, 1 + doubt),
             StrictMath.exp(DEVIATIONS * noise(byDay, all)),
-            highest(all, 2),
+            Ranks.highest(all, 2),
             ImmutableLongArray.copyOf(byDay)));
   }
 
@@ -93,10 +93,12 @@ public record Baseline(
     boolean[] peaks = new boolean[WEEK];
     for (int day = 0; day < WEEK; day++) {
       long[] weekday = weekday(byDay, day);
-      peaks[day] = weekday.length >= 2 && median(weekday) > 2 * median;
+      peaks[day] = weekday.length >= 2 && Ranks.lowerMedian(weekday) > 2 * median;
     }
     long[] ordinary = sorted(byDay, IntStream.range(0, byDay.length).filter(i -> !peaks[i % WEEK]));
-    return ordinary.length < HABIT_DAYS ? median : Math.max(median, highest(ordinary, HABIT_DAYS));
+    return ordinary.length < HABIT_DAYS
+        ? median
+        : Math.max(median, Ranks.highest(ordinary, HABIT_DAYS));
   }
 
   private static long[] weekday(long[] byDay, int first) {
@@ -133,9 +135,11 @@ public record Baseline(
     double[] distances =
         weekOnWeek.length >= WEEK
             ? weekOnWeek
-            : Arrays.stream(all).mapToDouble(value -> distance(value, median(all))).toArray();
+            : Arrays.stream(all)
+                .mapToDouble(value -> distance(value, Ranks.lowerMedian(all)))
+                .toArray();
     Arrays.sort(distances);
-    return MAD_TO_SIGMA * distances[(distances.length - 1) / 2];
+    return Ranks.MAD_TO_SIGMA * distances[(distances.length - 1) / 2];
   }
 
   private static double distance(long a, long b) {
@@ -144,13 +148,5 @@ public record Baseline(
 
   private static long[] sorted(long[] byDay, IntStream days) {
     return days.mapToLong(i -> byDay[i]).filter(value -> value != NO_SAMPLE).sorted().toArray();
-  }
-
-  private static long median(long[] sorted) {
-    return sorted[(sorted.length - 1) / 2];
-  }
-
-  private static long highest(long[] sorted, int rank) {
-    return sorted[Math.max(0, sorted.length - rank)];
   }
 }

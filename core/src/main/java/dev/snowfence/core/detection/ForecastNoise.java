@@ -2,6 +2,7 @@ package dev.snowfence.core.detection;
 
 import static dev.snowfence.core.detection.HourlyHistory.DAY;
 
+import dev.snowfence.core.history.Ranks;
 import dev.snowfence.core.history.SeriesTimeline;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -21,9 +22,6 @@ record ForecastNoise(double allowance, double burst, double averageHour) {
   private static final double MOST_ALLOWANCE = 4;
 
   private static final double DEVIATIONS = 3;
-
-  /** Turns a median absolute deviation into a standard deviation. */
-  private static final double MAD_TO_SIGMA = 1.4826;
 
   /** Of the burst that a third of all days show. */
   private static final double BURST_MULTIPLE = 3;
@@ -64,7 +62,8 @@ record ForecastNoise(double allowance, double burst, double averageHour) {
         IntStream.range(1, errors.length)
             .mapToDouble(day -> Math.abs(errors[day] - errors[day - 1]))
             .toArray();
-    double noisy = StrictMath.expm1(DEVIATIONS * MAD_TO_SIGMA * HourlyHistory.median(changes));
+    double noisy =
+        StrictMath.expm1(DEVIATIONS * Ranks.MAD_TO_SIGMA * HourlyHistory.median(changes));
     double doubt = Math.sqrt((double) SeriesTimeline.DAYS / history.dayCount());
     return Math.min(MOST_ALLOWANCE, Math.max(LEAST_ALLOWANCE, noisy) * doubt);
   }
