@@ -189,7 +189,7 @@ final class ExportWriter implements Closeable {
         Long.toString(millis * 1_000_000L),
         Integer.toString(millis / 50),
         "40000",
-        Long.toHexString(random.nextLong()) + Long.toHexString(random.nextLong()),
+        "%016x%016x".formatted(random.nextLong(), random.nextLong()),
         "0.000042");
     rows++;
     if (millis == 0) {

@@ -1,4 +1,5 @@
 package dev.snowfence.columns;
+import java.util.Iterator;
 
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
@@ -17,22 +18,27 @@ import org.apache.kafka.common.errors.SerializationException;
 
 /** Reads what a {@link BatchWriter} wrote. */
 public final class BatchReader {
-  private final QueryBatch batch;
   private final ColumnReader[] columns = new ColumnReader[Column.values().length];
+  private final Iterator<Origin> nextOrigins;
+  private final LabelDictionary.Reader nextLabels;
+  private final List<Origin> origins = new ArrayList<>();
+  private final List<Labels> labelSets = new ArrayList<>();
+  private final List<RunNotes> runNotes = new ArrayList<>();
   private long start;
   private long queryDuration;
 
   private BatchReader(QueryBatch batch) {
-    this.batch = batch;
     Arrays.setAll(
-        columns, i -> new ColumnReader(batch.getColumns().get(i), batch.getTexts().get(i)));
+        columns, i -> new ColumnReader(batch.getColumns().get(i), batch.getDictionaries().get(i)));
+    nextOrigins = batch.getOrigins().iterator();
+    nextLabels = new LabelDictionary.Reader(from(Column.LABELS).values);
   }
 
   /** Throws {@link SerializationException} if the batch is damaged. */
   public static List<QueryFact> read(QueryBatch batch) {
     List<QueryFact> facts = new ArrayList<>();
     try {
-      for (BatchReader reader = new BatchReader(batch); reader.from(Column.KIND).hasMore(); ) {
+      for (BatchReader reader = new BatchReader(batch); reader.from(Column.KIND).cells.hasMore(); ) {
         facts.add(reader.next());
       }
     } catch (RuntimeException e) { // Damaged bytes fail in many ways.
@@ -42,10 +48,10 @@ public final class BatchReader {
   }
 
   private QueryFact next() {
-    Origin origin = from(Column.ORIGIN).entry(batch.getOrigins());
+    Origin origin = from(Column.ORIGIN).entry(origins, nextOrigins::next);
     String id = from(Column.QUERY_ID).requiredText();
-    Labels labels = from(Column.LABELS).entry(batch.getLabels());
-    RunNotes notes = from(Column.NOTES).entry(batch.getNotes());
+    Labels labels = from(Column.LABELS).entry(labelSets, nextLabels::define);
+    RunNotes notes = from(Column.NOTES).entry(runNotes, this::notes);
     start += from(Column.START).number();
     Instant at = Instant.ofEpochMilli(start);
     Object row =
@@ -82,6 +88,15 @@ public final class BatchReader {
           default -> throw new IllegalArgumentException("An unknown kind of row");
         };
     return new QueryFact(origin, row, id, labels, notes, at);
+  }
+
+  private RunNotes notes() {
+    String full = from(Column.FULL_REFRESH).text();
+    return new RunNotes(
+        from(Column.INVOCATION).text(),
+        from(Column.CODE_HASH).text(),
+        full == null ? null : Boolean.valueOf(full),
+        from(Column.LABEL_CUT_OFF).number() != 0);
   }
 
   private QueryRow query(String id, Labels labels, RunNotes notes, Instant at) {

@@ -24,8 +24,7 @@ public final class BatchWriter {
   private final ColumnWriter[] columns =
       Stream.generate(ColumnWriter::new).limit(Column.values().length).toArray(ColumnWriter[]::new);
   private final List<Origin> origins = new ArrayList<>();
-  private final List<Labels> labels = new ArrayList<>();
-  private final List<RunNotes> notes = new ArrayList<>();
+  private final LabelDictionary.Writer labels = new LabelDictionary.Writer();
   private long lastStart;
   private long queryDuration;
 
@@ -41,10 +40,16 @@ public final class BatchWriter {
   }
 
   private void add(QueryFact fact) {
-    to(Column.ORIGIN).entry(fact.origin(), origins);
+    if (to(Column.ORIGIN).entry(fact.origin())) {
+      origins.add(fact.origin());
+    }
     to(Column.QUERY_ID).text(fact.id());
-    to(Column.LABELS).entry(fact.labels(), labels);
-    to(Column.NOTES).entry(fact.notes(), notes);
+    if (to(Column.LABELS).entry(fact.labels())) {
+      labels.define(fact.labels());
+    }
+    if (to(Column.NOTES).entry(fact.notes())) {
+      add(fact.notes());
+    }
     to(Column.START).number(fact.start().toEpochMilli() - lastStart);
     lastStart = fact.start().toEpochMilli();
     if (fact.row() instanceof QueryRow row) {
@@ -67,6 +72,14 @@ public final class BatchWriter {
       to(Column.CREDITS).number(row.getNanocredits());
       to(Column.COMPLETED).number(row.getCompleted() ? 1 : 0);
     }
+  }
+
+  private void add(RunNotes notes) {
+    Boolean full = notes.getFullRefresh();
+    to(Column.INVOCATION).text(notes.getInvocation());
+    to(Column.CODE_HASH).text(notes.getCodeHash());
+    to(Column.FULL_REFRESH).text(full == null ? null : full.toString());
+    to(Column.LABEL_CUT_OFF).number(notes.getLabelCutOff() ? 1 : 0);
   }
 
   private void add(QueryRow row) {
@@ -98,12 +111,13 @@ public final class BatchWriter {
   }
 
   private QueryBatch finish() {
+    labels.writeTo(to(Column.LABELS).values);
     List<ByteBuffer> cells = new ArrayList<>();
-    List<List<String>> texts = new ArrayList<>();
+    List<ByteBuffer> dictionaries = new ArrayList<>();
     for (ColumnWriter column : columns) {
-      cells.add(column.finish());
-      texts.add(column.texts);
+      cells.add(column.cells.toBytes());
+      dictionaries.add(column.values.toBytes());
     }
-    return new QueryBatch(origins, labels, notes, texts, cells);
+    return new QueryBatch(origins, dictionaries, cells);
   }
 }

@@ -3,22 +3,23 @@ package dev.snowfence.columns;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a {@link ColumnWriter} wrote. Rows that had equal values share one object. */
 final class ColumnReader {
-  private final PackedReader cells;
-  private final List<String> texts;
-  private int used;
+  final PackedReader cells;
+  final PackedReader values;
 
-  ColumnReader(ByteBuffer bytes, List<String> texts) {
-    cells = new PackedReader(bytes);
-    this.texts = texts;
-  }
+  private final List<String> texts = new ArrayList<>();
+  private final Supplier<String> nextText;
 
-  boolean hasMore() {
-    return cells.hasMore();
+  ColumnReader(ByteBuffer cells, ByteBuffer values) {
+    this.cells = new PackedReader(cells);
+    this.values = new PackedReader(values);
+    nextText = this.values::getText;
   }
 
   long number() {
@@ -34,21 +35,25 @@ final class ColumnReader {
   }
 
   @Nullable String text() {
-    return optionalEntry(texts);
+    int cell = integer();
+    return cell == ColumnWriter.NULL ? null : lookUp(cell, texts, nextText);
   }
 
   String requiredText() {
-    return entry(texts);
+    return requireNonNull(text());
   }
 
-  <T> T entry(List<T> values) {
-    return requireNonNull(optionalEntry(values));
+  /** Takes a value that is new to the dictionary from {@code next}. */
+  <T> T entry(List<T> dictionary, Supplier<T> next) {
+    return lookUp(integer(), dictionary, next);
   }
 
-  private <T> @Nullable T optionalEntry(List<T> values) {
-    int cell = integer();
-    return cell == ColumnWriter.NULL
-        ? null
-        : values.get(cell == ColumnWriter.NEW ? used++ : used - cell);
+  private static <T> T lookUp(int cell, List<T> dictionary, Supplier<T> next) {
+    if (cell != ColumnWriter.NEW) {
+      return dictionary.get(dictionary.size() - cell);
+    }
+    T value = next.get();
+    dictionary.add(value);
+    return value;
   }
 }

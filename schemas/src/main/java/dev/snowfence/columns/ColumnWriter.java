@@ -1,13 +1,10 @@
 package dev.snowfence.columns;
 
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One column's cells, as variable-length numbers. */
+/** One column's cells, as variable-length numbers, and its dictionary. */
 final class ColumnWriter {
   /** A dictionary's cell is one of these, or else says how far back its value was new. */
   static final int NULL = -1;
@@ -17,11 +14,12 @@ final class ColumnWriter {
   /** Goes before an optional number, and 0 stands for none. */
   static final int PRESENT = -1;
 
-  private final PackedWriter cells = new PackedWriter();
-  private final Map<Object, Integer> dictionary = new HashMap<>();
+  final PackedWriter cells = new PackedWriter();
+  final PackedWriter values = new PackedWriter();
 
-  /** The dictionary of a column of text. */
-  final List<String> texts = new ArrayList<>();
+  private final Map<Object, Integer> dictionary = new HashMap<>();
+  private @Nullable Object last;
+  private int lastNumber;
 
   void number(long value) {
     cells.putLong(value);
@@ -35,23 +33,22 @@ final class ColumnWriter {
   }
 
   void text(@Nullable String value) {
-    entry(value, texts);
-  }
-
-  /** Adds the value to the column's dictionary, unless it is there. */
-  <T> void entry(@Nullable T value, List<T> values) {
     if (value == null) {
       number(NULL);
-      return;
-    }
-    Integer known = dictionary.putIfAbsent(value, values.size());
-    number(known == null ? NEW : values.size() - known);
-    if (known == null) {
-      values.add(value);
+    } else if (entry(value)) {
+      values.putText(value);
     }
   }
 
-  ByteBuffer finish() {
-    return cells.toBytes();
+  /** True if the value is new to the dictionary, and so is still to be stored. */
+  boolean entry(Object value) {
+    int size = dictionary.size();
+    if (!value.equals(last)) {
+      Integer known = dictionary.putIfAbsent(value, size);
+      last = value;
+      lastNumber = known == null ? size : known;
+    }
+    number(size - lastNumber);
+    return size - lastNumber == NEW;
   }
 }

@@ -10,6 +10,8 @@ public final class PackedReader {
   private final byte[] bytes;
   private final int end;
   private int position;
+  private byte[] lastHex = PackedWriter.ZEROS;
+  private int lastChanged;
 
   /** Leaves the buffer's position as it is. */
   @SuppressWarnings("ByteBufferBackingArray") // Avro's buffers and ours all have one.
@@ -46,9 +48,28 @@ public final class PackedReader {
   }
 
   public String getText() {
-    int length = (int) getUnsigned();
+    long code = getUnsigned();
+    int rest = Math.toIntExact(code >>> PackedWriter.FORM_BITS);
+    return switch ((int) code & ((1 << PackedWriter.FORM_BITS) - 1)) {
+      case PackedWriter.PLAIN -> getPlain(rest);
+      case PackedWriter.UUID -> HexForm.UUID.format(getHex(rest));
+      case PackedWriter.HASH -> HexForm.HASH.format(getHex(rest));
+      default -> throw new IllegalArgumentException("An unknown form of text");
+    };
+  }
+
+  private String getPlain(int length) {
     position += length;
     return new String(bytes, position - length, length, UTF_8);
+  }
+
+  private byte[] getHex(int toggled) {
+    lastChanged ^= toggled;
+    lastHex = lastHex.clone();
+    for (int left = lastChanged; left != 0; left &= left - 1) {
+      lastHex[Integer.numberOfTrailingZeros(left)] = bytes[position++];
+    }
+    return lastHex;
   }
 
   public PackedReader getColumn() {
@@ -57,12 +78,12 @@ public final class PackedReader {
     return new PackedReader(bytes, position - length, length);
   }
 
-  /** A cursor of its own at the same place. */
+  /** A cursor of its own at the same place, which must be before any text. */
   public PackedReader copy() {
     return new PackedReader(bytes, position, end - position);
   }
 
-  /** Writes what is left as {@link PackedWriter#putColumn} would, and stays in its place. */
+  /** Writes an unread column as {@link PackedWriter#putColumn} would, and leaves it unread. */
   public void copyTo(PackedWriter target) {
     target.putColumn(bytes, position, end - position);
   }

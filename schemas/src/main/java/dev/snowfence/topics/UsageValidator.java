@@ -1,4 +1,7 @@
 package dev.snowfence.topics;
+import java.util.Map;
+import java.util.TreeMap;
+import dev.snowfence.events.Labels;
 
 import com.google.common.collect.Range;
 import dev.snowfence.columns.BatchReader;
@@ -52,6 +55,8 @@ public final class UsageValidator {
   public static final int MOST_ROW_BYTES = 128 * 1024;
 
   private static final int MOST_BYTES = 512 * 1024;
+  private static final int LABEL_FIELDS = Labels.getClassSchema().getFields().size();
+  private static final Range<Long> LABEL_LENGTHS = Range.closed(0L, (long) MOST_ROW_BYTES);
   private static final int MOST_DIGITS = 100;
   private static final Duration LONGEST_ANNOUNCEMENT = Duration.ofDays(366);
   private static final Duration CLOCK_MARGIN = Duration.ofDays(2);
@@ -81,10 +86,11 @@ public final class UsageValidator {
     check("size in bytes", value.length, Range.closed(0, MOST_BYTES));
     UsageEvent event = Topics.USAGE.serde().decode(value);
     if (!(event.getFact() instanceof QueryBatch batch)) {
-      return List.of(admit(event, value.length));
+      return List.of(withSortedExtra(admit(event, value.length)));
     }
     List<UsageEvent> events = new ArrayList<>();
     for (QueryFact fact : BatchReader.read(batch)) {
+      checkLength(fact.labels());
       events.add(
           admit(
               new UsageEvent(event.getAccount(), event.getWarehouse(), fact.origin(), fact.row()),
@@ -106,6 +112,27 @@ public final class UsageValidator {
   private static UsageEvent admit(UsageEvent event, int bytes) {
     check(event, bytes);
     return StoredLabels.updated(event);
+  }
+
+  /** As a batch gives them. A tie between a row's versions goes by their text, which shows that order. */
+  private static UsageEvent withSortedExtra(UsageEvent event) {
+    QueryFact fact = QueryFact.of(event.getOrigin(), event.getFact());
+    if (fact != null) {
+      fact.labels().put("extra", new TreeMap<>(fact.labels().getExtra()));
+    }
+    return event;
+  }
+
+  /** A batch stores a text once, so its size says nothing of how long a row's labels are. */
+  private static void checkLength(Labels labels) {
+    long length = 0;
+    for (int field = 0; field < LABEL_FIELDS; field++) {
+      length += labels.get(field) instanceof String text ? text.length() : 0;
+    }
+    for (Map.Entry<String, String> extra : labels.getExtra().entrySet()) {
+      length += extra.getKey().length() + extra.getValue().length();
+    }
+    check("labels' length", length, LABEL_LENGTHS);
   }
 
   private static void check(UsageEvent event, int bytes) {

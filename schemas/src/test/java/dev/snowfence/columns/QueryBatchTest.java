@@ -1,4 +1,7 @@
 package dev.snowfence.columns;
+import java.util.UUID;
+import java.util.Locale;
+import com.google.common.collect.Iterables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -60,11 +63,11 @@ class QueryBatchTest {
   @Test
   void theCellsAreAsTheyWereAlwaysWritten() {
     var hash = Hashing.sha256().newHasher();
-    BatchWriter.write(Stream.generate(this::fact).limit(50).toList())
-        .getColumns()
+    QueryBatch batch = BatchWriter.write(Stream.generate(this::fact).limit(50).toList());
+    Iterables.concat(batch.getColumns(), batch.getDictionaries())
         .forEach(column -> hash.putInt(column.remaining()).putBytes(column));
 
-    assertThat(hash.hash().toString()).startsWith("d5143f072979b8f5");
+    assertThat(hash.hash().toString()).startsWith("a10bde52cbf8b3f8");
   }
 
   @Test
@@ -116,8 +119,45 @@ class QueryBatchTest {
     assertThat(UsageValidator.admit(records.get(1))).hasSize(8);
   }
 
+  @Test
+  void aBatchWhoseLabelsRepeatATextPastTheLimitOfARowIsRefused() {
+    QueryFact row = fact();
+    String text = "x".repeat(UsageValidator.MOST_ROW_BYTES / 2);
+    row.labels().put("extra", Map.of("a", text, "b", text));
+    QueryBatch batch = BatchWriter.write(List.of(row));
+    byte[] record = Topics.USAGE.serde().encode(new UsageEvent("acme", "ETL", IMPORT, batch));
+
+    assertThatThrownBy(() -> UsageValidator.admit(record)).hasMessageContaining("labels' length");
+  }
+
+  @Test
+  void aRowHasTheSameTextAloneAsInABatch() {
+    QueryFact row = fact();
+    row.labels().put("extra", Map.of("team", "a", "source", "b", "owner", "c", "zone", "d"));
+
+    List<String> texts =
+        Stream.of(row.row(), BatchWriter.write(List.of(row)))
+            .map(fact -> Topics.USAGE.serde().encode(new UsageEvent("acme", "ETL", IMPORT, fact)))
+            .map(record -> UsageValidator.admit(record).toString())
+            .toList();
+
+    assertThat(texts.get(0)).isEqualTo(texts.get(1));
+  }
+
   private QueryFact fact() {
     return QueryFact.of(IMPORT, any(KINDS.get(random.nextInt(KINDS.size()))));
+  }
+
+  /** Ids and hashes are packed, and what only looks like one is not. */
+  private String text() {
+    String id = new UUID(random.nextInt(30), random.nextInt(3) * -0x0123_4567_89ab_cdefL).toString();
+    return switch (random.nextInt(6)) {
+      case 0 -> id;
+      case 1 -> id.replace("-", "");
+      case 2 -> id.toUpperCase(Locale.ROOT);
+      case 3 -> id.replace("-0", random.nextBoolean() ? "0-" : "-é");
+      default -> "é".repeat(random.nextInt(3)) + random.nextInt(30);
+    };
   }
 
   private Object any(Schema schema) {
@@ -126,7 +166,7 @@ class QueryBatchTest {
       case BOOLEAN -> random.nextBoolean();
       case INT -> random.nextInt(9);
       case LONG -> schema.getLogicalType() == null ? (Object) (long) random.nextInt(9_999) : NOON;
-      case STRING -> "é".repeat(random.nextInt(3)) + random.nextInt(30);
+      case STRING -> text();
       case MAP -> Map.of("team", any(schema.getValueType()));
       case UNION -> any(schema.getTypes().get(random.nextInt(2)));
       case ENUM ->

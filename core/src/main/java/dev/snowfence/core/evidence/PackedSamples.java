@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.columns.PackedReader;
 import dev.snowfence.columns.PackedWriter;
-import dev.snowfence.core.encoding.LabelDictionary;
+import dev.snowfence.columns.LabelDictionary;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;

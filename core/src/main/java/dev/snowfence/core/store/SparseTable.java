@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SparseTable<V extends SpecificRecord> {
   /** Part of the stored format. A filter is too short to be worth compressing. */
-  private static final int BITS = 4000;
+  private static final int BITS = 3900;
 
   private static final int MOST_OPEN = 1_000;
 

@@ -5,7 +5,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.snowfence.columns.PackedReader;
 import dev.snowfence.columns.PackedWriter;
-import dev.snowfence.core.encoding.LabelDictionary;
+import dev.snowfence.columns.LabelDictionary;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.IdleStretch;

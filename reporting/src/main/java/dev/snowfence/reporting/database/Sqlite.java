@@ -1,4 +1,5 @@
 package dev.snowfence.reporting.database;
+import dev.snowfence.columns.HexForm;
 
 import static java.util.Objects.requireNonNull;
 
@@ -151,8 +152,8 @@ record Sqlite(Path file) implements DatabaseEngine {
             .put("CREDITS()", "$1 / 1e9")
             .put("TIME_AT()", "strftime('%Y-%m-%d %H:%M:%f', $1 / 1000.0, 'unixepoch')")
             .put("DAY_AT()", "date($1 / 1000, 'unixepoch')")
-            .put("PACK_UUID()", packing.formatted(PackedText.UUID_FORM.replace("0", digit)))
-            .put("PACK_HASH()", packing.formatted(PackedText.HASH_FORM.replace("0", digit)))
+            .put("PACK_UUID()", packing.formatted(HexForm.UUID.zeros().replace("0", digit)))
+            .put("PACK_HASH()", packing.formatted(HexForm.HASH.zeros().replace("0", digit)))
             .put(
                 "UUID_TEXT()",
                 unpacking.formatted(

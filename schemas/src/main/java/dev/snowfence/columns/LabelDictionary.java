@@ -1,7 +1,6 @@
-package dev.snowfence.core.encoding;
+package dev.snowfence.columns;
+import static java.util.Objects.requireNonNull;
 
-import dev.snowfence.columns.PackedReader;
-import dev.snowfence.columns.PackedWriter;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.WorkloadKind;
 import java.util.ArrayList;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The label sets and texts of one block. Each is written once, and then named by its number. Equal
- * values give equal bytes.
+ * values give equal bytes. Batches in usage are kept for ever, so a new label goes last in {@link Labels}.
  */
 public final class LabelDictionary {
   private static final int NULL = 0;
@@ -62,9 +61,9 @@ public final class LabelDictionary {
       }
     }
 
-    @SuppressWarnings("EnumOrdinal") // State is rebuilt when its form changes.
-    private void define(Labels labels) {
-      codes.putLong(labels.getWorkloadKind().ordinal());
+    /** Alone, for a caller that numbers its label sets itself. */
+    void define(Labels labels) {
+      putText(codes, labels.getWorkloadKind().name());
       for (int field = 0; field < FIELDS; field++) {
         if (field != KIND && field != EXTRA) {
           String text = (String) labels.get(field);
@@ -76,14 +75,17 @@ public final class LabelDictionary {
         }
       }
       codes.putLong(labels.getExtra().size());
-      for (Map.Entry<String, String> extra : new TreeMap<>(labels.getExtra()).entrySet()) {
-        putText(codes, extra.getKey());
-        putText(codes, extra.getValue());
+      if (!labels.getExtra().isEmpty()) {
+        new TreeMap<>(labels.getExtra()).forEach((name, value) -> {
+        putText(codes, name);
+        putText(codes, value);
+      });
       }
       previous = labels;
     }
 
     public void writeTo(PackedWriter block) {
+      block.putLong(FIELDS);
       block.putColumn(codes);
       block.putColumn(texts);
     }
@@ -91,8 +93,7 @@ public final class LabelDictionary {
 
   /** Its calls must come in the order of the writer's. */
   public static final class Reader {
-    private static final WorkloadKind[] KINDS = WorkloadKind.values();
-
+    private final int fields;
     private final PackedReader codes;
     private final PackedReader texts;
     private final List<String> knownTexts = new ArrayList<>();
@@ -100,6 +101,7 @@ public final class LabelDictionary {
     private Labels previous = new Labels();
 
     public Reader(PackedReader block) {
+      fields = block.getInt();
       codes = block.getColumn();
       texts = block.getColumn();
     }
@@ -122,10 +124,10 @@ public final class LabelDictionary {
       return code == NEW ? define() : knownLabels.get(code - FIRST_NUMBER);
     }
 
-    private Labels define() {
+    Labels define() {
       Labels labels = new Labels();
-      labels.put(KIND, KINDS[codes.getInt()]);
-      for (int field = 0; field < FIELDS; field++) {
+      labels.put(KIND, WorkloadKind.valueOf(requireNonNull(getText(codes))));
+      for (int field = 0; field < fields; field++) {
         if (field != KIND && field != EXTRA) {
           int code = codes.getInt();
           Object text = code == REPEATED ? previous.get(field) : text(code);
@@ -135,9 +137,9 @@ public final class LabelDictionary {
         }
       }
       int count = codes.getInt();
-      Map<String, String> extra = count == 0 ? Map.of() : new LinkedHashMap<>();
+      Map<String, String> extra = count == 0 ? Map.of() : new TreeMap<>();
       for (int i = 0; i < count; i++) {
-        extra.put(getText(codes), getText(codes));
+        extra.put(requireNonNull(getText(codes)), requireNonNull(getText(codes)));
       }
       labels.put(EXTRA, extra);
       knownLabels.add(labels);

@@ -1,9 +1,7 @@
-package dev.snowfence.core.encoding;
+package dev.snowfence.columns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.snowfence.columns.PackedReader;
-import dev.snowfence.columns.PackedWriter;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.WorkloadKind;
 import java.nio.ByteBuffer;
