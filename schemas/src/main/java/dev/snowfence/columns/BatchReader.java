@@ -1,5 +1,4 @@
 package dev.snowfence.columns;
-import java.util.Iterator;
 
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
@@ -13,6 +12,7 @@ import dev.snowfence.events.RunNotes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.kafka.common.errors.SerializationException;
 
@@ -38,7 +38,8 @@ public final class BatchReader {
   public static List<QueryFact> read(QueryBatch batch) {
     List<QueryFact> facts = new ArrayList<>();
     try {
-      for (BatchReader reader = new BatchReader(batch); reader.from(Column.KIND).cells.hasMore(); ) {
+      for (BatchReader reader = new BatchReader(batch);
+          reader.from(Column.KIND).cells.hasMore(); ) {
         facts.add(reader.next());
       }
     } catch (RuntimeException e) { // Damaged bytes fail in many ways.

@@ -2,7 +2,6 @@ package dev.snowfence.columns;
 
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
-import dev.snowfence.events.Labels;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryBatch;
 import dev.snowfence.events.QueryMeterRow;

@@ -1,11 +1,11 @@
 package dev.snowfence.columns;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.WorkloadKind;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The label sets and texts of one block. Each is written once, and then named by its number. Equal
- * values give equal bytes. Batches in usage are kept for ever, so a new label goes last in {@link Labels}.
+ * values give equal bytes. Batches in usage are kept for ever, so a new label goes last in {@link
+ * Labels}.
  */
 public final class LabelDictionary {
   private static final int NULL = 0;
@@ -76,10 +77,12 @@ public final class LabelDictionary {
       }
       codes.putLong(labels.getExtra().size());
       if (!labels.getExtra().isEmpty()) {
-        new TreeMap<>(labels.getExtra()).forEach((name, value) -> {
-        putText(codes, name);
-        putText(codes, value);
-      });
+        new TreeMap<>(labels.getExtra())
+            .forEach(
+                (name, value) -> {
+                  putText(codes, name);
+                  putText(codes, value);
+                });
       }
       previous = labels;
     }

@@ -1,7 +1,4 @@
 package dev.snowfence.topics;
-import java.util.Map;
-import java.util.TreeMap;
-import dev.snowfence.events.Labels;
 
 import com.google.common.collect.Range;
 import dev.snowfence.columns.BatchReader;
@@ -17,6 +14,7 @@ import dev.snowfence.events.Expectation;
 import dev.snowfence.events.ExpiredHourPart;
 import dev.snowfence.events.Expiry;
 import dev.snowfence.events.InvoiceRow;
+import dev.snowfence.events.Labels;
 import dev.snowfence.events.Lesson;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.PollEnd;
@@ -41,7 +39,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +114,10 @@ public final class UsageValidator {
     return StoredLabels.updated(event);
   }
 
-  /** As a batch gives them. A tie between a row's versions goes by their text, which shows that order. */
+  /**
+   * As a batch gives them. A tie between a row's versions goes by their text, which shows that
+   * order.
+   */
   private static UsageEvent withSortedExtra(UsageEvent event) {
     QueryFact fact = QueryFact.of(event.getOrigin(), event.getFact());
     if (fact != null) {

@@ -1,11 +1,9 @@
 package dev.snowfence.columns;
-import java.util.UUID;
-import java.util.Locale;
-import com.google.common.collect.Iterables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.AttributionRow;
@@ -25,9 +23,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -150,7 +150,8 @@ class QueryBatchTest {
 
   /** Ids and hashes are packed, and what only looks like one is not. */
   private String text() {
-    String id = new UUID(random.nextInt(30), random.nextInt(3) * -0x0123_4567_89ab_cdefL).toString();
+    String id =
+        new UUID(random.nextInt(30), random.nextInt(3) * -0x0123_4567_89ab_cdefL).toString();
     return switch (random.nextInt(6)) {
       case 0 -> id;
       case 1 -> id.replace("-", "");

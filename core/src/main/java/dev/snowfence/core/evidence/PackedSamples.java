@@ -2,9 +2,9 @@ package dev.snowfence.core.evidence;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.snowfence.columns.LabelDictionary;
 import dev.snowfence.columns.PackedReader;
 import dev.snowfence.columns.PackedWriter;
-import dev.snowfence.columns.LabelDictionary;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;

@@ -1,8 +1,8 @@
 package dev.snowfence.reporting.database;
-import dev.snowfence.columns.HexForm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.snowfence.columns.HexForm;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

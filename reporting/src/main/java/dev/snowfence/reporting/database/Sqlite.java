@@ -1,11 +1,11 @@
 package dev.snowfence.reporting.database;
-import dev.snowfence.columns.HexForm;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.snowfence.columns.HexForm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

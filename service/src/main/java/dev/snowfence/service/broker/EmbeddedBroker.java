@@ -1,6 +1,7 @@
 package dev.snowfence.service.broker;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.net.InetAddresses;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
@@ -38,10 +39,11 @@ import org.slf4j.LoggerFactory;
 
 /** A one-node Kafka cluster inside this process, which listens on loopback only. */
 public final class EmbeddedBroker implements AutoCloseable {
-  /** The largest topic takes much less disk this way than with the producers' LZ4. */
+  /** The largest topics take much less disk this way than as their producers send them. */
   public static final ImmutableMap<Topic<?>, Map<String, String>> TOPIC_SETTINGS =
-      ImmutableMap.of(
-          Topics.QUERY_COSTS, Map.of("compression.type", "zstd", "compression.zstd.level", "1"));
+      Maps.toMap(
+          List.of(Topics.QUERY_COSTS, Topics.COSTS, Topics.TAG_HOURS, Topics.CHARGEBACK),
+          topic -> Map.of("compression.type", "zstd", "compression.zstd.level", "1"));
 
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
   private static final String HOST = "127.0.0.1";

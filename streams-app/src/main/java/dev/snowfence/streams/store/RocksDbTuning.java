@@ -4,6 +4,7 @@ import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
 import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
@@ -26,7 +27,7 @@ public final class RocksDbTuning implements RocksDBConfigSetter {
   }
 
   static void apply(Options options) {
-
+    options.setCompressionType(CompressionType.LZ4_COMPRESSION);
     options.setTableFormatConfig(
         ((BlockBasedTableConfig) options.tableFormatConfig())
             .setBlockCache(CACHE)
@@ -43,7 +44,6 @@ public final class RocksDbTuning implements RocksDBConfigSetter {
     // Blocks go to files of their own, so that compaction seldom copies them.
     options.setEnableBlobFiles(true);
     options.setMinBlobSize(LEAST_BLOB_BYTES);
-
     options.setEnableBlobGarbageCollection(true);
   }
 
