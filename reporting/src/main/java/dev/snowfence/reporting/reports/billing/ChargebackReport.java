@@ -47,7 +47,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -147,7 +146,9 @@ public final class ChargebackReport {
     Bill bill = new Bill(input.session(), input.prices(), filter);
     ChargebackBook book = new ChargebackBook(input.session(), input.prices(), input.ownership());
     List<Charge> charges = charges(bill, book);
-    Map<YearMonth, ChargedPeriod> periods = periods(charges, bill, book);
+    boolean byTime = !Collections.disjoint(dimensions, Dimension.TIMES);
+    Map<YearMonth, ChargedPeriod> periods =
+        ChargedPeriod.ofMonths(days(charges), byTime, bill, book, input.today());
     ListMultimap<List<@Nullable Object>, Row> rows = ArrayListMultimap.create();
     for (Charge charge : charges) {
       SpendShare share = charge.share;
@@ -156,7 +157,8 @@ public final class ChargebackReport {
       key.add(charge.adjusts);
       Row row = rows.get(key).stream().filter(known -> known.takes(share)).findFirst().orElse(null);
       if (row == null) {
-        row = new Row(key, requireNonNull(periods.get(YearMonth.from(share.day()))));
+        ChargedPeriod period = requireNonNull(periods.get(YearMonth.from(share.day())));
+        row = new Row(key, by.contains("day") ? period.narrowedTo(share.day()) : period);
         rows.put(key, row);
       }
       row.add(share);
@@ -174,9 +176,12 @@ public final class ChargebackReport {
             .filter(line -> services.contains(line.usage().service()))
             .filter(line -> !book.isClosed(line.usage().day()))
             .toList();
+    // Whoever names months takes them for whole.
+    boolean namesMonths = Sets.union(dimensions, filter.dimensions()).contains(Dimension.MONTH);
     return BillNotes.noted(
             input.report(columns(), List.copyOf(rows.values()), rank, inOrder), input, bill, lines)
-        .withNotes(partialMonths(periods))
+        .withNotes(
+            namesMonths ? ChargedPeriod.partialMonths(periods.values(), input.today()) : List.of())
         .withNotes(closings(book))
         .withNoteIf(
             charges.stream()
@@ -188,46 +193,15 @@ public final class ChargebackReport {
             "A row that adjusts a month is what that month's bill has gained or lost since it was closed.");
   }
 
-  /** The period of each month's rows. Unless they are split by time, all have the same. */
-  private Map<YearMonth, ChargedPeriod> periods(
-      List<Charge> charges, Bill bill, ChargebackBook book) {
+  /** The days that were asked for and that the stored bill reaches, in order. */
+  private List<LocalDate> days(List<Charge> charges) {
     Set<LocalDate> days = new TreeSet<>();
     charges.forEach(charge -> days.add(charge.share.day()));
     StoredHourRange.daysOfBill(input.session()).stream()
         .flatMap(all -> all.lowerEndpoint().datesUntil(all.upperEndpoint().plusDays(1)))
         .filter(day -> filter.covers(UtcDays.start(day)))
         .forEach(days::add);
-    Map<YearMonth, ChargedPeriod> periods = new TreeMap<>();
-    Multimaps.asMap(Multimaps.index(days, YearMonth::from))
-        .forEach(
-            (month, own) ->
-                periods.put(
-                    month,
-                    ChargedPeriod.of(
-                        isByTime() ? own : List.copyOf(days), bill, book, input.today())));
-    return periods;
-  }
-
-  private boolean isByTime() {
-    return !Collections.disjoint(dimensions, Dimension.TIMES);
-  }
-
-  /** Whoever names months takes them for whole. */
-  private List<String> partialMonths(Map<YearMonth, ChargedPeriod> periods) {
-    if (!Sets.union(dimensions, filter.dimensions()).contains(Dimension.MONTH)) {
-      return List.of();
-    }
-    return periods.values().stream()
-        .distinct()
-        .filter(ChargedPeriod::isPartial)
-        .map(
-            period ->
-                "A month is partial: the figures hold %s to %s%s."
-                    .formatted(
-                        period.firstDay(),
-                        period.lastDay(),
-                        period.lastDay().equals(input.today()) ? ", which is under way" : ""))
-        .toList();
+    return List.copyOf(days);
   }
 
   /** In cents, of the labels that the filter accepts. */
@@ -340,15 +314,7 @@ public final class ChargebackReport {
             Content.WORD,
             by.contains("month") ? Place.MAIN : Place.NOWHERE,
             row -> row.period.state())
-        .add(
-            "first_day",
-            Content.WORD,
-            Place.NOWHERE,
-            row -> by.contains("day") ? row.key.get(by.indexOf("day")) : row.period.firstDay())
-        .add(
-            "last_day",
-            Content.WORD,
-            Place.NOWHERE,
-            row -> by.contains("day") ? row.key.get(by.indexOf("day")) : row.period.lastDay());
+        .add("first_day", Content.WORD, Place.NOWHERE, row -> row.period.firstDay())
+        .add("last_day", Content.WORD, Place.NOWHERE, row -> row.period.lastDay());
   }
 }
