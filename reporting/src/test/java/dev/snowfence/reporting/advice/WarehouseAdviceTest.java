@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.reporting.DatabaseFixture;
+import dev.snowfence.reporting.print.Report;
+import dev.snowfence.reporting.reports.ReportName;
+import dev.snowfence.reporting.reports.request.ReportRequest;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -26,6 +29,24 @@ class WarehouseAdviceTest extends AdviceFixture {
         .containsExactly("METERED: 600 s > 60 s, 432", "shown\"; --: 600 s > 60 s, 432");
     assertThat(advice(AdviceKind.AUTO_SUSPEND).get(1).change().text())
         .isEqualTo("ALTER WAREHOUSE \"shown\"\"; --\" SET AUTO_SUSPEND = 60;");
+  }
+
+  @Test
+  void savingsInferTheSameSettingAsAdvice() {
+    // Both wait 300 s after 40 minutes of work, which 180 s nearly fits. Then one is set to 60 s.
+    for (int hour = 0; hour < DAYS * 24; hour++) {
+      query("KEPT", "Medium", hour * 60, 40);
+      query("CHANGED", "Medium", hour * 60, 40);
+      fixture.meter("CHANGED", at(hour * 60), rate("Medium") * (hour < 8 * 24 ? 45 : 41) / 60);
+    }
+    meterEachHour("KEPT", 4 * 45.0 / 60);
+
+    assertThat(rows(AdviceKind.AUTO_SUSPEND)).contains("KEPT: 300 s > 60 s, 192");
+    Report savings = fixture.report(ReportName.SAVINGS, ReportRequest.EVERYTHING);
+    assertThat(DatabaseFixture.lines(savings, "subject", "basis"))
+        .singleElement()
+        .asString()
+        .startsWith("CHANGED|Its auto-suspend went from 300 s to 60 s, as inferred");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.snowfence.reporting.advice.replay;
 import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
+import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Range;
 import com.google.common.primitives.ImmutableLongArray;
@@ -10,6 +11,7 @@ import com.google.common.primitives.Longs;
 import dev.snowfence.reporting.advice.usage.BusySpans;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;
 import dev.snowfence.reporting.advice.usage.WarehouseUsage;
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -41,6 +43,15 @@ public record ReplayCalibration(
     }
     return Optional.of(new ReplayCalibration(from, millis.build(), hours.build()))
         .filter(check -> !check.hours.isEmpty());
+  }
+
+  /** All of some hours, which start at time 0. The meter is in nanocredits. */
+  public static ReplayCalibration ofHours(long[] meter, long rate) {
+    return new ReplayCalibration(
+        0,
+        ImmutableLongArray.copyOf(
+            Arrays.stream(meter).map(hour -> UsagePeriod.scaled(hour, HOUR_MS, rate))),
+        ContiguousSet.closedOpen(0, meter.length).asList());
   }
 
   public long hoursBilled() {

@@ -86,8 +86,8 @@ public final class WarehouseReplay {
 
   /** Snowflake suspends a little later than it is set to, which each added resume pays for. */
   public BusySpans billed(BusySpans queries, long seconds) {
-    long lag = seconds == AutoSuspendFit.NEVER ? 0 : EarlySuspension.AUTO_SUSPEND_LAG_MS / 1000;
-    return PresentAutoSuspend.billed(queries, seconds + lag, period);
+    return AutoSuspendFit.billed(
+        queries, seconds, EarlySuspension.AUTO_SUSPEND_LAG_MS / 1000, period);
   }
 
   /** Nanocredits a month. Less is counted where the meter falls short of any replay. */
@@ -121,7 +121,7 @@ public final class WarehouseReplay {
     if (meter.isEmpty()) {
       return usage.isInUse(period) ? 1 : 0;
     }
-    BusySpans longer = PresentAutoSuspend.billed(usage.busy(), longerSeconds, period);
+    BusySpans longer = AutoSuspendFit.billed(usage.busy(), longerSeconds, 0, period);
     BusySpans shorter = usage.busy().billed(shorterSeconds);
     long needed = meter.get().total(shorter);
     long idle = Math.max(1, meter.get().total(longer) - needed);

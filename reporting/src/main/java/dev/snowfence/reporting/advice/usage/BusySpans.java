@@ -49,6 +49,10 @@ public final class BusySpans {
     this.ends = ends;
   }
 
+  public static BusySpans of(long start, long end) {
+    return new BusySpans(new long[] {start}, new long[] {end});
+  }
+
   public int count() {
     return starts.length;
   }
