@@ -99,7 +99,7 @@ class DamagedStateTest extends DeploymentFixture {
   @Test
   void stateThatLayUnusedForLongerThanTombstonesLastIsDropped() throws Exception {
     try (Generations generations = new Generations(service.installation)) {
-      Path state = generations.stateOf(0);
+      Path state = generations.storage().folder(0);
       for (int days : List.of(29, 30)) {
         Files.setLastModifiedTime(state, FileTime.from(Instant.now().minus(Duration.ofDays(days))));
 

@@ -93,7 +93,7 @@ public final class StreamsRole {
         generations.prepare().ifPresentOrElse(this::start, this::keepWaiting);
       }
       if (running != null) {
-        generations.markStateInUse(running.getGeneration());
+        generations.storage().markInUse(running.getGeneration());
       }
       if (running != null && running.getPhase() == ReplayPhase.DERIVING) {
         generations.finishIfDerived(running);
@@ -131,7 +131,7 @@ public final class StreamsRole {
           "The topology's files in {} are damaged, so they are restored from Kafka.",
           installation.folder().streamsState());
       LOG.debug("The fault was", died);
-      ScratchStore.remove(generations.stateOf(generations.current().getGeneration()));
+      ScratchStore.remove(generations.storage().folder(generations.current().getGeneration()));
       restored = Instant.now();
     } else {
       Throwables.throwIfUnchecked(died);

@@ -8,42 +8,29 @@ import dev.snowfence.events.Replay;
 import dev.snowfence.events.ReplayPhase;
 import dev.snowfence.events.Retraction;
 import dev.snowfence.events.Stage;
-import dev.snowfence.kafka.Tombstones;
 import dev.snowfence.kafka.TopicScanner;
-import dev.snowfence.kafka.TopicSetup;
-import dev.snowfence.kafka.TopicSetup.StreamsTopic;
 import dev.snowfence.streams.StreamsApp;
 import dev.snowfence.streams.store.ScratchStore;
-import dev.snowfence.streams.topology.CostTopology;
 import dev.snowfence.streams.topology.StoredProgress;
 import dev.snowfence.topics.ExpiredDetail;
 import dev.snowfence.topics.RulesVersion;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.Future;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,6 +46,7 @@ public final class Generations implements AutoCloseable {
   private final CurrentGenerationTracker generationReader;
   private final TopicScanner scanner;
   private final Admin admin;
+  private final GenerationStorage storage;
   private final ReplayLog log;
   private final UsageLossCheck usage;
 
@@ -67,8 +55,13 @@ public final class Generations implements AutoCloseable {
     generationReader = new CurrentGenerationTracker(environment);
     scanner = new TopicScanner(environment.cluster());
     admin = environment.cluster().admin();
+    storage = new GenerationStorage(environment, admin);
     log = new ReplayLog(environment.cluster(), generationReader);
     usage = new UsageLossCheck(environment, scanner);
+  }
+
+  public GenerationStorage storage() {
+    return storage;
   }
 
   public Replay current() {
@@ -84,7 +77,7 @@ public final class Generations implements AutoCloseable {
     StoredProgress storedProgress = generationReader.soFar();
     if (generationReader.replays().isEmpty()
         && storedProgress.progress().isEmpty()
-        && !hasState(0)) {
+        && !storage.hasTopics(0)) {
       log.append(last, producer -> next(0).setPhase(ReplayPhase.FINISHED).build());
     } else if (isOutdated(last)
         || (last.getPhase() != ReplayPhase.REQUESTED && hasLostState(storedProgress))) {
@@ -99,49 +92,10 @@ public final class Generations implements AutoCloseable {
       }
     } else if (storedProgress.replay().equals(last)) {
       usage.checkEnds(storedProgress);
-      for (int generation = 0; generation < last.getGeneration(); generation++) {
-        ScratchStore.remove(stateOf(generation));
-      }
-      TopicSetup.createForStreams(
-          environment.cluster(), admin, environment.usage(), ownTopics(last.getGeneration()));
-      dropStateIfStale(last.getGeneration());
-      purgeChanges(applicationId(last.getGeneration()));
+      storage.prepare(last.getGeneration());
       return Optional.of(generationReader.withAlerted(storedProgress));
     }
     return Optional.empty();
-  }
-
-  /** Kafka Streams purges only what it has read since it started, and a command ends too soon. */
-  private void purgeChanges(String application) {
-    TopicPartition changes = new TopicPartition(CostTopology.changesTopic(application), 0);
-    OffsetAndMetadata read =
-        await(admin.listConsumerGroupOffsets(application).partitionsToOffsetAndMetadata())
-            .get(changes);
-    if (read != null) {
-      // Like Kafka Streams' own purge, it need not succeed.
-      admin.deleteRecords(Map.of(changes, RecordsToDelete.beforeOffset(read.offset())));
-    }
-  }
-
-  /** Files that lay unused while another instance worked may keep what that one has deleted. */
-  private void dropStateIfStale(int generation) throws IOException {
-    Path state = stateOf(generation);
-    if (!environment.isEmbedded() && Files.exists(state)) {
-      Duration unused =
-          Duration.between(Files.getLastModifiedTime(state).toInstant(), Instant.now());
-      // The first changelog speaks for both.
-      if (unused.compareTo(
-              Tombstones.longestAbsence(admin, ownTopicNames(generation).subList(0, 1)))
-          > 0) {
-        LOG.info("The files in {} are older than Kafka's tombstones, so they are restored.", state);
-        ScratchStore.remove(state);
-      }
-    }
-  }
-
-  /** Call it while the topology runs. */
-  public void markStateInUse(int generation) {
-    var unused = stateOf(generation).toFile().setLastModified(System.currentTimeMillis());
   }
 
   /** Whether the generation follows this release's rules, and has derived all that it must. */
@@ -164,19 +118,7 @@ public final class Generations implements AutoCloseable {
 
   private boolean hasLostState(StoredProgress storedProgress) {
     return partitions().anyMatch(partition -> storedProgress.done(Stage.SUM, partition) > 0)
-        && !hasState(storedProgress.generation());
-  }
-
-  private boolean hasState(int generation) {
-    return await(admin.listTopics().names()).containsAll(ownTopicNames(generation));
-  }
-
-  private List<StreamsTopic> ownTopics(int generation) {
-    return CostTopology.ownTopics(applicationId(generation), environment.usage().partitions());
-  }
-
-  private List<String> ownTopicNames(int generation) {
-    return ownTopics(generation).stream().map(StreamsTopic::name).toList();
+        && !storage.hasTopics(storedProgress.generation());
   }
 
   /** Requests a generation, unless usage has lost records and that is not accepted. */
@@ -281,7 +223,7 @@ public final class Generations implements AutoCloseable {
 
   /** Ends the earlier generations for good, and only then notes what they have announced. */
   private void start(Replay requested) {
-    removeTopicsBefore(requested.getGeneration());
+    storage.removeTopicsBefore(requested.getGeneration());
     abortOpenTransactions();
 
     StoredProgress before = generationReader.latest();
@@ -314,24 +256,6 @@ public final class Generations implements AutoCloseable {
         .toList();
   }
 
-  /** Their groups are left for Kafka to expire. */
-  private void removeTopicsBefore(int next) {
-    Set<String> existing = await(admin.listTopics().names());
-    List<String> topics =
-        IntStream.range(0, next)
-            .boxed()
-            .flatMap(generation -> ownTopicNames(generation).stream())
-            .filter(existing::contains)
-            .toList();
-    for (Future<Void> deletion : admin.deleteTopics(topics).topicNameValues().values()) {
-      try {
-        await(deletion);
-      } catch (UnknownTopicOrPartitionException e) {
-        // Another instance was quicker.
-      }
-    }
-  }
-
   /** No later generation would fence a killed one, whose transaction holds back every reader. */
   private void abortOpenTransactions() {
     ListTransactionsOptions ongoing =
@@ -339,7 +263,7 @@ public final class Generations implements AutoCloseable {
     List<String> ours =
         await(admin.listTransactions(ongoing).all()).stream()
             .map(TransactionListing::transactionalId)
-            .filter(id -> id.startsWith(applicationId(0) + "-"))
+            .filter(id -> id.startsWith(storage.applicationId(0) + "-"))
             .toList();
     await(admin.fenceProducers(ours).all());
   }
@@ -387,7 +311,7 @@ public final class Generations implements AutoCloseable {
     }
 
     String instance = StreamsApp.instanceId(environment.stateDirectory());
-    String group = applicationId(generationReader.lastStarted().getGeneration());
+    String group = storage.applicationId(generationReader.lastStarted().getGeneration());
     try {
       return await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
           .flatMap(described -> described.members().stream())
@@ -397,17 +321,8 @@ public final class Generations implements AutoCloseable {
     }
   }
 
-  /** The local files of a generation. */
-  public Path stateOf(int generation) {
-    return environment.stateDirectory().resolve(applicationId(generation));
-  }
-
   private IntStream partitions() {
     return IntStream.range(0, environment.usage().partitions());
-  }
-
-  private String applicationId(int generation) {
-    return StreamsApp.applicationId(environment.cluster().prefix(), generation);
   }
 
   @Override
