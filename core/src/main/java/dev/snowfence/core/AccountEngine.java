@@ -11,9 +11,9 @@ import dev.snowfence.core.policy.CommandOutcomes;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.core.suspension.SuspendCommands;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Expectation;
@@ -71,7 +71,7 @@ public final class AccountEngine {
   }
 
   private void add(DaySummary day) {
-    WarehouseKey warehouse = new WarehouseKey(day.getAccount(), day.getWarehouse());
+    ScopeKey warehouse = new ScopeKey(day.getAccount(), day.getWarehouse());
     history.revise(warehouse, day);
     if (!warehouse.isService()) {
       cloud.mark(day.getWriter(), day.getAccount(), day.getHours().get(0).getHour());
@@ -87,7 +87,7 @@ public final class AccountEngine {
    * poll's end leads to must follow from its own warehouse's state alone.
    */
   private void accept(UsageEvent event) {
-    WarehouseKey warehouse = new WarehouseKey(event.getAccount(), event.getWarehouse());
+    ScopeKey warehouse = new ScopeKey(event.getAccount(), event.getWarehouse());
     Object fact = event.getFact();
     if (fact instanceof WarehouseRow row) {
       evidence.add(warehouse, event.getOrigin(), row);
@@ -96,9 +96,9 @@ public final class AccountEngine {
       marks.mark(event.getOrigin().getWriter(), warehouse, EpochHours.of(row.getAt()), 0);
     } else if (fact instanceof ActionRecord outcome) {
       // The only commands that name no warehouse are a serverless task's.
-      WarehouseKey scope =
+      ScopeKey scope =
           warehouse.name().isEmpty()
-              ? WarehouseKey.ofService(event.getAccount(), ServiceNames.SERVERLESS_TASK)
+              ? ScopeKey.ofService(event.getAccount(), ServiceNames.SERVERLESS_TASK)
               : warehouse;
       outcomes.add(scope, outcome);
       incidents.follow(scope, event.getOrigin(), outcome, coverage(event.getAccount()).of(scope));

@@ -10,7 +10,7 @@ import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.ledger.QueryCosts;
 import dev.snowfence.core.ledger.WarehouseMeters;
 import dev.snowfence.core.services.ServiceLedger;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.windows.HourlyWindows;
 import dev.snowfence.core.windows.TotalsDelta;
 import dev.snowfence.events.ExpiredHour;
@@ -42,7 +42,7 @@ record HourPricing(
   private static final int QUERIES_A_PIECE = 20_000;
 
   /** Prices the next marked day, or the next hours of a busy one. False if none was left. */
-  boolean priceSome(Writer writer, WarehouseKey warehouse) {
+  boolean priceSome(Writer writer, ScopeKey warehouse) {
     List<DirtyHour> day = marks.nextToPrice(writer, warehouse);
     if (day.isEmpty()) {
       marks.clear(writer, warehouse);
@@ -91,11 +91,11 @@ record HourPricing(
     return true;
   }
 
-  ExpiredHour expire(WarehouseKey warehouse, long hour) {
+  ExpiredHour expire(ScopeKey warehouse, long hour) {
     List<QueryCharge> charges = queryCosts.batch(warehouse).price(new DirtyHour(hour, 0));
     List<HourlyCost> costs = new ArrayList<>();
     HourlyWindows.Queries queries =
-        HourlyWindows.sum(new WarehouseKey("", ""), hour, charges, costs::addAll);
+        HourlyWindows.sum(new ScopeKey("", ""), hour, charges, costs::addAll);
     List<ExpiredSeries> series = ExpiredSeriesHours.of(hour, charges);
     Map<String, Long> estimates = new TreeMap<>();
     for (QueryCharge charge : charges) {

@@ -3,7 +3,7 @@ package dev.snowfence.core;
 import dev.snowfence.core.history.BilledCloudServices;
 import dev.snowfence.core.incidents.IncidentTracker;
 import dev.snowfence.core.ledger.DirtyHours;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.Writer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,8 +20,8 @@ final class PollJudgement implements PollWork {
   private final String account;
   private final IncidentTracker.Poll poll;
   private final Writer writer;
-  private @Nullable Deque<WarehouseKey> unjudged;
-  private final Map<WarehouseKey, IncidentTracker.HourScan> scans = new LinkedHashMap<>();
+  private @Nullable Deque<ScopeKey> unjudged;
+  private final Map<ScopeKey, IncidentTracker.HourScan> scans = new LinkedHashMap<>();
 
   PollJudgement(
       DirtyHours marks,
@@ -37,13 +37,13 @@ final class PollJudgement implements PollWork {
     this.account = account;
   }
 
-  private Deque<WarehouseKey> scopes() {
+  private Deque<ScopeKey> scopes() {
     return new ArrayDeque<>(
         Stream.concat(
                 marks.warehouses(writer, account).stream(), incidents.watched(account).stream())
             .distinct()
             .sorted()
-            .map(name -> new WarehouseKey(account, name))
+            .map(name -> new ScopeKey(account, name))
             .toList());
   }
 
@@ -56,7 +56,7 @@ final class PollJudgement implements PollWork {
       }
       unjudged = scopes();
     }
-    WarehouseKey warehouse = unjudged.peekFirst();
+    ScopeKey warehouse = unjudged.peekFirst();
     if (warehouse != null) {
       IncidentTracker.HourScan scan =
           scans.computeIfAbsent(

@@ -13,8 +13,8 @@ import dev.snowfence.core.ledger.WarehouseMeters;
 import dev.snowfence.core.ledger.WarehouseStates;
 import dev.snowfence.core.services.ServiceLedger;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.core.suspension.SuspendPlanner;
 import dev.snowfence.core.windows.HourlyWindows;
 import dev.snowfence.events.ActionRecord;
@@ -61,7 +61,7 @@ public final class WarehouseEngine {
   private final Consumer<Change> changes;
 
   /** That of the last event, which the next mostly shares. */
-  private WarehouseKey warehouse = new WarehouseKey("", "");
+  private ScopeKey warehouse = new ScopeKey("", "");
 
   public WarehouseEngine(StateTables tables, Publisher publisher, Consumer<Change> changes) {
     this.changes = changes;
@@ -103,7 +103,7 @@ public final class WarehouseEngine {
   private boolean accept(UsageEvent event) {
     if (!warehouse.name().equals(event.getWarehouse())
         || !warehouse.account().equals(event.getAccount())) {
-      warehouse = new WarehouseKey(event.getAccount(), event.getWarehouse());
+      warehouse = new ScopeKey(event.getAccount(), event.getWarehouse());
     }
     Origin origin = event.getOrigin();
     Object fact = event.getFact();
@@ -149,24 +149,24 @@ public final class WarehouseEngine {
   }
 
   /** The last hour that a query is charged in. Empty if the ledger does not have it. */
-  public OptionalLong lastHourOf(WarehouseKey warehouse, String queryId) {
+  public OptionalLong lastHourOf(ScopeKey warehouse, String queryId) {
     LedgerQuery query = ledger.find(warehouse, queryId);
     return query == null ? OptionalLong.empty() : Arrays.stream(query.hours()).max();
   }
 
   /** What must be kept of an hour if its queries are not. It changes nothing. */
-  public ExpiredHour expire(WarehouseKey warehouse, long hour) {
+  public ExpiredHour expire(ScopeKey warehouse, long hour) {
     return pricing.expire(warehouse, hour);
   }
 
   /** For a caller that prices a poll's end piece by piece, in place of accepting it. */
   public PollWork begin(UsageEvent end) {
     Writer writer = end.getOrigin().getWriter();
-    Deque<WarehouseKey> unpriced =
+    Deque<ScopeKey> unpriced =
         new ArrayDeque<>(
             marks.warehouses(writer, end.getAccount()).stream()
                 .sorted()
-                .map(name -> new WarehouseKey(end.getAccount(), name))
+                .map(name -> new ScopeKey(end.getAccount(), name))
                 .toList());
     return () -> {
       for (; !unpriced.isEmpty(); unpriced.removeFirst()) {

@@ -1,8 +1,8 @@
 package dev.snowfence.core.blocks;
 
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.SparseTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.state.Address;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +15,7 @@ import java.util.List;
  */
 public final class LedgerStore {
   /** An id's entry as it was read, and the hour of the block in which it is or would be. */
-  public record Slot(WarehouseKey warehouse, String id, long home, LedgerEntry entry) {}
+  public record Slot(ScopeKey warehouse, String id, long home, LedgerEntry entry) {}
 
   private final OpenBlocks blocks;
   private final SparseTable<Address> addresses;
@@ -25,7 +25,7 @@ public final class LedgerStore {
     addresses = new SparseTable<>(tables, "address", Address.class);
   }
 
-  public Slot find(WarehouseKey warehouse, String id) {
+  public Slot find(ScopeKey warehouse, String id) {
     long named = QueryIds.hourOf(id);
     Address address = addresses.get(warehouse.key(), named, id);
     long home = address == null ? named : address.getHour();
@@ -62,7 +62,7 @@ public final class LedgerStore {
   }
 
   /** The entries that are kept or listed under an hour. Some may be charged only in others. */
-  public List<LedgerEntry> under(WarehouseKey warehouse, long hour) {
+  public List<LedgerEntry> under(ScopeKey warehouse, long hour) {
     List<LedgerEntry> entries = new ArrayList<>();
     blocks
         .getWhole(warehouse, hour)

@@ -1,8 +1,8 @@
 package dev.snowfence.core.blocks;
 
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.state.LedgerSegment;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ final class OpenBlocks {
    */
   private static final int MOST_ENTRIES = 100_000;
 
-  private record Place(WarehouseKey warehouse, long hour) {}
+  private record Place(ScopeKey warehouse, long hour) {}
 
   private static final class Open {
     final HourBlock block;
@@ -46,7 +46,7 @@ final class OpenBlocks {
     segments = tables.open("block", LedgerSegment.class);
   }
 
-  HourBlock get(WarehouseKey warehouse, long hour) {
+  HourBlock get(ScopeKey warehouse, long hour) {
     Open found =
         open.computeIfAbsent(
             new Place(warehouse, hour),
@@ -56,7 +56,7 @@ final class OpenBlocks {
   }
 
   /** Counts as a use of each of its entries. */
-  HourBlock getWhole(WarehouseKey warehouse, long hour) {
+  HourBlock getWhole(ScopeKey warehouse, long hour) {
     uses += get(warehouse, hour).entries().size();
     return get(warehouse, hour);
   }

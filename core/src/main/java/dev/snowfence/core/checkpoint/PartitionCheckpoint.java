@@ -15,8 +15,8 @@ import dev.snowfence.core.expiry.ExpiredHours;
 import dev.snowfence.core.history.SourceCoverage;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.ExpiredHourPart;
 import dev.snowfence.events.Origin;
@@ -52,7 +52,7 @@ public final class PartitionCheckpoint {
   /** A call or a task's run labels statements of up to this long before or after it. */
   private static final Duration LONGEST_QUERY = Duration.ofDays(8);
 
-  private record Hour(WarehouseKey warehouse, long hour) {}
+  private record Hour(ScopeKey warehouse, long hour) {}
 
   /** The poll's end before which an expired hour is stated. */
   private record Place(long offset, Origin origin) {}
@@ -110,7 +110,7 @@ public final class PartitionCheckpoint {
 
   /** At the first poll that priced it once it was over, so that it is judged much as it was. */
   private void place(DaySummary day, Place here) {
-    WarehouseKey warehouse = new WarehouseKey(day.getAccount(), day.getWarehouse());
+    ScopeKey warehouse = new ScopeKey(day.getAccount(), day.getWarehouse());
     for (HourSummary summary : day.getHours()) {
       long hour = summary.getHour();
       if (summary.getSamples() != null
@@ -233,7 +233,7 @@ public final class PartitionCheckpoint {
     return new AccountHour(end.getAccount(), EpochHours.of(end.getOrigin().getObservedAt()));
   }
 
-  private static WarehouseKey warehouse(UsageEvent event) {
-    return new WarehouseKey(event.getAccount(), event.getWarehouse());
+  private static ScopeKey warehouse(UsageEvent event) {
+    return new ScopeKey(event.getAccount(), event.getWarehouse());
   }
 }

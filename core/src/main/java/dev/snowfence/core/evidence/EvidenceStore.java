@@ -3,9 +3,9 @@ package dev.snowfence.core.evidence;
 import com.google.common.base.Strings;
 import dev.snowfence.core.history.SampleAlias;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.events.WarehouseRow;
@@ -44,7 +44,7 @@ public final class EvidenceStore {
     snapshots = tables.open("shown", WarehouseSnapshot.class);
   }
 
-  public void add(WarehouseKey warehouse, HourSummary hour) {
+  public void add(ScopeKey warehouse, HourSummary hour) {
     String key = warehouse.key(hour.getHour());
     HourSamples sampled = hour.getSamples();
     if (sampled != null) {
@@ -55,7 +55,7 @@ public final class EvidenceStore {
     }
   }
 
-  public void add(WarehouseKey warehouse, Origin origin, WarehouseRow row) {
+  public void add(ScopeKey warehouse, Origin origin, WarehouseRow row) {
     WarehouseSnapshot last = snapshots.get(warehouse.key());
     if (last == null || origin.getObservedAt().isAfter(last.getAt())) {
       snapshots.put(warehouse.key(), new WarehouseSnapshot(origin.getObservedAt(), row));
@@ -63,7 +63,7 @@ public final class EvidenceStore {
   }
 
   /** A script may resize a warehouse for every job, so only an hour's first and last are kept. */
-  public void add(WarehouseKey warehouse, WarehouseEventRow event) {
+  public void add(ScopeKey warehouse, WarehouseEventRow event) {
     String key = warehouse.key(EpochHours.of(event.getAt()));
     HourEvents known = events.get(key);
     NavigableSet<WarehouseEventRow> kept = new TreeSet<>(IN_ORDER);
@@ -78,12 +78,12 @@ public final class EvidenceStore {
   }
 
   /** A view for reading, which remembers what it has read and so must not outlive a change. */
-  public WarehouseEvidence of(WarehouseKey warehouse) {
+  public WarehouseEvidence of(ScopeKey warehouse) {
     return new WarehouseEvidence(this, warehouse);
   }
 
   /** By id, and by alias where they have one. */
-  Map<String, QuerySample> samples(WarehouseKey warehouse, long hour) {
+  Map<String, QuerySample> samples(ScopeKey warehouse, long hour) {
     HourSamples known = samples.get(warehouse.key(hour));
     Map<String, QuerySample> named = new LinkedHashMap<>();
     if (known != null) {
@@ -99,22 +99,22 @@ public final class EvidenceStore {
   }
 
   /** Those that may be running, which need no unpacking. */
-  List<QuerySample> wholeSamples(WarehouseKey warehouse, long hour) {
+  List<QuerySample> wholeSamples(ScopeKey warehouse, long hour) {
     HourSamples known = samples.get(warehouse.key(hour));
     return known == null ? List.of() : known.getWhole();
   }
 
-  List<WarehouseEventRow> events(WarehouseKey warehouse, long fromHour, long toHour) {
+  List<WarehouseEventRow> events(ScopeKey warehouse, long fromHour, long toHour) {
     return events.range(warehouse.key(fromHour), warehouse.key(toHour)).stream()
         .flatMap(hour -> hour.value().getEvents().stream())
         .toList();
   }
 
-  boolean wasSeenBilling(WarehouseKey warehouse, long hour) {
+  boolean wasSeenBilling(ScopeKey warehouse, long hour) {
     return observed.get(warehouse.key(hour)) != null;
   }
 
-  @Nullable WarehouseSnapshot snapshot(WarehouseKey warehouse) {
+  @Nullable WarehouseSnapshot snapshot(ScopeKey warehouse) {
     return snapshots.get(warehouse.key());
   }
 }

@@ -12,7 +12,7 @@ import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.ledger.QueryLedger;
 import dev.snowfence.core.ledger.RunningRates;
 import dev.snowfence.core.ledger.TimeSpan;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.AiUsageRow;
 import dev.snowfence.events.ExpiredHour;
 import dev.snowfence.events.ExpiredSample;
@@ -36,7 +36,7 @@ import java.util.Set;
 public record QuerySampler(QueryLedger ledger) {
   /** Adds the hour's series to the day, and returns its samples. */
   public HourSamples summarise(
-      WarehouseKey warehouse, long hour, List<QueryCharge> charges, SeriesDayBuilder day) {
+      ScopeKey warehouse, long hour, List<QueryCharge> charges, SeriesDayBuilder day) {
     Map<String, Integer> positions = Maps.newHashMapWithExpectedSize(charges.size());
     for (QueryCharge charge : charges) {
       positions.put(charge.query().id(), positions.size());
@@ -68,7 +68,7 @@ public record QuerySampler(QueryLedger ledger) {
 
   /** The samples that an expired hour's series name. */
   public List<ExpiredSample> expire(
-      WarehouseKey warehouse, long hour, List<QueryCharge> charges, List<ExpiredSeries> series) {
+      ScopeKey warehouse, long hour, List<QueryCharge> charges, List<ExpiredSeries> series) {
     Set<String> named = new HashSet<>();
     series.forEach(each -> each.getRuns().forEach(run -> named.add(run.getTopQuery())));
     RunningRates rates = new RunningRates(hour, charges);
@@ -130,7 +130,7 @@ public record QuerySampler(QueryLedger ledger) {
         && span.lastHour() == hour;
   }
 
-  private QuerySample sample(WarehouseKey warehouse, QueryCharge charge, RunningRates rates) {
+  private QuerySample sample(ScopeKey warehouse, QueryCharge charge, RunningRates rates) {
     LedgerQuery query = charge.query();
     RefreshRow refresh = ledger.refreshOf(warehouse, query);
     List<QueryMeterRow> metering = query.metering();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.core.history.SeriesCatalogue;
 import dev.snowfence.core.ledger.TimeSpan;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.WarehouseEventRow;
@@ -22,10 +22,10 @@ public final class WarehouseEvidence {
   private static final int MOST_HOURS_KEPT = 16;
 
   private final EvidenceStore store;
-  private final WarehouseKey warehouse;
+  private final ScopeKey warehouse;
   private final Map<Long, Map<String, QuerySample>> read = new HashMap<>();
 
-  WarehouseEvidence(EvidenceStore store, WarehouseKey warehouse) {
+  WarehouseEvidence(EvidenceStore store, ScopeKey warehouse) {
     this.store = store;
     this.warehouse = warehouse;
   }

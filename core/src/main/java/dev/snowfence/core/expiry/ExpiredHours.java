@@ -3,9 +3,9 @@ package dev.snowfence.core.expiry;
 import com.google.common.primitives.Bytes;
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.ExpiredHour;
 import dev.snowfence.events.ExpiredHourPart;
 import dev.snowfence.events.Origin;
@@ -51,7 +51,7 @@ public final class ExpiredHours {
   }
 
   /** An hour's parts come in order. False if they do not join up to one. */
-  public boolean add(WarehouseKey warehouse, Origin origin, ExpiredHourPart part) {
+  public boolean add(ScopeKey warehouse, Origin origin, ExpiredHourPart part) {
     long hour = EpochHours.of(part.getHour());
     parts.put(key(warehouse, hour, part.getNumber()), part);
     if (!part.getLast()) {
@@ -66,13 +66,13 @@ public final class ExpiredHours {
   }
 
   /** As {@link ExpiredHour#getEstimates}. Null for an hour that has not been stated. */
-  public @Nullable Map<String, Long> estimates(WarehouseKey warehouse, long hour) {
+  public @Nullable Map<String, Long> estimates(ScopeKey warehouse, long hour) {
     FinalEstimates known = estimates.get(warehouse.key(hour));
     return known == null ? null : known.getNanocredits();
   }
 
   /** Gives an hour once, and null after that. */
-  public @Nullable ExpiredHour take(WarehouseKey warehouse, long hour) {
+  public @Nullable ExpiredHour take(ScopeKey warehouse, long hour) {
     ExpiredHour whole = join(warehouse, hour);
     for (int number = 0;
         whole != null && parts.get(key(warehouse, hour, number)) != null;
@@ -83,7 +83,7 @@ public final class ExpiredHours {
   }
 
   /** Null if a part is missing or damaged. */
-  private @Nullable ExpiredHour join(WarehouseKey warehouse, long hour) {
+  private @Nullable ExpiredHour join(ScopeKey warehouse, long hour) {
     List<byte[]> whole = new ArrayList<>();
     for (int number = 0; ; number++) {
       ExpiredHourPart part = parts.get(key(warehouse, hour, number));
@@ -99,7 +99,7 @@ public final class ExpiredHours {
     }
   }
 
-  private static String key(WarehouseKey warehouse, long hour, int number) {
+  private static String key(ScopeKey warehouse, long hour, int number) {
     return warehouse.key(hour, Integer.toString(number));
   }
 }

@@ -3,7 +3,7 @@ package dev.snowfence.core.history;
 import static dev.snowfence.core.history.DailySpendStore.DAYS_A_READ;
 
 import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.state.DailySpend;
 import dev.snowfence.state.Series;
@@ -179,8 +179,8 @@ public final class AccountHistory {
   }
 
   /** This warehouse under each name that it has had. */
-  private Stream<WarehouseKey> names() {
-    WarehouseKey self = here.warehouse();
+  private Stream<ScopeKey> names() {
+    ScopeKey self = here.warehouse();
     List<WarehouseName> all = history.warehouses(self.account());
     List<String> ids =
         all.stream()
@@ -193,11 +193,11 @@ public final class AccountHistory {
             each ->
                 each.getName().equals(self.name())
                     || ids.stream().anyMatch(id -> id.equals(each.getId())))
-        .map(each -> new WarehouseKey(self.account(), each.getName()));
+        .map(each -> new ScopeKey(self.account(), each.getName()));
   }
 
   private SpendHistoryReader reader(String name) {
     return readers.computeIfAbsent(
-        name, unused -> history.of(new WarehouseKey(here.warehouse().account(), name)));
+        name, unused -> history.of(new ScopeKey(here.warehouse().account(), name)));
   }
 }

@@ -8,8 +8,8 @@ import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.ExtraUse;
 import dev.snowfence.state.Series;
@@ -30,7 +30,7 @@ import java.util.function.ToLongFunction;
 public final class BilledCloudServices {
   private static final int WEEK = 7;
 
-  private record Workload(WarehouseKey warehouse, SeriesDay day, long used, long rise) {}
+  private record Workload(ScopeKey warehouse, SeriesDay day, long used, long rise) {}
 
   private final SpendHistory history;
   private final DirtyHours days;
@@ -56,9 +56,9 @@ public final class BilledCloudServices {
       return false;
     }
     long day = EpochHours.day(next.get(0).hour());
-    List<WarehouseKey> warehouses =
+    List<ScopeKey> warehouses =
         history.warehouses(account).stream()
-            .map(each -> new WarehouseKey(account, each.getName()))
+            .map(each -> new ScopeKey(account, each.getName()))
             .filter(each -> !each.isService())
             .toList();
     long billed = billed(warehouses, day, coverage);
@@ -70,7 +70,7 @@ public final class BilledCloudServices {
   }
 
   /** What is in doubt is taken to be free. */
-  private long billed(List<WarehouseKey> warehouses, long day, SourceCoverage coverage) {
+  private long billed(List<ScopeKey> warehouses, long day, SourceCoverage coverage) {
     long first = day * EpochHours.A_DAY;
     long used = sum(warehouses, day, BilledCloudServices::used);
     if (used == 0
@@ -92,9 +92,9 @@ public final class BilledCloudServices {
     return used - BillLine.forgivenCloud(ServiceNames.WAREHOUSES, compute, used);
   }
 
-  private long compute(List<WarehouseKey> warehouses, long day) {
+  private long compute(List<ScopeKey> warehouses, long day) {
     long compute = 0;
-    for (WarehouseKey each : warehouses) {
+    for (ScopeKey each : warehouses) {
       compute +=
           Math.max(
               sum(each, day, SeriesCatalogue.METER, SeriesHour::getNanocredits),
@@ -111,9 +111,9 @@ public final class BilledCloudServices {
    * Those who use more than a week ago pay first, and then the largest users. Shared in proportion,
    * one crawler would make everyone's cloud services look new.
    */
-  private void charge(Writer writer, List<WarehouseKey> warehouses, long day, long billed) {
+  private void charge(Writer writer, List<ScopeKey> warehouses, long day, long billed) {
     List<Workload> workloads = new ArrayList<>();
-    for (WarehouseKey warehouse : warehouses) {
+    for (ScopeKey warehouse : warehouses) {
       for (SeriesDay spent : history.days.all(warehouse, day).values()) {
         long used = spent.hours().stream().mapToLong(BilledCloudServices::used).sum();
         if (spent.series().getKind() == SeriesKind.WORKLOAD && used > 0) {
@@ -135,7 +135,7 @@ public final class BilledCloudServices {
       charges.merge(each, more, Long::sum);
       left -= more;
     }
-    for (WarehouseKey warehouse : warehouses) {
+    for (ScopeKey warehouse : warehouses) {
       Multimap<SeriesDay, SeriesHour> changed = LinkedListMultimap.create();
       Map<Long, Long> byHour = new HashMap<>();
       for (Workload each : workloads) {
@@ -182,23 +182,22 @@ public final class BilledCloudServices {
     return use == null ? 0 : use.getCloud();
   }
 
-  private long sum(List<WarehouseKey> warehouses, long day, ToLongFunction<SeriesHour> figure) {
+  private long sum(List<ScopeKey> warehouses, long day, ToLongFunction<SeriesHour> figure) {
     return warehouses.stream()
         .mapToLong(each -> sum(each, day, SeriesCatalogue.QUERIES, figure))
         .sum();
   }
 
-  private long sum(
-      WarehouseKey warehouse, long day, Series series, ToLongFunction<SeriesHour> figure) {
+  private long sum(ScopeKey warehouse, long day, Series series, ToLongFunction<SeriesHour> figure) {
     return hours(warehouse, day, series).stream().mapToLong(figure).sum();
   }
 
-  private List<SeriesHour> hours(WarehouseKey warehouse, long day, Series series) {
+  private List<SeriesHour> hours(ScopeKey warehouse, long day, Series series) {
     SeriesDay known = history.days.get(warehouse, day, series);
     return known == null ? List.of() : known.hours();
   }
 
-  private static WarehouseKey key(String account) {
-    return WarehouseKey.ofService(account, ServiceNames.CLOUD_SERVICES);
+  private static ScopeKey key(String account) {
+    return ScopeKey.ofService(account, ServiceNames.CLOUD_SERVICES);
   }
 }

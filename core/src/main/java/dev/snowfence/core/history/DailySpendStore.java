@@ -3,9 +3,9 @@ package dev.snowfence.core.history;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.WorkloadKind;
@@ -53,7 +53,7 @@ final class DailySpendStore {
 
   /** Takes in the change from one version of a warehouse's day to the next. */
   void replace(
-      WarehouseKey warehouse, long day, Collection<SeriesDay> before, Collection<SeriesDay> after) {
+      ScopeKey warehouse, long day, Collection<SeriesDay> before, Collection<SeriesDay> after) {
     String suffix = '/' + RecordKeys.of(EpochHours.sortable(day), warehouse.name());
     Map<Object, SeriesDay> stored = kept(warehouse, before);
     kept(warehouse, after)
@@ -92,7 +92,7 @@ final class DailySpendStore {
   }
 
   /** In the order of their days. A warehouse's own series are found only under its name. */
-  List<DailySpend> of(WarehouseKey warehouse, Series series, long stretch) {
+  List<DailySpend> of(ScopeKey warehouse, Series series, long stretch) {
     if (rememberedRows > MOST_REMEMBERED) {
       remembered.clear();
       rememberedRows = 0;
@@ -123,7 +123,7 @@ final class DailySpendStore {
   }
 
   /** Each by its series, and the dearest workloads by their kinds too. */
-  private static Map<Object, SeriesDay> kept(WarehouseKey warehouse, Collection<SeriesDay> all) {
+  private static Map<Object, SeriesDay> kept(ScopeKey warehouse, Collection<SeriesDay> all) {
     Map<Object, SeriesDay> kept = Maps.newLinkedHashMapWithExpectedSize(all.size());
     for (SeriesDay spent : all) {
       if (spent.credits() >= LEAST_KEPT) {
@@ -143,7 +143,7 @@ final class DailySpendStore {
     return a.credits() == b.credits() && a.peak().equals(b.peak()) && a.series().equals(b.series());
   }
 
-  private static String prefix(WarehouseKey warehouse, Object subject) {
+  private static String prefix(ScopeKey warehouse, Object subject) {
     if (!(subject instanceof Series series)) {
       return RecordKeys.of(warehouse.account(), subject);
     }

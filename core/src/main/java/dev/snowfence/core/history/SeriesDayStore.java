@@ -4,9 +4,9 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.state.PackedSeriesDay;
 import dev.snowfence.state.Series;
 import java.util.ArrayList;
@@ -44,12 +44,12 @@ final class SeriesDayStore {
     table = tables.open("series", PackedSeriesDay.class);
   }
 
-  @Nullable SeriesDay get(WarehouseKey warehouse, long day, Series series) {
+  @Nullable SeriesDay get(ScopeKey warehouse, long day, Series series) {
     return Iterables.getFirst(get(warehouse, day, day, series), null);
   }
 
   /** Those that it has from one day to another, both included, in order. */
-  List<SeriesDay> get(WarehouseKey warehouse, long first, long last, Series series) {
+  List<SeriesDay> get(ScopeKey warehouse, long first, long last, Series series) {
     if (packedBytes > MOST_PACKED_BYTES) {
       bySeries.clear();
       packedBytes = 0;
@@ -69,7 +69,7 @@ final class SeriesDayStore {
     return days;
   }
 
-  private @Nullable SeriesDay read(WarehouseKey warehouse, long day, Series series) {
+  private @Nullable SeriesDay read(ScopeKey warehouse, long day, Series series) {
     Map<Series, SeriesDay> all = listed.get(new Day(warehouse.key(), day));
     if (all != null) {
       return all.get(series);
@@ -79,7 +79,7 @@ final class SeriesDayStore {
   }
 
   /** In the order of their keys. */
-  Map<Series, SeriesDay> all(WarehouseKey warehouse, long day) {
+  Map<Series, SeriesDay> all(ScopeKey warehouse, long day) {
     Map<Series, SeriesDay> all = listed.get(new Day(warehouse.key(), day));
     if (all == null) {
       all =
@@ -93,7 +93,7 @@ final class SeriesDayStore {
     return all;
   }
 
-  private void list(WarehouseKey warehouse, long day, Map<Series, SeriesDay> all) {
+  private void list(ScopeKey warehouse, long day, Map<Series, SeriesDay> all) {
     if (listedSeries > MOST_LISTED_SERIES) {
       listed.clear();
       listedSeries = 0;
@@ -104,10 +104,7 @@ final class SeriesDayStore {
 
   /** Stores the difference between two versions of a warehouse's day. */
   void replace(
-      WarehouseKey warehouse,
-      long day,
-      Map<Series, SeriesDay> before,
-      Map<Series, SeriesDay> after) {
+      ScopeKey warehouse, long day, Map<Series, SeriesDay> before, Map<Series, SeriesDay> after) {
     after.forEach(
         (series, spent) -> {
           if (!spent.equals(before.get(series))) {
@@ -128,19 +125,19 @@ final class SeriesDayStore {
   }
 
   private static Map<Series, SeriesDay> inOrder(
-      WarehouseKey warehouse, long day, Collection<SeriesDay> all) {
+      ScopeKey warehouse, long day, Collection<SeriesDay> all) {
     Map<String, SeriesDay> byKey = new TreeMap<>();
     all.forEach(spent -> byKey.put(key(warehouse, day, spent.series()), spent));
     return Maps.uniqueIndex(byKey.values(), SeriesDay::series);
   }
 
-  private void forget(WarehouseKey warehouse, long day, Series series) {
+  private void forget(ScopeKey warehouse, long day, Series series) {
     Map<Long, Optional<SeriesDay>> known = bySeries.get(new Owner(warehouse.key(), series));
     Optional<SeriesDay> gone = known == null ? null : known.remove(day);
     packedBytes -= gone == null ? 0 : weight(gone);
   }
 
-  private static String key(WarehouseKey warehouse, long day, Series series) {
+  private static String key(ScopeKey warehouse, long day, Series series) {
     return warehouse.key(day, series.getKind() + ":" + series.getName());
   }
 

@@ -8,7 +8,7 @@ import static dev.snowfence.events.Source.WAREHOUSE_METERING_HISTORY;
 
 import com.google.common.primitives.Longs;
 import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.SourceRead;
 import dev.snowfence.state.Series;
@@ -40,7 +40,7 @@ public record SourceCoverage(List<SourceRead> reads, boolean ofService) {
     this(reads, false);
   }
 
-  public SourceCoverage of(WarehouseKey scope) {
+  public SourceCoverage of(ScopeKey scope) {
     return new SourceCoverage(reads, scope.isService());
   }
 

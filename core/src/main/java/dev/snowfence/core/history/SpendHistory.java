@@ -2,9 +2,9 @@ package dev.snowfence.core.history;
 
 import com.google.common.collect.Multimap;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.state.DaySummary;
@@ -40,7 +40,7 @@ public final class SpendHistory {
   }
 
   /** Replaces some hours of one day. */
-  public void revise(WarehouseKey warehouse, DaySummary summary) {
+  public void revise(ScopeKey warehouse, DaySummary summary) {
     long day = EpochHours.day(summary.getHours().get(0).getHour());
     int ofQueries = 0;
     int ofMeter = 0;
@@ -56,7 +56,7 @@ public final class SpendHistory {
   }
 
   /** Replaces hours of one day, in series that have them already. */
-  void replace(WarehouseKey warehouse, long day, Multimap<SeriesDay, SeriesHour> hours) {
+  void replace(ScopeKey warehouse, long day, Multimap<SeriesDay, SeriesHour> hours) {
     SeriesDayBuilder versions = new SeriesDayBuilder();
     hours.forEach((known, hour) -> versions.add(known.series(), known.labels(), hour));
     Revision revision = new Revision(warehouse, day);
@@ -65,7 +65,7 @@ public final class SpendHistory {
   }
 
   /** A view for reading, which remembers what it has read and so must not outlive a revision. */
-  public SpendHistoryReader of(WarehouseKey warehouse) {
+  public SpendHistoryReader of(ScopeKey warehouse) {
     return new SpendHistoryReader(this, warehouse);
   }
 
@@ -76,13 +76,13 @@ public final class SpendHistory {
 
   /** Replaces some hours of one warehouse-day. */
   private final class Revision {
-    private final WarehouseKey warehouse;
+    private final ScopeKey warehouse;
     private final long day;
     private final Map<Series, SeriesDay> before;
     private final Map<Series, SeriesDay> after;
     private @Nullable String warehouseId;
 
-    private Revision(WarehouseKey warehouse, long day) {
+    private Revision(ScopeKey warehouse, long day) {
       this.warehouse = warehouse;
       this.day = day;
       before = days.all(warehouse, day);

@@ -1,7 +1,7 @@
 package dev.snowfence.core.history;
 
 import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.state.Series;
@@ -27,13 +27,13 @@ public final class SpendHistoryReader {
   }
 
   private final SpendHistory history;
-  private final WarehouseKey warehouse;
+  private final ScopeKey warehouse;
   private final AccountHistory account;
 
   /** A day may be too large for the store to remember, and is read for each of its hours. */
   private final NavigableMap<Long, Map<Series, SeriesDay>> listed = new TreeMap<>();
 
-  SpendHistoryReader(SpendHistory history, WarehouseKey warehouse) {
+  SpendHistoryReader(SpendHistory history, ScopeKey warehouse) {
     this.history = history;
     this.warehouse = warehouse;
     account = new AccountHistory(history, this);
@@ -44,7 +44,7 @@ public final class SpendHistoryReader {
     return account;
   }
 
-  public WarehouseKey warehouse() {
+  public ScopeKey warehouse() {
     return warehouse;
   }
 

@@ -4,9 +4,9 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.AlertedIncident;
 import dev.snowfence.events.Incident;
 import dev.snowfence.state.StoredIncident;
@@ -41,15 +41,15 @@ public final class IncidentReconciler {
 
   /** Publishes every incident of the partition as it then is. */
   public void run(List<AlertedIncident> alerted) {
-    ListMultimap<WarehouseKey, AlertedIncident> records =
+    ListMultimap<ScopeKey, AlertedIncident> records =
         Multimaps.index(alerted, each -> IncidentServices.scopeOf(each.getIncident()));
-    Set<WarehouseKey> warehouses = new TreeSet<>(Comparator.comparing(each -> each.key()));
+    Set<ScopeKey> warehouses = new TreeSet<>(Comparator.comparing(each -> each.key()));
     warehouses.addAll(records.keySet());
     table
         .range("", Character.toString(Character.MAX_CODE_POINT))
         .forEach(row -> warehouses.add(IncidentServices.scopeOf(row.value().getIncident())));
 
-    for (WarehouseKey warehouse : warehouses) {
+    for (ScopeKey warehouse : warehouses) {
       IncidentStore.WarehouseIncidentSet stored = store.open(warehouse, 0);
       List<TrackedIncident> incidents = reconcile(stored.incidents(), records.get(warehouse));
       stored.replaceWith(incidents);

@@ -13,7 +13,7 @@ import dev.snowfence.core.prices.Prices;
 import dev.snowfence.core.services.ServiceObject;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.Incident;
 import dev.snowfence.events.IncidentHour;
 import dev.snowfence.events.IncidentKind;
@@ -56,7 +56,7 @@ record IncidentRecordBuilder(
   private static final Labels NO_LABELS = Labels.newBuilder().build();
 
   TrackedIncident open(Anomaly anomaly, Instant now) {
-    WarehouseKey warehouse = spending.warehouse();
+    ScopeKey warehouse = spending.warehouse();
     Series culprit = anomaly.culprit();
     Instant start = Instant.ofEpochMilli(anomaly.from());
     String id =

@@ -6,7 +6,7 @@ import dev.snowfence.core.policy.ActionPolicy;
 import dev.snowfence.core.services.ServiceObject;
 import dev.snowfence.core.services.StopAdvice;
 import dev.snowfence.core.snowflake.ServiceNames;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Incident;
 import dev.snowfence.state.Episode;
@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Which services bill an incident's credits. */
-record IncidentServices(WarehouseKey scope, Map<ExtraCredits, Long> extra) {
+record IncidentServices(ScopeKey scope, Map<ExtraCredits, Long> extra) {
   /** Extra credits are worth a mention from this share of the excess. */
   private static final int TELLING_DIVISOR = 10;
 
@@ -65,7 +65,7 @@ record IncidentServices(WarehouseKey scope, Map<ExtraCredits, Long> extra) {
   }
 
   /** What a person can do, if no command can stop the incident. */
-  static Optional<String> advice(TrackedIncident subject, WarehouseKey scope) {
+  static Optional<String> advice(TrackedIncident subject, ScopeKey scope) {
     String service = subject.incident.getService();
     return (scope.isService() && !ActionPolicy.canStopService(subject.incident))
             || service.equals(ServiceNames.CLOUD_SERVICES)
@@ -74,14 +74,14 @@ record IncidentServices(WarehouseKey scope, Map<ExtraCredits, Long> extra) {
   }
 
   /** Queries with no warehouse are kept under its empty name, whatever their service. */
-  static WarehouseKey scopeOf(Incident incident) {
+  static ScopeKey scopeOf(Incident incident) {
     boolean ofService =
         incident.getWarehouse().isEmpty()
             && incident.getLabels().getWorkload() == null
             && !incident.getService().equals(ServiceNames.WAREHOUSES)
             && !incident.getService().equals(ServiceNames.CLOUD_SERVICES);
     return ofService
-        ? WarehouseKey.ofService(incident.getAccount(), incident.getService())
-        : new WarehouseKey(incident.getAccount(), incident.getWarehouse());
+        ? ScopeKey.ofService(incident.getAccount(), incident.getService())
+        : new ScopeKey(incident.getAccount(), incident.getWarehouse());
   }
 }

@@ -1,9 +1,9 @@
 package dev.snowfence.core.incidents;
 
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.state.StoredIncident;
 import dev.snowfence.state.Watch;
 import dev.snowfence.topics.RecordKeys;
@@ -37,16 +37,16 @@ final class IncidentStore {
   }
 
   /** The incidents that started at or after an hour, and all that are still watched. */
-  WarehouseIncidentSet open(WarehouseKey warehouse, long since) {
+  WarehouseIncidentSet open(ScopeKey warehouse, long since) {
     return new WarehouseIncidentSet(warehouse, since);
   }
 
   final class WarehouseIncidentSet {
-    private final WarehouseKey warehouse;
+    private final ScopeKey warehouse;
     private final @Nullable Watch watch;
     private final Map<String, StoredIncident> stored = new LinkedHashMap<>();
 
-    private WarehouseIncidentSet(WarehouseKey warehouse, long since) {
+    private WarehouseIncidentSet(ScopeKey warehouse, long since) {
       this.warehouse = warehouse;
       watch = watches.get(warehouse.key());
       long from = watch == null ? since : Math.min(since, watch.getHour());

@@ -18,9 +18,9 @@ import dev.snowfence.core.policy.IncidentContext;
 import dev.snowfence.core.policy.LiveWarehouseView;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Command;
 import dev.snowfence.events.Expectation;
@@ -61,7 +61,7 @@ public final class IncidentTracker {
       return origin.getWriter() == Writer.POLLER;
     }
 
-    Poll in(WarehouseKey scope) {
+    Poll in(ScopeKey scope) {
       return new Poll(origin, settings, coverage.of(scope), expectations);
     }
 
@@ -91,14 +91,14 @@ public final class IncidentTracker {
     return store.watched(account);
   }
 
-  public HourScan follow(WarehouseKey warehouse, List<Long> changed, Poll poll) {
+  public HourScan follow(ScopeKey warehouse, List<Long> changed, Poll poll) {
     return new HourScan(
         warehouse, poll.isRoutine() ? changed : withLaterHours(changed, poll), poll.in(warehouse));
   }
 
   /** Alerts on an outcome at once: a command waits only minutes, and the poller may be down. */
   public void follow(
-      WarehouseKey warehouse, Origin origin, ActionRecord outcome, SourceCoverage coverage) {
+      ScopeKey warehouse, Origin origin, ActionRecord outcome, SourceCoverage coverage) {
     Settings settings = commandedUnder.get(warehouse.key());
     if (settings != null && outcome.getOutcome() != Outcome.STARTED) {
       new HourScan(warehouse, List.of(), new Poll(origin, settings, coverage, List.of())).end();
@@ -117,7 +117,7 @@ public final class IncidentTracker {
     private final ExpectedWork expected;
     private final Detector detector;
 
-    private HourScan(WarehouseKey warehouse, List<Long> hours, Poll poll) {
+    private HourScan(ScopeKey warehouse, List<Long> hours, Poll poll) {
       this.poll = poll;
       present = EpochHours.of(poll.now());
       // A row dated in the future is judged by no rule, and is in no baseline.
@@ -196,7 +196,7 @@ public final class IncidentTracker {
 
   private void respond(
       TrackedIncident subject, IncidentRecordBuilder builder, ExpectedWork expected, Poll poll) {
-    WarehouseKey warehouse = builder.spending().warehouse();
+    ScopeKey warehouse = builder.spending().warehouse();
     long allowance = 2 * poll.settings.getViewIntervalMs();
     // An action in force keeps an expected incident open.
     if (!subject.isOpen()

@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
 import dev.snowfence.core.blocks.QueryIds;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.SparseTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.ProcedureCall;
 import dev.snowfence.events.QueryRow;
@@ -71,7 +71,7 @@ final class CallLinks {
         && call.equals(ProcedureCall.newBuilder(known).setEndedAt(call.getEndedAt()).build());
   }
 
-  void addQuery(WarehouseKey warehouse, LedgerQuery query) {
+  void addQuery(ScopeKey warehouse, LedgerQuery query) {
     sessions.addQuery(warehouse, query);
   }
 
@@ -96,7 +96,7 @@ final class CallLinks {
         && (row.getStatus() == QueryStatus.RUNNING || !row.getEndedAt().isAfter(call.getEndedAt()));
   }
 
-  void addChild(WarehouseKey warehouse, String rootId, long[] childHours) {
+  void addChild(ScopeKey warehouse, String rootId, long[] childHours) {
     CallLink link = link(warehouse.account(), rootId);
     List<ChildHours> children = new ArrayList<>();
     SortedSet<Long> hours = new TreeSet<>();
@@ -128,14 +128,14 @@ final class CallLinks {
   }
 
   /** Marks the hours of the root's statements on its own warehouse. */
-  void markChildren(Writer writer, WarehouseKey warehouse, String rootId) {
+  void markChildren(Writer writer, ScopeKey warehouse, String rootId) {
     link(warehouse.account(), rootId).getChildren().stream()
         .filter(children -> children.getWarehouse().equals(warehouse.name()))
         .forEach(children -> mark(writer, warehouse.account(), children));
   }
 
   private void mark(Writer writer, String account, ChildHours children) {
-    WarehouseKey warehouse = new WarehouseKey(account, children.getWarehouse());
+    ScopeKey warehouse = new ScopeKey(account, children.getWarehouse());
     children
         .getHours()
         .forEach(hour -> marks.mark(writer, warehouse, hour, DirtyHours.EVERY_MINUTE));

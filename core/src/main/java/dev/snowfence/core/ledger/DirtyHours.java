@@ -3,9 +3,9 @@ package dev.snowfence.core.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.MarkedHours;
 import dev.snowfence.state.MarkedMinutes;
@@ -42,7 +42,7 @@ public final class DirtyHours {
   }
 
   /** With no minutes, it says that only the hour's meter changed. */
-  public void mark(Writer writer, WarehouseKey warehouse, long hour, long bits) {
+  public void mark(Writer writer, ScopeKey warehouse, long hour, long bits) {
     Place place = new Place(writer, warehouse.key(), hour);
     Long known = remembered.get(place);
     if (known != null && (known | bits) == known) {
@@ -68,7 +68,7 @@ public final class DirtyHours {
   }
 
   /** The marks of the first day that has any not yet priced, in time order. */
-  public List<DirtyHour> nextToPrice(Writer writer, WarehouseKey warehouse) {
+  public List<DirtyHour> nextToPrice(Writer writer, ScopeKey warehouse) {
     MarkedHours span = hours.get(key(writer, warehouse));
     List<DirtyHour> marks = List.of();
     if (span != null) {
@@ -81,13 +81,13 @@ public final class DirtyHours {
     return marks;
   }
 
-  public void pricedThrough(Writer writer, WarehouseKey warehouse, long hour) {
+  public void pricedThrough(Writer writer, ScopeKey warehouse, long hour) {
     MarkedHours span = requireNonNull(hours.get(key(writer, warehouse)));
     hours.put(key(writer, warehouse), new MarkedHours(span.getFirst(), span.getLast(), hour + 1));
   }
 
   /** All of the marked hours, in order. */
-  public List<Long> hours(Writer writer, WarehouseKey warehouse) {
+  public List<Long> hours(Writer writer, ScopeKey warehouse) {
     MarkedHours span = hours.get(key(writer, warehouse));
     return span == null
         ? List.of()
@@ -96,7 +96,7 @@ public final class DirtyHours {
             .toList();
   }
 
-  public void clear(Writer writer, WarehouseKey warehouse) {
+  public void clear(Writer writer, ScopeKey warehouse) {
     List<Long> marked = hours(writer, warehouse);
     if (marked.isEmpty()) {
       return;
@@ -109,7 +109,7 @@ public final class DirtyHours {
     remembered.clear();
   }
 
-  private void include(Writer writer, WarehouseKey warehouse, long hour) {
+  private void include(Writer writer, ScopeKey warehouse, long hour) {
     MarkedHours span = hours.get(key(writer, warehouse));
     if (span == null) {
       List<String> names = new ArrayList<>(warehouses(writer, warehouse.account()));
@@ -121,7 +121,7 @@ public final class DirtyHours {
     hours.put(key(writer, warehouse), new MarkedHours(first, last, first));
   }
 
-  private List<DirtyHour> between(Writer writer, WarehouseKey warehouse, long first, long last) {
+  private List<DirtyHour> between(Writer writer, ScopeKey warehouse, long first, long last) {
     List<DirtyHour> marks = new ArrayList<>();
     for (long hour = first; hour <= last; hour++) {
       MarkedMinutes marked = minutes.get(key(writer, warehouse, hour));
@@ -132,11 +132,11 @@ public final class DirtyHours {
     return marks;
   }
 
-  private static String key(Writer writer, WarehouseKey warehouse) {
+  private static String key(Writer writer, ScopeKey warehouse) {
     return writer + "/" + warehouse.key();
   }
 
-  private static String key(Writer writer, WarehouseKey warehouse, long hour) {
+  private static String key(Writer writer, ScopeKey warehouse, long hour) {
     return writer + "/" + warehouse.key(hour);
   }
 }

@@ -2,9 +2,9 @@ package dev.snowfence.core.ledger;
 
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.credits.Amounts;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.QueryCost;
@@ -33,16 +33,16 @@ public final class QueryCosts {
     this.publisher = publisher;
   }
 
-  public Batch batch(WarehouseKey warehouse) {
+  public Batch batch(ScopeKey warehouse) {
     return new Batch(warehouse);
   }
 
   /** Some hours of a warehouse. A query that crosses hours is published once, after them all. */
   public final class Batch {
-    private final WarehouseKey warehouse;
+    private final ScopeKey warehouse;
     private final Map<String, LabelledQuery> crossing = new LinkedHashMap<>();
 
-    private Batch(WarehouseKey warehouse) {
+    private Batch(ScopeKey warehouse) {
       this.warehouse = warehouse;
     }
 

@@ -6,8 +6,8 @@ import com.google.common.primitives.Longs;
 import dev.snowfence.columns.QueryFact;
 import dev.snowfence.core.blocks.LedgerEntry;
 import dev.snowfence.core.blocks.LedgerStore;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.ProcedureCall;
 import dev.snowfence.events.QueryRow;
@@ -42,7 +42,7 @@ public final class QueryLedger {
   }
 
   /** False if the row is refused, as one too many under its query id. */
-  public boolean add(WarehouseKey warehouse, QueryFact fact) {
+  public boolean add(ScopeKey warehouse, QueryFact fact) {
     LedgerStore.Slot slot = entries.find(warehouse, fact.id());
     LedgerEntry revised = RowVersions.with(slot.entry(), fact);
     if (revised.attribution().size() + revised.metering().size() + revised.aiUsage().size()
@@ -79,7 +79,7 @@ public final class QueryLedger {
       return;
     }
     for (String name : scheduled.warehouses(account)) {
-      WarehouseKey warehouse = new WarehouseKey(account, name);
+      ScopeKey warehouse = new ScopeKey(account, name);
       LedgerQuery query = find(warehouse, id);
       if (query != null) {
         mark(origin.getWriter(), warehouse, query);
@@ -88,12 +88,12 @@ public final class QueryLedger {
     calls.markStatements(origin.getWriter(), account, id);
   }
 
-  public @Nullable LedgerQuery find(WarehouseKey warehouse, String id) {
+  public @Nullable LedgerQuery find(ScopeKey warehouse, String id) {
     return LedgerQuery.of(entries.find(warehouse, id).entry());
   }
 
   /** The queries that are charged in an hour, by id, so that their arrival leaves no trace. */
-  public List<LedgerQuery> in(WarehouseKey warehouse, long hour) {
+  public List<LedgerQuery> in(ScopeKey warehouse, long hour) {
     List<LedgerQuery> queries = new ArrayList<>();
     for (LedgerEntry entry : entries.under(warehouse, hour)) {
       LedgerQuery query = LedgerQuery.of(entry);
@@ -106,7 +106,7 @@ public final class QueryLedger {
   }
 
   /** The query's row, with the labels that it takes from a refresh, its procedure or its task. */
-  public QueryRow labelled(WarehouseKey warehouse, LedgerQuery query) {
+  public QueryRow labelled(ScopeKey warehouse, LedgerQuery query) {
     Object run = scheduled.find(warehouse.account(), query.id());
     if (run instanceof RefreshRow refresh) {
       return InheritedLabels.refreshing(query.row(), refresh);
@@ -121,7 +121,7 @@ public final class QueryLedger {
   }
 
   /** Attribution names the root. Until it comes, the session shows it. */
-  private @Nullable ProcedureCall rootOf(WarehouseKey warehouse, LedgerQuery query) {
+  private @Nullable ProcedureCall rootOf(ScopeKey warehouse, LedgerQuery query) {
     String id = query.rootId();
     if (id == null) {
       return calls.spanning(warehouse.account(), query.row());
@@ -130,7 +130,7 @@ public final class QueryLedger {
     return here == null ? calls.find(warehouse.account(), id) : UsageEvents.asCall(here.row());
   }
 
-  public @Nullable RefreshRow refreshOf(WarehouseKey warehouse, LedgerQuery query) {
+  public @Nullable RefreshRow refreshOf(ScopeKey warehouse, LedgerQuery query) {
     return scheduled.find(warehouse.account(), query.id()) instanceof RefreshRow row ? row : null;
   }
 
@@ -147,7 +147,7 @@ public final class QueryLedger {
 
   private void markChange(
       Writer writer,
-      WarehouseKey warehouse,
+      ScopeKey warehouse,
       @Nullable LedgerQuery before,
       LedgerQuery after,
       boolean hasChildren) {
@@ -168,14 +168,14 @@ public final class QueryLedger {
     }
   }
 
-  private void mark(Writer writer, WarehouseKey warehouse, LedgerQuery query) {
+  private void mark(Writer writer, ScopeKey warehouse, LedgerQuery query) {
     for (long hour : query.hours()) {
       marks.mark(writer, warehouse, hour, query.executing().minutesIn(hour));
     }
   }
 
   /** Leaves a way back to the query for the rows that may relabel it later. */
-  private void link(WarehouseKey warehouse, LedgerQuery query) {
+  private void link(ScopeKey warehouse, LedgerQuery query) {
     scheduled.addWarehouse(warehouse);
     calls.addQuery(warehouse, query);
     String rootId = query.rootId();

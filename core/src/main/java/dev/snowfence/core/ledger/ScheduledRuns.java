@@ -1,10 +1,10 @@
 package dev.snowfence.core.ledger;
 
 import dev.snowfence.core.blocks.QueryIds;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.SparseTable;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.TaskRunRow;
 import dev.snowfence.state.NameSet;
@@ -52,7 +52,7 @@ final class ScheduledRuns {
     return run == null ? null : run.getRow();
   }
 
-  void addWarehouse(WarehouseKey warehouse) {
+  void addWarehouse(ScopeKey warehouse) {
     Set<String> names = warehouses(warehouse.account());
     if (names.add(warehouse.name())) {
       warehouses.put(RecordKeys.of(warehouse.account()), new NameSet(List.copyOf(names)));

@@ -1,10 +1,10 @@
 package dev.snowfence.core.ledger;
 
 import com.google.common.collect.ImmutableList;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.SparseTable;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.ProcedureCall;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Writer;
@@ -46,7 +46,7 @@ final class SessionCalls {
     this.marks = marks;
   }
 
-  void addQuery(WarehouseKey warehouse, LedgerQuery query) {
+  void addQuery(ScopeKey warehouse, LedgerQuery query) {
     if (query.row().getSessionId() == null) {
       return;
     }
@@ -76,7 +76,7 @@ final class SessionCalls {
     }
     for (long hour = span.firstHour(); hour <= span.lastHour(); hour++) {
       for (String name : names(warehouses.get(RecordKeys.of(account, hour)))) {
-        marks.mark(writer, new WarehouseKey(account, name), hour, span.minutesIn(hour));
+        marks.mark(writer, new ScopeKey(account, name), hour, span.minutesIn(hour));
       }
     }
   }

@@ -3,9 +3,9 @@ package dev.snowfence.core.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.Source;
@@ -33,11 +33,11 @@ public final class WarehouseMeters {
     this.marks = marks;
   }
 
-  public MeterHour in(WarehouseKey warehouse, long hour) {
+  public MeterHour in(ScopeKey warehouse, long hour) {
     return requireNonNullElse(hours.get(warehouse.key(hour)), UNREAD);
   }
 
-  public void add(WarehouseKey warehouse, Origin origin, MeterRow row) {
+  public void add(ScopeKey warehouse, Origin origin, MeterRow row) {
     long hour = EpochHours.of(row.getHour());
     MeterHour known = in(warehouse, hour);
     Origin knownOrigin = known.getOrigin();
@@ -68,7 +68,7 @@ public final class WarehouseMeters {
   }
 
   /** The warehouse burned at its last snapshot's rate until this one. */
-  public void add(WarehouseKey warehouse, Origin origin, WarehouseRow row) {
+  public void add(ScopeKey warehouse, Origin origin, WarehouseRow row) {
     Instant now = origin.getObservedAt();
     WarehouseSnapshot last = snapshots.get(warehouse.key());
     if (last != null && !now.isAfter(last.getAt())) {

@@ -1,9 +1,9 @@
 package dev.snowfence.core.ledger;
 
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.AutoSuspendSetting;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.WarehouseRow;
@@ -28,7 +28,7 @@ public final class WarehouseStates {
     this.publisher = publisher;
   }
 
-  public void add(WarehouseKey warehouse, Origin origin, WarehouseRow row) {
+  public void add(ScopeKey warehouse, Origin origin, WarehouseRow row) {
     WarehouseState.Builder state = known(warehouse);
     if (isLater(origin, state.getShownSince()) && !row.equals(state.getShown())) {
       state.setAutoSuspendHistory(with(state.getAutoSuspendHistory(), origin, row));
@@ -36,7 +36,7 @@ public final class WarehouseStates {
     }
   }
 
-  public void add(WarehouseKey warehouse, Origin origin, WarehouseSetup setup) {
+  public void add(ScopeKey warehouse, Origin origin, WarehouseSetup setup) {
     WarehouseState.Builder state = known(warehouse);
     if (isLater(origin, state.getSetupReadAt())) {
       save(warehouse, state.setSetup(setup).setSetupReadAt(origin.getObservedAt()).build());
@@ -58,7 +58,7 @@ public final class WarehouseStates {
   }
 
   /** Its latest row of SHOW WAREHOUSES, or null if this partition has none. */
-  public @Nullable WarehouseRow shown(WarehouseKey warehouse) {
+  public @Nullable WarehouseRow shown(ScopeKey warehouse) {
     return known(warehouse).getShown();
   }
 
@@ -66,7 +66,7 @@ public final class WarehouseStates {
     return known == null || origin.getObservedAt().isAfter(known);
   }
 
-  private WarehouseState.Builder known(WarehouseKey warehouse) {
+  private WarehouseState.Builder known(ScopeKey warehouse) {
     WarehouseState state = states.get(warehouse.key());
     return state == null
         ? WarehouseState.newBuilder()
@@ -76,7 +76,7 @@ public final class WarehouseStates {
         : WarehouseState.newBuilder(state);
   }
 
-  private void save(WarehouseKey warehouse, WarehouseState state) {
+  private void save(ScopeKey warehouse, WarehouseState state) {
     states.put(warehouse.key(), state);
     publisher.publish(Topics.WAREHOUSES, warehouse.key(), state);
   }

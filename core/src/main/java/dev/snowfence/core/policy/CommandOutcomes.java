@@ -1,8 +1,8 @@
 package dev.snowfence.core.policy;
 
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.topics.RecordKeys;
 import java.util.List;
@@ -15,18 +15,18 @@ public final class CommandOutcomes {
     records = tables.open("outcome", ActionRecord.class);
   }
 
-  public void add(WarehouseKey warehouse, ActionRecord outcome) {
+  public void add(ScopeKey warehouse, ActionRecord outcome) {
     records.put(
         warehouse.key(outcome.getIncidentId()) + '/' + RecordKeys.of(outcome.getCommandId()),
         outcome);
   }
 
-  public List<ActionRecord> of(WarehouseKey warehouse, String incidentId) {
+  public List<ActionRecord> of(ScopeKey warehouse, String incidentId) {
     return records.under(warehouse.key(incidentId)).stream().map(StateTable.Row::value).toList();
   }
 
   /** Those of all the warehouse's incidents. */
-  public List<ActionRecord> on(WarehouseKey warehouse) {
+  public List<ActionRecord> on(ScopeKey warehouse) {
     return records.under(warehouse.key()).stream().map(StateTable.Row::value).toList();
   }
 }

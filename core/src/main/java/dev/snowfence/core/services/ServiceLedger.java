@@ -7,9 +7,9 @@ import dev.snowfence.core.ledger.RowVersions;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.BillingRow;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.ServiceHourRow;
@@ -45,7 +45,7 @@ public final class ServiceLedger {
   }
 
   public void add(String account, Origin origin, ServiceHourRow row) {
-    WarehouseKey scope = WarehouseKey.ofService(account, row.getService());
+    ScopeKey scope = ScopeKey.ofService(account, row.getService());
     long hour = EpochHours.of(row.getHour());
     String key =
         scope.key(hour, RecordKeys.of(row.getSource(), row.getItemisedBy(), row.getEntity()));
@@ -59,8 +59,7 @@ public final class ServiceLedger {
   }
 
   /** Publishes the marked hours of one day, and hands them to the account stage. */
-  public void settle(
-      Writer writer, WarehouseKey scope, List<DirtyHour> day, Consumer<Change> changes) {
+  public void settle(Writer writer, ScopeKey scope, List<DirtyHour> day, Consumer<Change> changes) {
     List<HourSummary> summaries = new ArrayList<>();
     SeriesDayBuilder series = new SeriesDayBuilder();
     for (DirtyHour mark : day) {
@@ -79,7 +78,7 @@ public final class ServiceLedger {
   }
 
   /** Publishes the shares that have changed, and returns them all. */
-  private List<ServiceHourRow> publish(WarehouseKey scope, long hour) {
+  private List<ServiceHourRow> publish(ScopeKey scope, long hour) {
     List<BillingRow> rows =
         winners.under(scope.key(hour)).stream().map(StateTable.Row::value).toList();
     Origin latest =

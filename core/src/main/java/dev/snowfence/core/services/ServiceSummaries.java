@@ -7,7 +7,7 @@ import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.core.sources.UsageView;
 import dev.snowfence.core.sources.definition.ViewDefinition;
 import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.ServiceHourRow;
@@ -35,7 +35,7 @@ final class ServiceSummaries {
   /** Adds the series to the day. */
   static HourSummary of(
       Writer writer,
-      WarehouseKey service,
+      ScopeKey service,
       long hour,
       List<ServiceHourRow> shares,
       SeriesDayBuilder day) {

@@ -3,9 +3,9 @@ package dev.snowfence.core.suspension;
 import com.google.common.base.Ascii;
 import dev.snowfence.core.evidence.EvidenceStore;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.Source;
 import dev.snowfence.events.SourceRead;
@@ -59,7 +59,7 @@ public final class SuspendCommands {
   }
 
   public void add(SuspendPlan plan) {
-    plans.put(new WarehouseKey(plan.getAccount(), plan.getWarehouse()).key(), plan);
+    plans.put(new ScopeKey(plan.getAccount(), plan.getWarehouse()).key(), plan);
   }
 
   /** Only a poll that has just read SHOW WAREHOUSES knows that a warehouse is idle still. */
@@ -78,10 +78,10 @@ public final class SuspendCommands {
     SourceRead before = lastReads.get(RecordKeys.of(account));
     lastReads.put(RecordKeys.of(account), latest.get());
     boolean unbroken = before != null && !now.isAfter(before.getTo().plus(LONGEST_GAP));
-    names.forEach(name -> decide(new WarehouseKey(account, name), now, unbroken));
+    names.forEach(name -> decide(new ScopeKey(account, name), now, unbroken));
   }
 
-  private void decide(WarehouseKey warehouse, Instant now, boolean unbroken) {
+  private void decide(ScopeKey warehouse, Instant now, boolean unbroken) {
     SuspendPlan plan = plans.get(warehouse.key());
     WarehouseSnapshot shown = evidence.of(warehouse).snapshot();
     if (plan == null || shown == null || !isSuspendable(shown.getRow())) {
@@ -108,7 +108,7 @@ public final class SuspendCommands {
   }
 
   private void command(
-      WarehouseKey warehouse, WarehouseRow row, Instant now, long idleMs, long waitMs) {
+      ScopeKey warehouse, WarehouseRow row, Instant now, long idleMs, long waitMs) {
     String id = RecordKeys.digest(warehouse.account(), warehouse.name(), now);
     publisher.publish(
         Topics.SUSPEND_COMMANDS,

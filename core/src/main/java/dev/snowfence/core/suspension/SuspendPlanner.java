@@ -5,9 +5,9 @@ import dev.snowfence.core.ledger.LedgerQuery;
 import dev.snowfence.core.ledger.QueryLedger;
 import dev.snowfence.core.ledger.WarehouseStates;
 import dev.snowfence.core.store.EpochHours;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.events.PollEnd;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.UsageEvent;
@@ -45,7 +45,7 @@ public final class SuspendPlanner {
   public List<SuspendPlan> plan(UsageEvent end) {
     List<SuspendPlan> plans = new ArrayList<>();
     for (String name : ((PollEnd) end.getFact()).getSettings().getSuspendIdle()) {
-      WarehouseKey warehouse = new WarehouseKey(end.getAccount(), name);
+      ScopeKey warehouse = new ScopeKey(end.getAccount(), name);
       WarehouseRow shown = states.shown(warehouse);
       if (shown != null) {
         planIfDue(warehouse, shown, end.getOrigin().getObservedAt()).ifPresent(plans::add);
@@ -54,7 +54,7 @@ public final class SuspendPlanner {
     return plans;
   }
 
-  private Optional<SuspendPlan> planIfDue(WarehouseKey warehouse, WarehouseRow shown, Instant now) {
+  private Optional<SuspendPlan> planIfDue(ScopeKey warehouse, WarehouseRow shown, Instant now) {
     SuspendPlanning known = plannings.get(warehouse.key());
     Long setting = shown.getAutoSuspendSeconds();
     List<Long> resumes = withLatest(known == null ? List.of() : known.getResumes(), shown);
@@ -92,7 +92,7 @@ public final class SuspendPlanner {
   }
 
   /** Those that used the warehouse's compute, in whole hours. */
-  private List<QueryRow> latestQueries(WarehouseKey warehouse, Instant now) {
+  private List<QueryRow> latestQueries(ScopeKey warehouse, Instant now) {
     List<QueryRow> queries = new ArrayList<>();
     long last = EpochHours.of(now);
     for (long hour = last; hour > last - HISTORY_HOURS && queries.size() < MOST_QUERIES; hour--) {

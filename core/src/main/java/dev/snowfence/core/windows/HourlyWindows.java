@@ -5,9 +5,9 @@ import com.google.common.collect.Maps;
 import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.Publisher;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
-import dev.snowfence.core.store.WarehouseKey;
 import dev.snowfence.credits.Amounts;
 import dev.snowfence.events.Amount;
 import dev.snowfence.events.ComputeUse;
@@ -55,7 +55,7 @@ public final class HourlyWindows {
 
   /** Replaces an hour's costs, publishes those that differ, and returns the hour's total. */
   public Queries replace(
-      WarehouseKey warehouse, long hour, List<QueryCharge> charges, TotalsDelta changes) {
+      ScopeKey warehouse, long hour, List<QueryCharge> charges, TotalsDelta changes) {
     if (!publisher.takesCosts()) {
       return NO_QUERIES;
     }
@@ -63,8 +63,7 @@ public final class HourlyWindows {
   }
 
   /** The same for an hour whose queries have expired. */
-  public Queries restore(
-      WarehouseKey warehouse, long hour, ExpiredHour expired, TotalsDelta changes) {
+  public Queries restore(ScopeKey warehouse, long hour, ExpiredHour expired, TotalsDelta changes) {
     List<HourlyCost> costs =
         expired.getCosts().stream()
             .map(
@@ -83,10 +82,7 @@ public final class HourlyWindows {
 
   /** Gives an hour's costs by labels, and returns their total. */
   public static Queries sum(
-      WarehouseKey warehouse,
-      long hour,
-      List<QueryCharge> charges,
-      Consumer<List<HourlyCost>> costs) {
+      ScopeKey warehouse, long hour, List<QueryCharge> charges, Consumer<List<HourlyCost>> costs) {
     Map<Labels, List<QueryCharge>> byLabels = Maps.newLinkedHashMapWithExpectedSize(charges.size());
     charges.forEach(
         charge ->
@@ -115,8 +111,7 @@ public final class HourlyWindows {
     return new Queries(sum(charges), idleTime.use(), warehouseId(charges));
   }
 
-  private void publish(
-      WarehouseKey warehouse, long hour, List<HourlyCost> now, TotalsDelta changes) {
+  private void publish(ScopeKey warehouse, long hour, List<HourlyCost> now, TotalsDelta changes) {
     List<PublishedCost> kept = new ArrayList<>(Lists.transform(now, PublishedCost::of));
     ByteBuffer packed = PublishedCost.pack(kept);
     Packed stored = costs.get(warehouse.key(hour));
@@ -172,8 +167,7 @@ public final class HourlyWindows {
   }
 
   /** Sets the hour's queries beside its meter. Null leaves the queries as they were. */
-  public void reconcile(
-      WarehouseKey warehouse, long hour, @Nullable Queries priced, MeterHour meter) {
+  public void reconcile(ScopeKey warehouse, long hour, @Nullable Queries priced, MeterHour meter) {
     if (!publisher.takesCosts()) {
       return;
     }

@@ -10,7 +10,7 @@ import dev.snowfence.core.CoreFixture;
 import dev.snowfence.core.InMemoryByteStore;
 import dev.snowfence.core.encoding.EncodedTables;
 import dev.snowfence.core.store.EpochHours;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.Writer;
@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class LedgerStoreTest {
-  private static final WarehouseKey ETL = new WarehouseKey("acme", "ETL");
+  private static final ScopeKey ETL = new ScopeKey("acme", "ETL");
   private static final Origin POLL = CoreFixture.origin(Writer.POLLER, at(1, 0), false);
 
   private final InMemoryByteStore bytes = new InMemoryByteStore();
@@ -85,7 +85,7 @@ class LedgerStoreTest {
   void twoBusyWarehousesDoNotReadTheirHoursAgainForEachBatch() {
     LedgerStore store = reopened();
     for (int batch = 0; batch < 20; batch++) {
-      WarehouseKey warehouse = new WarehouseKey("acme", "WH" + batch % 2);
+      ScopeKey warehouse = new ScopeKey("acme", "WH" + batch % 2);
       for (int number = batch * 1_200; number < (batch + 1) * 1_200; number++) {
         LedgerStore.Slot slot = store.find(warehouse, idAt(at(0, 3), number));
         store.store(slot, slot.entry().withChildren(), EpochHours.of(at(0, 3)));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.core.store.InMemoryStateTables;
 import dev.snowfence.core.store.Publisher;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.AutoSuspendSetting;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.WarehouseRow;
@@ -28,7 +28,7 @@ class WarehouseStatesTest implements Publisher {
 
   private void show(int second, String state, Long autoSuspend) {
     states.add(
-        new WarehouseKey("default", "ETL"),
+        new ScopeKey("default", "ETL"),
         new Origin(Writer.POLLER, "poll", 0, Instant.ofEpochSecond(second), true, false),
         WarehouseRow.newBuilder().setState(state).setAutoSuspendSeconds(autoSuspend).build());
   }

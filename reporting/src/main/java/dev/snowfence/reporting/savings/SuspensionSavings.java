@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.snowfence.core.snowflake.ServiceNames;
-import dev.snowfence.core.store.WarehouseKey;
+import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.suspension.EarlySuspension;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Source;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class SuspensionSavings {
 
   private record Suspended(
-      WarehouseKey warehouse,
+      ScopeKey warehouse,
       boolean dryRun,
       @Nullable Long setting,
       long resumedAt,
@@ -53,7 +53,7 @@ public final class SuspensionSavings {
   }
 
   private final List<Suspended> all;
-  private final Map<WarehouseKey, EarlySuspension> queries = new HashMap<>();
+  private final Map<ScopeKey, EarlySuspension> queries = new HashMap<>();
   private final Map<String, Long> knownUntil = new HashMap<>();
 
   private SuspensionSavings(DatabaseSession session, List<Suspended> all) {
@@ -80,7 +80,7 @@ public final class SuspensionSavings {
                 """),
             row ->
                 new Suspended(
-                    new WarehouseKey(row.getString("account"), row.getString("warehouse")),
+                    new ScopeKey(row.getString("account"), row.getString("warehouse")),
                     row.getString("outcome").equals("DRY_RUN"),
                     DatabaseSession.nullableNumber(row, "auto_suspend_seconds"),
                     row.getLong("resumed_at_ms"),
@@ -92,13 +92,13 @@ public final class SuspensionSavings {
 
   /** A suspension outlasts its account's name in the record, but then has no queries. */
   private void readQueries(DatabaseSession session) {
-    Map<WarehouseKey, BusySpans.Builder> spans = new HashMap<>();
-    Set<WarehouseKey> suspended = all.stream().map(Suspended::warehouse).collect(toSet());
+    Map<ScopeKey, BusySpans.Builder> spans = new HashMap<>();
+    Set<ScopeKey> suspended = all.stream().map(Suspended::warehouse).collect(toSet());
     Map<Long, BusySpans.Builder> byLabelSet = new HashMap<>();
     session.scan(
         Sql.of("SELECT account, warehouse, id FROM label_sets"),
         row -> {
-          WarehouseKey warehouse = new WarehouseKey(row.textOrEmpty(1), row.textOrEmpty(2));
+          ScopeKey warehouse = new ScopeKey(row.textOrEmpty(1), row.textOrEmpty(2));
           if (suspended.contains(warehouse)) {
             byLabelSet.put(
                 row.number(3), spans.computeIfAbsent(warehouse, key -> new BusySpans.Builder()));
@@ -222,7 +222,7 @@ public final class SuspensionSavings {
   }
 
   private static Saving saving(Suspended first, @Nullable Long nanocredits, String basis) {
-    WarehouseKey warehouse = first.warehouse;
+    ScopeKey warehouse = first.warehouse;
     return new Saving(
         warehouse.account(),
         warehouse.name(),

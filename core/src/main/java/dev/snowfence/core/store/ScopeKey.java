@@ -3,19 +3,20 @@ package dev.snowfence.core.store;
 import dev.snowfence.topics.RecordKeys;
 
 /**
- * A warehouse, or a service that stands in for one, by account and name. An empty name is a name.
+ * A scope of spend, which is a warehouse or a service, by account and name. An empty name is a
+ * name.
  */
-public record WarehouseKey(String account, String name, String key) {
+public record ScopeKey(String account, String name, String key) {
 
   /** A control character, so that no service is taken for a warehouse of the same name. */
   private static final String SERVICE = "\u001f";
 
-  public WarehouseKey(String account, String name) {
+  public ScopeKey(String account, String name) {
     this(account, name, RecordKeys.escape(account) + '/' + RecordKeys.escape(name));
   }
 
-  public static WarehouseKey ofService(String account, String service) {
-    return new WarehouseKey(account, SERVICE + service);
+  public static ScopeKey ofService(String account, String service) {
+    return new ScopeKey(account, SERVICE + service);
   }
 
   public boolean isService() {
@@ -27,7 +28,7 @@ public record WarehouseKey(String account, String name, String key) {
     return isService() ? name.substring(SERVICE.length()) : name;
   }
 
-  /** The key of something that belongs to this warehouse. */
+  /** The key of something that belongs to this scope. */
   public String key(String part) {
     return key + '/' + RecordKeys.escape(part);
   }
