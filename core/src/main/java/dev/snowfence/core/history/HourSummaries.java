@@ -1,4 +1,5 @@
 package dev.snowfence.core.history;
+import com.google.common.collect.Ordering;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -40,10 +41,9 @@ public final class HourSummaries {
   private static final int RUNNING_QUERIES = 100;
 
   private static final Comparator<RunPart> DEAREST_FIRST =
-      (a, b) ->
-          a.getNanocredits() == b.getNanocredits()
-              ? Long.compare(a.getFromMs(), b.getFromMs())
-              : Long.compare(b.getNanocredits(), a.getNanocredits());
+      Comparator.comparingLong((RunPart run) -> -run.getNanocredits())
+          .thenComparingLong(RunPart::getFromMs)
+          .thenComparing(RunPart::getTopQuery);
 
   /** A query, with its time and its credits in the hour. */
   private record Member(QueryCharge charge, TimeSpan span, long cost, long extra) {}
@@ -268,8 +268,7 @@ public final class HourSummaries {
       runs = new ArrayList<>(Lists.transform(WorkloadRun.of(parts), WorkloadRun::merged));
     }
     runs.removeIf(run -> run.getNanocredits() <= 0);
-    runs.sort(DEAREST_FIRST);
-    return runs.size() > DEAREST_RUNS ? runs.subList(0, DEAREST_RUNS) : runs;
+    return Ordering.from(DEAREST_FIRST).leastOf(runs, DEAREST_RUNS);
   }
 
   /** Whether each is plainly a run of its own, as most are. */

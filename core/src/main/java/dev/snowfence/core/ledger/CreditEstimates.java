@@ -1,4 +1,8 @@
 package dev.snowfence.core.ledger;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.Arrays;
+import java.util.stream.LongStream;
 
 import dev.snowfence.core.store.EpochHours;
 import java.math.BigInteger;
@@ -17,37 +21,26 @@ final class CreditEstimates {
 
   private static final BigInteger HOUR = BigInteger.valueOf(EpochHours.MILLIS * FINE);
 
-  private record Edge(int cluster, long time, int query, int step) {}
-
   private CreditEstimates() {}
 
   /** Each query's nanocredits within the window, which is at most an hour, in the order given. */
   static long[] in(TimeSpan window, List<LedgerQuery> queries) {
     CallTree tree = new CallTree(queries);
-    List<Edge> edges = new ArrayList<>();
+    Map<Integer, LongStream.Builder> edgesByCluster = new HashMap<>();
     for (int i = 0; i < queries.size(); i++) {
       LedgerQuery query = queries.get(i);
       for (TimeSpan working : tree.working(query)) {
         TimeSpan span = working.within(window);
         if (query.sharesCluster() && span.millis() > 0) {
-          edges.add(new Edge(query.row().getCluster(), span.from(), i, 1));
-          edges.add(new Edge(query.row().getCluster(), span.to(), i, -1));
+          edgesByCluster
+              .computeIfAbsent(query.row().getCluster(), unused -> LongStream.builder())
+              .add(edge(span.from() - window.from(), i, true))
+              .add(edge(span.to() - window.from(), i, false));
         }
       }
     }
-    edges.sort(Comparator.comparingInt(Edge::cluster).thenComparingLong(Edge::time));
-
-    // The time that a query present from the start would have had to itself by now.
-    long share = 0;
-    long time = 0;
-    int executing = 0;
     long[] shares = new long[queries.size()];
-    for (Edge edge : edges) {
-      share = executing == 0 ? 0 : share + (edge.time - time) * FINE / executing;
-      time = edge.time;
-      executing += edge.step;
-      shares[edge.query] -= edge.step * share;
-    }
+    edgesByCluster.values().forEach(edges -> addShares(edges.build().toArray(), shares));
 
     long[] estimates = new long[shares.length];
     for (int i = 0; i < shares.length; i++) {
@@ -56,6 +49,27 @@ final class CreditEstimates {
       }
     }
     return estimates;
+  }
+
+  /** A query's start or end as one number, since those sort several times faster than objects. */
+  private static long edge(long time, int query, boolean starts) {
+    return time << Integer.SIZE | (long) query << 1 | (starts ? 1 : 0);
+  }
+
+  private static void addShares(long[] edges, long[] shares) {
+    Arrays.sort(edges);
+    // The time that a query present from the start would have had to itself by now.
+    long share = 0;
+    long before = 0;
+    int executing = 0;
+    for (long edge : edges) {
+      long time = edge >>> Integer.SIZE;
+      int step = (edge & 1) == 1 ? 1 : -1;
+      share = executing == 0 ? 0 : share + (time - before) * FINE / executing;
+      before = time;
+      executing += step;
+      shares[(int) edge >>> 1] -= step * share;
+    }
   }
 
   private static long priced(long share, long nanocreditsPerHour) {

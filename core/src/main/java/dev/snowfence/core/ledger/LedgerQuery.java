@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LedgerQuery(
     QueryRow row,
+    TimeSpan executing,
     List<AttributionRow> attribution,
     List<QueryMeterRow> metering,
     List<AiUsageRow> aiUsage,
@@ -70,7 +71,7 @@ public record LedgerQuery(
     } else {
       return null;
     }
-    return new LedgerQuery(row, parts, hours, ai, entry.polledDue());
+    return new LedgerQuery(row, TimeSpan.of(row), parts, hours, ai, entry.polledDue());
   }
 
   private static <R> List<R> rows(List<Seen<R>> versions) {
@@ -93,10 +94,6 @@ public record LedgerQuery(
 
   public String id() {
     return row.getQueryId();
-  }
-
-  public TimeSpan executing() {
-    return TimeSpan.of(row);
   }
 
   /** Whether Snowflake has said what it cost. */
