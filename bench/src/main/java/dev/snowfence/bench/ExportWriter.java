@@ -161,13 +161,16 @@ final class ExportWriter implements Closeable {
     rows++;
   }
 
+  /** An account's ids share their region and account digits, and start with the minute. */
+  static String queryId(Instant start, Random random) {
+    return "%08x-0804-%04x-000d-3783%08x"
+        .formatted(start.getEpochSecond() / 60, random.nextInt(1 << 16), random.nextInt());
+  }
+
   /** Returns its id. With no execution time, it uses no warehouse. */
   @CanIgnoreReturnValue
   String query(Sender sender, Instant start, String type, int millis) {
-    // An account's ids share their region and account digits, and start with the minute.
-    String id =
-        "%08x-0804-%04x-000d-3783%08x"
-            .formatted(start.getEpochSecond() / 60, random.nextInt(1 << 16), random.nextInt());
+    String id = queryId(start, random);
     queries++;
     String from = TIME.format(start);
     String to = TIME.format(start.plusMillis(millis + 150L));

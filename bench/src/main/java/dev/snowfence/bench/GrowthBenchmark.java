@@ -19,6 +19,9 @@ public final class GrowthBenchmark {
   private static final int QUERIES_A_DAY = 1_200;
   private static final int POLLS = 100;
 
+  /** A minute's queries on the warehouse that runs half of an account's ten million a day. */
+  private static final int BUSY_POLL = 3_500;
+
   private final String launcher;
   private final Path folder;
   private final BenchmarkResults figures = new BenchmarkResults();
@@ -33,13 +36,14 @@ public final class GrowthBenchmark {
     GrowthBenchmark growth = new GrowthBenchmark(arguments[0], Path.of(arguments[1]));
     List<String> parts =
         arguments.length == 2
-            ? List.of("rows", "shuffled", "history", "reading", "shapes", "running")
+            ? List.of("rows", "shuffled", "history", "busy", "reading", "shapes", "running")
             : Arrays.asList(arguments).subList(2, arguments.length);
     for (String part : parts) {
       switch (part) {
         case "rows" -> growth.rows();
         case "shuffled" -> growth.shuffled();
         case "history" -> growth.history();
+        case "busy" -> growth.busy();
         case "reading" -> growth.reading();
         case "running" -> growth.running();
         case "shapes" -> growth.shapes();
@@ -144,6 +148,23 @@ public final class GrowthBenchmark {
         Duration before = service.cpu();
         figures.note(name + "_poll_median_ms", load.latencies(POLLS, Duration.ZERO)[POLLS / 2]);
         figures.note(name + "_poll_cpu_ms", service.cpu().minus(before).toMillis() / POLLS);
+      }
+    }
+    ScratchStore.remove(benchmarkFolder.folder());
+  }
+
+  /** Each poll prices its warehouse's whole hour, so the hour's last polls are its slowest. */
+  private void busy() throws Exception {
+    BenchmarkFolder benchmarkFolder = benchmarkFolder("busy");
+    var unused = GeneratedAccount.write(benchmarkFolder.exports(), 8, 8 * QUERIES_A_DAY);
+    try (TopologyBenchmark broker = new TopologyBenchmark(benchmarkFolder)) {
+      broker.fill(benchmarkFolder.exports());
+      try (MeasuredProcess unusedService = broker.startTopology("busy");
+          LiveLoad load = new LiveLoad(broker.cluster, BUSY_POLL)) {
+        var unusedEarly = load.latencies(50, Duration.ZERO);
+        long[] last = load.latencies(9, Duration.ZERO);
+        figures.note("busy_poll_median_ms", last[last.length / 2]);
+        figures.note("busy_poll_slowest_ms", last[last.length - 1]);
       }
     }
     ScratchStore.remove(benchmarkFolder.folder());

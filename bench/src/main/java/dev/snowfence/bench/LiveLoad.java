@@ -26,21 +26,28 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 
 /** Live polls at a steady rate, each of which shows a new runaway among ordinary queries. */
 final class LiveLoad implements AutoCloseable {
   static final String MARATHON = "MARATHON";
   static final long RATE = 8 * Credits.ONE;
 
-  private static final int QUERIES_A_POLL = 100;
   private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
   private final UsageWriter writer;
   private final TopicReader<Alert> alerts;
+  private final int queriesAPoll;
+  private final Random random = new Random(3);
   private Instant now = GeneratedAccount.END;
   private int polls;
 
   LiveLoad(KafkaCluster cluster) {
+    this(cluster, 100);
+  }
+
+  LiveLoad(KafkaCluster cluster, int queriesAPoll) {
+    this.queriesAPoll = queriesAPoll;
     writer = new KafkaUsageWriter(cluster, "live");
     alerts = cluster.reader(Topics.ALERTS);
   }
@@ -61,8 +68,10 @@ final class LiveLoad implements AutoCloseable {
   Duration raiseAlert() throws InterruptedException {
     Origin origin = nextPoll();
     String culprit = "RUNAWAY_" + polls + "_";
-    for (int i = 0; i < QUERIES_A_POLL; i++) {
-      QueryRow row = row(polls + "-" + i, "LOADER", now.minusMillis(i * 500L), 300).build();
+    for (int i = 0; i < queriesAPoll; i++) {
+      Instant end = now.minusMillis(i * 50_000L / queriesAPoll);
+      QueryRow row =
+          row(ExportWriter.queryId(end.minusMillis(300), random), "LOADER", end, 300).build();
       writer.send(new UsageEvent("default", GeneratedAccount.HOT, origin, row));
     }
     sendRunning(origin, "TRANSFORM_" + polls % 8, culprit, Duration.ofHours(3), 10 + polls % 900);

@@ -1,10 +1,10 @@
 package dev.snowfence.core.history;
-import com.google.common.collect.Ordering;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Ordering;
 import dev.snowfence.core.ledger.QueryCharge;
 import dev.snowfence.core.ledger.RunningRates;
 import dev.snowfence.core.ledger.TimeSpan;

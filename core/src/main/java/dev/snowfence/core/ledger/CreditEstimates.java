@@ -1,14 +1,12 @@
 package dev.snowfence.core.ledger;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Arrays;
-import java.util.stream.LongStream;
 
 import dev.snowfence.core.store.EpochHours;
 import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 
 /**
  * At each instant, a cluster's hourly rate is shared equally among the queries executing on it. A
