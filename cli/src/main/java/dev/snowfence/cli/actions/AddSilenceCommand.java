@@ -2,7 +2,7 @@ package dev.snowfence.cli.actions;
 
 import static dev.snowfence.cli.options.WhoOption.WORDS;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
 import dev.snowfence.events.Silence;
@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,7 +30,7 @@ import picocli.CommandLine.Option;
     },
     footer =
         "%nExample:%n  snowfence silence add --culprit orders --for 2h --why 'Planned backfill'")
-final class AddSilenceCommand implements Callable<Integer> {
+final class AddSilenceCommand extends BaseCommand {
   private static final ValueType<String> ID =
       ValueType.matching(
           "an id from `report incidents` or `report findings`", "[0-9a-f]{12}|[0-9a-f]{32}");
@@ -57,8 +56,6 @@ final class AddSilenceCommand implements Callable<Integer> {
   @Mixin PeriodOptions period = new PeriodOptions();
 
   @Mixin ReasonOptions reason = new ReasonOptions();
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,7 +1,6 @@
 package dev.snowfence.cli.actions;
 
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.connectors.notifier.DeliveryLog;
 import dev.snowfence.events.Delivery;
 import dev.snowfence.events.DeliveryOutcome;
@@ -13,11 +12,9 @@ import dev.snowfence.text.Text;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,7 +22,7 @@ import picocli.CommandLine.Parameters;
     name = "deliveries",
     description = "Show which receiver was told what, and what did not arrive.",
     footer = "%nExample:%n  snowfence deliveries --undelivered")
-public final class DeliveriesCommand implements Callable<Integer> {
+public final class DeliveriesCommand extends ReportingCommand {
   private static final Set<DeliveryOutcome> UNDELIVERED =
       Set.of(DeliveryOutcome.PENDING, DeliveryOutcome.REJECTED, DeliveryOutcome.EXPIRED);
 
@@ -35,16 +32,13 @@ public final class DeliveriesCommand implements Callable<Integer> {
   @Option(names = "--undelivered", description = "Only the pending, rejected and expired ones.")
   boolean undelivered;
 
-  @Mixin FormatOption format = new FormatOption();
-  @Mixin CommonOptions common = new CommonOptions();
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<Delivery> deliveries;
     try (Installation installation = common.openInstallation()) {
       deliveries = DeliveryLog.read(installation.cluster(), this::isWanted);
     }
-    format.print(
+    print(
         new ReportLayout<Delivery>()
             .add("at", Content.TIME, Delivery::getAt)
             .add("receiver", Content.LABEL, Delivery::getReceiver)
@@ -56,8 +50,7 @@ public final class DeliveriesCommand implements Callable<Integer> {
             .add("summary", Content.SENTENCE, Place.NOWHERE, row -> row.getAlert().getSummary())
             .add("id", Content.WORD, Place.NOWHERE, Delivery::getId)
             .report(deliveries)
-            .whenEmpty("There are no such deliveries."),
-        common);
+            .whenEmpty("There are no such deliveries."));
     return ExitCode.OK;
   }
 

@@ -1,23 +1,21 @@
 package dev.snowfence.cli.actions;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.cli.options.WhoOption;
 import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Ends a silence or an expectation. */
-abstract class EndCommand implements Callable<Integer> {
+abstract class EndCommand extends BaseCommand {
   @Parameters(paramLabel = "ID", description = "As `list` shows it.")
   String id = "";
 
   @Mixin WhoOption who = new WhoOption();
-  @Mixin CommonOptions common = new CommonOptions();
 
   abstract String end(Exemptions exemptions);
 

@@ -1,8 +1,7 @@
 package dev.snowfence.cli.actions;
 
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.HelpOption;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.connectors.actuator.ExpectationLog;
 import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.core.allowances.Expectations;
@@ -18,7 +17,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,13 +54,9 @@ public final class ExpectCommand {
       name = "list",
       description = "List the expectations that have not ended.",
       footer = "%nExample:%n  snowfence expect list --all")
-  static final class Listing implements Callable<Integer> {
+  static final class Listing extends ReportingCommand {
     @Option(names = "--all", description = "List ended and withdrawn ones too.")
     boolean all;
-
-    @Mixin FormatOption format = new FormatOption();
-
-    @Mixin CommonOptions common = new CommonOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -73,7 +67,7 @@ public final class ExpectCommand {
         expectations = log.all();
       }
       Instant now = Instant.now();
-      format.print(
+      print(
           new ReportLayout<Expectation>()
               .add("id", Content.WORD, Expectation::getId)
               .add("state", Content.WORD, each -> state(each, now))
@@ -103,8 +97,7 @@ public final class ExpectCommand {
                   expectations.stream()
                       .filter(each -> all || !Expectations.hasEnded(each, now))
                       .toList())
-              .whenEmpty("Nothing is expected."),
-          common);
+              .whenEmpty("Nothing is expected."));
       return ExitCode.OK;
     }
 

@@ -1,11 +1,10 @@
 package dev.snowfence.cli.actions;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -21,7 +20,7 @@ import picocli.CommandLine.Parameters;
       "The same work at about that cost raises nothing again. Several times that cost still does."
     },
     footer = "%nExample:%n  snowfence expect incident b1e8bcaea5c8 --why 'Quarterly restatement'")
-final class ExpectIncidentCommand implements Callable<Integer> {
+final class ExpectIncidentCommand extends BaseCommand {
   @Parameters(paramLabel = "ID", description = "An id from: snowfence report incidents")
   String id = "";
 
@@ -33,8 +32,6 @@ final class ExpectIncidentCommand implements Callable<Integer> {
   @Nullable String credits;
 
   @Mixin ReasonOptions reason = new ReasonOptions();
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

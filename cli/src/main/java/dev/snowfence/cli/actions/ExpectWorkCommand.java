@@ -2,7 +2,7 @@ package dev.snowfence.cli.actions;
 
 import static dev.snowfence.cli.options.WhoOption.WORDS;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
 import dev.snowfence.events.Expectation;
@@ -10,7 +10,6 @@ import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -26,7 +25,7 @@ import picocli.CommandLine.Option;
     },
     footer =
         "%nExample:%n  snowfence expect work --workload orders --for 6h --credits 200 --why 'Backfill of 2025'")
-final class ExpectWorkCommand implements Callable<Integer> {
+final class ExpectWorkCommand extends BaseCommand {
   @Option(
       names = "--workload",
       paramLabel = "NAME",
@@ -51,8 +50,6 @@ final class ExpectWorkCommand implements Callable<Integer> {
   @Nullable String credits;
 
   @Mixin ReasonOptions reason = new ReasonOptions();
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,9 +1,8 @@
 package dev.snowfence.cli.actions;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.connectors.operations.ActionRequests;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -14,9 +13,8 @@ import picocli.CommandLine.Mixin;
       "A new command follows at the next poll that sees the waste going on. It passes every gate."
     },
     footer = "%nExample:%n  snowfence retry b1e8bcaea5c8")
-public final class RetryCommand implements Callable<Integer> {
+public final class RetryCommand extends BaseCommand {
   @Mixin ActionRequestOptions requestOptions = new ActionRequestOptions();
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

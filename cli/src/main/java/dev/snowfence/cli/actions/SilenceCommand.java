@@ -2,9 +2,8 @@ package dev.snowfence.cli.actions;
 
 import static dev.snowfence.connectors.silence.Silences.hasEnded;
 
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.HelpOption;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.silence.Silences;
 import dev.snowfence.events.Silence;
@@ -16,7 +15,6 @@ import dev.snowfence.text.Text;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -39,12 +37,9 @@ public final class SilenceCommand {
       name = "list",
       description = "List the silences that have not ended.",
       footer = "%nExample:%n  snowfence silence list --all")
-  static final class Listing implements Callable<Integer> {
+  static final class Listing extends ReportingCommand {
     @Option(names = "--all", description = "List ended ones too.")
     boolean all;
-
-    @Mixin FormatOption format = new FormatOption();
-    @Mixin CommonOptions common = new CommonOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -62,7 +57,7 @@ public final class SilenceCommand {
         }
       }
       Instant now = Instant.now();
-      format.print(
+      print(
           new ReportLayout<Silence>()
               .add("id", Content.WORD, Silence::getId)
               .add("state", Content.WORD, silence -> state(silence, now))
@@ -81,8 +76,7 @@ public final class SilenceCommand {
                   Place.IF_VARIED,
                   silence -> silence.getVerified() ? "yes" : "no")
               .report(silences.stream().filter(silence -> all || !hasEnded(silence, now)).toList())
-              .whenEmpty("Nothing is silenced."),
-          common);
+              .whenEmpty("Nothing is silenced."));
       return ExitCode.OK;
     }
 

@@ -1,6 +1,6 @@
 package dev.snowfence.cli.actions;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.cli.options.WhoOption;
 import dev.snowfence.connectors.operations.ActionRequests;
 import dev.snowfence.connectors.operations.Requester;
@@ -8,7 +8,6 @@ import dev.snowfence.errors.UserError;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -22,7 +21,7 @@ import picocli.CommandLine.Option;
       "Watching, alerts, undo and the release of holds go on."
     },
     footer = "%nExample:%n  snowfence stop --why 'month-end close'%n  snowfence stop --resume")
-public final class StopCommand implements Callable<Integer> {
+public final class StopCommand extends BaseCommand {
   @Option(names = "--resume", description = "Allow actions again.")
   boolean resume;
 
@@ -39,7 +38,6 @@ public final class StopCommand implements Callable<Integer> {
   @Nullable String account;
 
   @Mixin WhoOption who = new WhoOption();
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,8 +1,7 @@
 package dev.snowfence.cli.actions;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,7 +14,7 @@ import picocli.CommandLine.Option;
       "It also marks the incident as ordinary, as `expect incident` does, unless you give --was-waste."
     },
     footer = "%nExample:%n  snowfence undo b1e8bcaea5c8")
-public final class UndoCommand implements Callable<Integer> {
+public final class UndoCommand extends BaseCommand {
   @Option(
       names = "--was-waste",
       description =
@@ -23,7 +22,6 @@ public final class UndoCommand implements Callable<Integer> {
   boolean wasWaste;
 
   @Mixin ActionRequestOptions requestOptions = new ActionRequestOptions();
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

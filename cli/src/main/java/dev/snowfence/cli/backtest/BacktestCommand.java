@@ -1,9 +1,8 @@
 package dev.snowfence.cli.backtest;
 
 import dev.snowfence.cli.history.ImportCommand;
-import dev.snowfence.cli.options.CommonOptions;
 import dev.snowfence.cli.options.ExportOptions;
-import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.connectors.poller.cost.LivePollPacing;
 import dev.snowfence.core.backtest.Backtest;
 import dev.snowfence.core.backtest.PollPacing;
@@ -12,7 +11,6 @@ import dev.snowfence.service.config.Configuration;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -25,15 +23,13 @@ import picocli.CommandLine.Parameters;
       "It plays exports, or else the stored history, forward as Snowflake would have revealed them, under the configuration's detection and policy. It changes no stored data."
     },
     footer = "%nExample:%n  snowfence backtest ~/Downloads/exports --config tuned.yaml")
-public final class BacktestCommand implements Callable<Integer> {
+public final class BacktestCommand extends ReportingCommand {
   @Parameters(
       paramLabel = "PATH",
       description = "A file or folder, as for import. With none, the stored history.")
   List<Path> paths = List.of();
 
   @Mixin ExportOptions exportOptions = new ExportOptions();
-  @Mixin FormatOption format = new FormatOption();
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -61,7 +57,7 @@ public final class BacktestCommand implements Callable<Integer> {
     } else {
       whole = history.read(exportOptions.open(paths), exportOptions.account(configuration));
     }
-    format.print(BacktestReport.of(backtest, configuration.prices()), common);
+    print(BacktestReport.of(backtest, configuration.prices()));
     return whole ? ExitCode.OK : ImportCommand.ROWS_REJECTED;
   }
 }

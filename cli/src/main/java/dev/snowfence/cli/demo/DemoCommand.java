@@ -1,6 +1,6 @@
 package dev.snowfence.cli.demo;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.reporting.http.HttpAccess;
 import dev.snowfence.reporting.http.WebServer;
 import dev.snowfence.reporting.web.act.Controls;
@@ -13,10 +13,8 @@ import dev.snowfence.service.roles.Installation;
 import dev.snowfence.service.signals.Signals;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -26,7 +24,7 @@ import picocli.CommandLine.Option;
       "It uses no configured account or cluster, refuses a data folder with real data, and leaves data that report reads."
     },
     footer = "%nExample:%n  snowfence demo --scenario runaway --exit")
-public final class DemoCommand implements Callable<Integer> {
+public final class DemoCommand extends BaseCommand {
   @Option(
       names = "--scenario",
       paramLabel = "NAME",
@@ -37,8 +35,6 @@ public final class DemoCommand implements Callable<Integer> {
       names = "--exit",
       description = "End when the story is over, rather than keep the dashboard up.")
   boolean exit;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,9 +1,9 @@
 package dev.snowfence.cli.history;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.cli.options.HelpOption;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
@@ -12,7 +12,6 @@ import dev.snowfence.service.history.StoredAccounts;
 import dev.snowfence.service.yaml.ValueType;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -39,10 +38,7 @@ public final class AccountsCommand {
       name = "list",
       description = "List the accounts that have figures.",
       footer = "%nExample:%n  snowfence accounts list")
-  static final class Listing implements Callable<Integer> {
-    @Mixin FormatOption format = new FormatOption();
-    @Mixin CommonOptions common = new CommonOptions();
-
+  static final class Listing extends ReportingCommand {
     @Override
     public Integer call() {
       List<String> names =
@@ -50,12 +46,11 @@ public final class AccountsCommand {
               .folder(common.configuration())
               .database()
               .read(session -> new StoredUsageLookup(session).accounts());
-      format.print(
+      print(
           new ReportLayout<String>()
               .add("account", Content.WORD, name -> name)
               .report(names)
-              .whenEmpty("No account has figures yet."),
-          common);
+              .whenEmpty("No account has figures yet."));
       return ExitCode.OK;
     }
   }
@@ -67,7 +62,7 @@ public final class AccountsCommand {
         "First stop its poller, and change the name in the configuration."
       },
       footer = "%nExample:%n  snowfence accounts rename prod production")
-  static final class Rename implements Callable<Integer> {
+  static final class Rename extends BaseCommand {
     @Parameters(index = "0", paramLabel = "OLD", description = "As `accounts list` shows it.")
     String from = "";
 
@@ -78,8 +73,6 @@ public final class AccountsCommand {
         names = "--merge",
         description = "Allow NEW to have history of its own. Work that both have counts once.")
     boolean merge;
-
-    @Mixin CommonOptions common = new CommonOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -118,11 +111,9 @@ public final class AccountsCommand {
         "First stop its poller. If the configuration still has it, the next run fetches its history anew."
       },
       footer = "%nExample:%n  snowfence accounts remove staging")
-  static final class Remove implements Callable<Integer> {
+  static final class Remove extends BaseCommand {
     @Parameters(paramLabel = "NAME", description = "As `accounts list` shows it.")
     String name = "";
-
-    @Mixin CommonOptions common = new CommonOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {

@@ -1,16 +1,14 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.cli.options.GateExitCodes;
 import dev.snowfence.streams.audit.Audit;
 import dev.snowfence.streams.audit.AuditResult;
 import dev.snowfence.streams.audit.IncidentTimeline;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -20,12 +18,9 @@ import picocli.CommandLine.Parameters;
       "It derives them all again, and changes nothing. The exit status is 4 if they differ. With an ID, it tells that incident's whole story instead."
     },
     footer = "%nExample:%n  snowfence audit%n  snowfence audit 3f9c2a7d51be")
-public final class AuditCommand implements Callable<Integer> {
-
+public final class AuditCommand extends BaseCommand {
   @Parameters(arity = "0..1", paramLabel = "ID", description = "An incident's id, or a command's.")
   @Nullable String id;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

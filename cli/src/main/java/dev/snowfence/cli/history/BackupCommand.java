@@ -1,6 +1,6 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.service.backup.Backup;
 import dev.snowfence.service.imports.StatusLine;
@@ -9,10 +9,8 @@ import dev.snowfence.service.signals.Signals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -22,11 +20,9 @@ import picocli.CommandLine.Parameters;
       "It is safe beside a running service. The file holds neither the configuration nor any secret, and only you can read it."
     },
     footer = "%nExample:%n  snowfence backup /backups/snowfence-2026-07-01.gz")
-public final class BackupCommand implements Callable<Integer> {
+public final class BackupCommand extends BaseCommand {
   @Parameters(paramLabel = "FILE", description = "The file to make. It must not exist.")
   Path file = Path.of("");
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,7 +1,6 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.cli.options.WhoOption;
 import dev.snowfence.kafka.UsageWriter;
 import dev.snowfence.reporting.chargeback.MonthCloser;
@@ -15,7 +14,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -29,7 +27,7 @@ import picocli.CommandLine.Parameters;
       "What its bill gains or loses later is an adjustment in the next open month. This cannot be undone, so read `report chargeback` first."
     },
     footer = "%nExample:%n  snowfence close 2026-02")
-public final class CloseCommand implements Callable<Integer> {
+public final class CloseCommand extends ReportingCommand {
   @Parameters(paramLabel = "MONTH", description = "A UTC month that is over, such as 2026-02.")
   String month = "";
 
@@ -37,9 +35,6 @@ public final class CloseCommand implements Callable<Integer> {
   boolean force;
 
   @Mixin WhoOption who = new WhoOption();
-
-  @Mixin FormatOption format = new FormatOption();
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -70,7 +65,7 @@ public final class CloseCommand implements Callable<Integer> {
     DataFolder folder = common.folder(configuration);
     ReportRequest request =
         new ReportRequest(List.of(), null, null, List.of("month=" + month), null);
-    format.print(configuration.reports(folder).run(ReportName.CHARGEBACK, request), folder, common);
+    print(configuration.reports(folder).run(ReportName.CHARGEBACK, request), folder);
     return ExitCode.OK;
   }
 }

@@ -1,6 +1,6 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.core.checkpoint.ExpiryPlanner;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.streams.retention.DetailExpiry;
@@ -11,10 +11,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -24,11 +22,9 @@ import picocli.CommandLine.Option;
       "Hourly totals, runs, closed months, incidents and actions stay. It shows what would go, unless --yes is given. It takes some four times as long as a replay, and alerts wait for the last quarter."
     },
     footer = "%nExample:%n  snowfence expire%n  snowfence expire --yes")
-public final class ExpireCommand implements Callable<Integer> {
+public final class ExpireCommand extends BaseCommand {
   @Option(names = "--yes", description = "Delete it. That cannot be undone.")
   boolean confirmed;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

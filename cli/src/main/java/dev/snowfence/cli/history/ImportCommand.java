@@ -1,6 +1,6 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.cli.options.ExportOptions;
 import dev.snowfence.connectors.exports.Exports;
 import dev.snowfence.connectors.exports.ImportSummary;
@@ -13,7 +13,6 @@ import dev.snowfence.service.signals.Signals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -26,7 +25,7 @@ import picocli.CommandLine.Parameters;
       "It ends once the reports are complete. Importing again changes nothing, and an import never alerts or acts. The exit status is 3 if some rows were rejected and the rest loaded."
     },
     footer = "%nExample:%n  snowfence import ~/Downloads/exports --timezone America/Los_Angeles")
-public final class ImportCommand implements Callable<Integer> {
+public final class ImportCommand extends BaseCommand {
   public static final int ROWS_REJECTED = 3;
 
   @Parameters(
@@ -37,7 +36,6 @@ public final class ImportCommand implements Callable<Integer> {
   List<Path> paths = List.of();
 
   @Mixin ExportOptions exportOptions = new ExportOptions();
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,8 +1,8 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.cli.options.HelpOption;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.ImportState;
 import dev.snowfence.reporting.print.ReportColumn.Content;
@@ -12,7 +12,6 @@ import dev.snowfence.service.history.StoredImports.StoredImport;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -31,17 +30,14 @@ public final class ImportsCommand {
       name = "list",
       description = "List the imports whose rows count, oldest first.",
       footer = "%nExample:%n  snowfence imports list")
-  static final class Listing implements Callable<Integer> {
-    @Mixin FormatOption format = new FormatOption();
-    @Mixin CommonOptions common = new CommonOptions();
-
+  static final class Listing extends ReportingCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
       List<StoredImport> imports;
       try (Installation installation = common.openInstallation()) {
         imports = new StoredImports(installation).list();
       }
-      format.print(
+      print(
           new ReportLayout<StoredImport>()
               .add("id", Content.WORD, each -> each.status().getId())
               .add("account", Content.WORD, each -> each.status().getAccount())
@@ -54,8 +50,7 @@ public final class ImportsCommand {
               .add("rows", Content.COUNT, StoredImport::rows)
               .add("files", Content.SENTENCE, each -> String.join(", ", each.status().getFiles()))
               .report(imports)
-              .whenEmpty("Nothing has been imported."),
-          common);
+              .whenEmpty("Nothing has been imported."));
       return ExitCode.OK;
     }
   }
@@ -67,11 +62,9 @@ public final class ImportsCommand {
         "Every figure is then as it would be without it, so rows that it replaced count again."
       },
       footer = "%nExample:%n  snowfence imports remove import-5b1e0c52-7a41-4f0e-9d3c-2f6a8c1b7e90")
-  static final class Remove implements Callable<Integer> {
+  static final class Remove extends BaseCommand {
     @Parameters(paramLabel = "ID", description = "As `import` or `imports list` shows it.")
     String id = "";
-
-    @Mixin CommonOptions common = new CommonOptions();
 
     @Override
     public Integer call() throws IOException, InterruptedException {

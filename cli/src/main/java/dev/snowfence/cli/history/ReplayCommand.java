@@ -1,13 +1,11 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.service.history.Rebuild;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -17,14 +15,12 @@ import picocli.CommandLine.Option;
       "It mends lost state and wrong figures, and neither alerts nor acts. A running service does the work, and goes on afterwards. If it is interrupted, the next run, import or replay finishes it."
     },
     footer = "%nExample:%n  snowfence replay")
-public final class ReplayCommand implements Callable<Integer> {
+public final class ReplayCommand extends BaseCommand {
   @Option(
       names = "--accept-loss",
       description =
           "Go on though records of the usage topic are lost or unreadable, and delete the figures that came of them.")
   boolean acceptLoss;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,6 +1,6 @@
 package dev.snowfence.cli.history;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.service.backup.BackupFile;
 import dev.snowfence.service.backup.Restore;
 import dev.snowfence.service.config.Configuration;
@@ -13,10 +13,8 @@ import dev.snowfence.service.signals.Signals;
 import dev.snowfence.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -26,11 +24,9 @@ import picocli.CommandLine.Parameters;
       "It checks the whole file first, and ends when the reports are whole. It neither alerts nor acts, and leaves all actions stopped."
     },
     footer = "%nExample:%n  snowfence restore /backups/snowfence-2026-07-01.gz --data-dir restored")
-public final class RestoreCommand implements Callable<Integer> {
+public final class RestoreCommand extends BaseCommand {
   @Parameters(paramLabel = "FILE", description = "A file that backup has made.")
   Path file = Path.of("");
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

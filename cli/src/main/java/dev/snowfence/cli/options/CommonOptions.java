@@ -23,6 +23,9 @@ import picocli.CommandLine.Spec;
 public final class CommonOptions {
   public static final String VERBOSE = "--verbose";
 
+  /** Puts an option after the command's own, where those are not sorted by name. */
+  static final int LAST = 1;
+
   private static final int USUAL_WIDTH = 120;
 
   @Spec(Spec.Target.MIXEE)
@@ -31,18 +34,23 @@ public final class CommonOptions {
   @Option(
       names = "--config",
       paramLabel = "FILE",
+      order = LAST,
       description = "The configuration. Default: snowfence.yaml, if there is one.")
   public @Nullable Path config;
 
   @Option(
       names = "--data-dir",
       paramLabel = "DIR",
+      order = LAST,
       description = "The data folder. Default: the configuration's data_dir, or snowfence-data.")
   public @Nullable Path dataDir;
 
   @Mixin HelpOption help = new HelpOption();
 
-  @Option(names = VERBOSE, description = "Log more, and show a failure's stack trace.")
+  @Option(
+      names = VERBOSE,
+      order = LAST,
+      description = "Log more, and show a failure's stack trace.")
   void verbose(boolean on) {
     if (on) {
       LogSetup.verbose();

@@ -7,6 +7,7 @@ public final class HelpOption {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
+      order = CommonOptions.LAST,
       description = "Show this help.")
   boolean help;
 }

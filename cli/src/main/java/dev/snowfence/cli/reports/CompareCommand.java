@@ -1,8 +1,7 @@
 package dev.snowfence.cli.reports;
 
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.GateExitCodes;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.connectors.dbt.DbtRunResults;
 import dev.snowfence.core.dbt.DbtResult;
 import dev.snowfence.reporting.compare.Comparison;
@@ -21,11 +20,9 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -37,7 +34,7 @@ import picocli.CommandLine.Parameters;
     },
     footer =
         "%nExample:%n  snowfence compare orders_enriched --after 2026-06-29T02:00Z --fail-over 10")
-public final class CompareCommand implements Callable<Integer> {
+public final class CompareCommand extends ReportingCommand {
   private static final ValueType<Instant> TIME =
       ValueType.matching("a day or a time", "\\d{4}-.*")
           .map(
@@ -88,9 +85,6 @@ public final class CompareCommand implements Callable<Integer> {
           "Exit with 4 if credits per run rose by more than this, and with 5 if the data cannot tell. It passes only with --after, --query or --run-results. Below 0, it demands a saving.")
   @Nullable String failOver;
 
-  @Mixin FormatOption format = new FormatOption();
-  @Mixin CommonOptions common = new CommonOptions();
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (runResults == null
@@ -116,7 +110,7 @@ public final class CompareCommand implements Callable<Integer> {
                 folder.database(),
                 configuration.pricesAndOwners(),
                 new ComparisonRequest(model, where, from, queries));
-    format.print(comparison.report(), folder, common);
+    print(comparison.report(), folder);
     return limit == null ? ExitCode.OK : gate(comparison, limit);
   }
 

@@ -1,7 +1,7 @@
 package dev.snowfence.cli.reports;
 
 import com.google.common.collect.Comparators;
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.connectors.notifier.RoutedReceiver;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.reporting.digest.DigestWeek;
@@ -16,11 +16,9 @@ import java.io.PrintWriter;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -30,7 +28,7 @@ import picocli.CommandLine.Option;
       "If no receiver asks for one, it prints that of the whole bill."
     },
     footer = "%nExample:%n  snowfence digest --owner finance")
-public final class DigestCommand implements Callable<Integer> {
+public final class DigestCommand extends BaseCommand {
   @Option(names = "--owner", paramLabel = "NAME", description = "Print only this owner's.")
   @Nullable String owner;
 
@@ -39,8 +37,6 @@ public final class DigestCommand implements Callable<Integer> {
       paramLabel = "DAY",
       description = "Any day of the week, such as 2026-03-02. Default: the last whole one.")
   @Nullable LocalDate day;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

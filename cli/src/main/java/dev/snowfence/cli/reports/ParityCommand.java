@@ -1,8 +1,7 @@
 package dev.snowfence.cli.reports;
 
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.GateExitCodes;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.connectors.parity.TableParity;
 import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
@@ -13,10 +12,8 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -27,7 +24,7 @@ import picocli.CommandLine.Parameters;
       "Columns and rows are compared inside Snowflake, as the configuration's parity user. It exits with 0 if the tables match, 4 if they differ, and 1 on an error."
     },
     footer = "%nExample:%n  snowfence parity analytics.prod.orders 'analytics.dev.\"Orders\"'")
-public final class ParityCommand implements Callable<Integer> {
+public final class ParityCommand extends ReportingCommand {
   @Parameters(index = "0", paramLabel = "BEFORE", description = "The old table or view.")
   String before = "";
 
@@ -40,9 +37,6 @@ public final class ParityCommand implements Callable<Integer> {
           "The role sees every row and real value. Without this, a match of masked or empty tables exits with 5.")
   boolean seesAll;
 
-  @Mixin FormatOption format = new FormatOption();
-  @Mixin CommonOptions common = new CommonOptions();
-
   @Override
   public Integer call() {
     String old = table("BEFORE", before);
@@ -52,16 +46,13 @@ public final class ParityCommand implements Callable<Integer> {
     }
     TableParity parity = check(old, rewritten);
     if (parity.holds() && parity.mayBeHidden() && !seesAll) {
-      format.print(
+      print(
           report(parity)
               .withNote(
-                  "Undecided: what this role sees matches. If it sees every row and real value, add --sees-all."),
-          common);
+                  "Undecided: what this role sees matches. If it sees every row and real value, add --sees-all."));
       return GateExitCodes.UNDECIDED;
     }
-    format.print(
-        report(parity).withNote(parity.holds() ? "The tables match." : "The tables differ."),
-        common);
+    print(report(parity).withNote(parity.holds() ? "The tables match." : "The tables differ."));
     return parity.holds() ? ExitCode.OK : GateExitCodes.FAILED;
   }
 

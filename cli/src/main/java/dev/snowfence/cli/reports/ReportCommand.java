@@ -1,8 +1,7 @@
 package dev.snowfence.cli.reports;
 
-import dev.snowfence.cli.options.CommonOptions;
-import dev.snowfence.cli.options.FormatOption;
 import dev.snowfence.cli.options.GateExitCodes;
+import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.reporting.advice.AdviceKind;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.reports.ReportName;
@@ -16,11 +15,9 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -32,7 +29,7 @@ import picocli.CommandLine.Parameters;
     },
     footer =
         "%nExample:%n  snowfence report costs --by model,day --where warehouse=TRANSFORM_WH --top 20")
-public final class ReportCommand implements Callable<Integer> {
+public final class ReportCommand extends ReportingCommand {
   @Parameters(paramLabel = "NAME", description = "One of: ${COMPLETION-CANDIDATES}.")
   ReportName name = ReportName.COSTS;
 
@@ -67,9 +64,6 @@ public final class ReportCommand implements Callable<Integer> {
       description = "Fail as a CI gate on advice of any of these kinds: ${COMPLETION-CANDIDATES}.")
   List<AdviceKind> failOn = List.of();
 
-  @Mixin FormatOption format = new FormatOption();
-  @Mixin CommonOptions common = new CommonOptions();
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     return DatabaseRepair.around(common, this::report);
@@ -81,11 +75,11 @@ public final class ReportCommand implements Callable<Integer> {
     Reports reports = configuration.reports(folder);
     ReportRequest request = new ReportRequest(by, from, to, where, top);
     if (failOn.isEmpty()) {
-      format.print(reports.run(name, request), folder, common);
+      print(reports.run(name, request), folder);
       return ExitCode.OK;
     }
     Reports.Gated gated = reports.gate(name, request, failOn);
-    format.print(gated.report(), folder, common);
+    print(gated.report(), folder);
     gated.failures().forEach(why -> common.err().println(Text.printable("Failed: " + why)));
     gated.doubts().forEach(why -> common.err().println(Text.printable("Undecided: " + why)));
     if (!gated.failures().isEmpty()) {

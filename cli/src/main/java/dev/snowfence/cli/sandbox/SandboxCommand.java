@@ -2,7 +2,7 @@ package dev.snowfence.cli.sandbox;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.scenario.Scenario;
@@ -14,10 +14,8 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -27,8 +25,7 @@ import picocli.CommandLine.Option;
       "It runs on the real clock and on loopback until stopped. It writes its configuration in a new folder, or where --config says, and overwrites nothing."
     },
     footer = "%nExample:%n  snowfence sandbox --scenario retry-loop")
-public final class SandboxCommand implements Callable<Integer> {
-
+public final class SandboxCommand extends BaseCommand {
   @Option(
       names = "--scenario",
       paramLabel = "NAME",
@@ -37,8 +34,6 @@ public final class SandboxCommand implements Callable<Integer> {
 
   @Option(names = "--port", paramLabel = "N", description = "Default: any free port.")
   int port;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException {

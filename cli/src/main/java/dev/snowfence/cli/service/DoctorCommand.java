@@ -1,16 +1,14 @@
 package dev.snowfence.cli.service;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.doctor.Doctor;
 import dev.snowfence.service.signals.Signals;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -20,7 +18,7 @@ import picocli.CommandLine.Option;
       "It runs the poller's statements once, which wakes the polling warehouse. It publishes and stops nothing, so it is safe beside run. The exit status is 1 if a check fails."
     },
     footer = "%nExample:%n  snowfence doctor --test-alert")
-public final class DoctorCommand implements Callable<Integer> {
+public final class DoctorCommand extends BaseCommand {
   @Option(
       names = "--test-alert",
       arity = "0..1",
@@ -29,8 +27,6 @@ public final class DoctorCommand implements Callable<Integer> {
       description =
           "Page every receiver, and resolve the alert after so long. Default: ${FALLBACK-VALUE}.")
   @Nullable Integer testAlert;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws InterruptedException {

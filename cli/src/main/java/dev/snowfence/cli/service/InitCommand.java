@@ -2,7 +2,7 @@ package dev.snowfence.cli.service;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
@@ -16,11 +16,9 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -30,7 +28,7 @@ import picocli.CommandLine.Option;
       "It contacts nothing and overwrites nothing. Names are written as in SQL."
     },
     footer = "%nExample:%n  snowfence init --account myorg-prod --control TRANSFORM_WH")
-public final class InitCommand implements Callable<Integer> {
+public final class InitCommand extends BaseCommand {
   @Option(
       names = "--account",
       paramLabel = "IDENTIFIER",
@@ -105,8 +103,6 @@ public final class InitCommand implements Callable<Integer> {
       description =
           "How the users sign in: key_pair (the default), oauth, or workload identity with aws, azure, gcp or oidc.")
   SignInMethod method = SignInMethod.KEY_PAIR;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException {

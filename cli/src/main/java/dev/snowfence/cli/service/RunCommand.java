@@ -1,6 +1,6 @@
 package dev.snowfence.cli.service;
 
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.errors.ErrorMessages;
 import dev.snowfence.service.Service;
 import dev.snowfence.service.config.Configuration;
@@ -12,13 +12,11 @@ import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -28,7 +26,7 @@ import picocli.CommandLine.Option;
       "SIGTERM or Ctrl-C stops it cleanly. A role waits out an outage; one that cannot go on fails the process."
     },
     footer = "%nExample:%n  snowfence run --config prod.yaml --only poller,streams,sink")
-public final class RunCommand implements Callable<Integer> {
+public final class RunCommand extends BaseCommand {
   @Option(
       names = "--only",
       split = ",",
@@ -45,8 +43,6 @@ public final class RunCommand implements Callable<Integer> {
 
   @Option(names = "--json-logs", description = "Log one JSON object to a line.")
   boolean jsonLogs;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -3,7 +3,7 @@ package dev.snowfence.cli.tail;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Comparators;
-import dev.snowfence.cli.options.CommonOptions;
+import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.kafka.TopicScanner;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.service.signals.Signals;
@@ -13,11 +13,9 @@ import dev.snowfence.topics.Topics;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,7 +23,7 @@ import picocli.CommandLine.Parameters;
     name = "tail",
     description = "Print a topic's committed records as lines of JSON.",
     footer = "%nExample:%n  snowfence tail alerts --from 2h --follow | jq -r .value.summary")
-public final class TailCommand implements Callable<Integer> {
+public final class TailCommand extends BaseCommand {
   private static final String TIMES =
       "a time such as 2026-03-01T22:00Z, a UTC day such as 2026-03-01, or how long ago, such as 15m, 2h or 7d";
 
@@ -42,8 +40,6 @@ public final class TailCommand implements Callable<Integer> {
       names = {"-f", "--follow"},
       description = "Go on printing new records, until stopped.")
   boolean follow;
-
-  @Mixin CommonOptions common = new CommonOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,5 +1,6 @@
 package dev.snowfence.cli.reference;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -60,7 +61,9 @@ class CommandsPageTest {
             .map(line -> line.strip() + "\n")
             .collect(joining());
     List<ArgSpec> own =
-        Stream.<ArgSpec>concat(command.positionalParameters().stream(), command.options().stream())
+        Stream.<ArgSpec>concat(
+                command.positionalParameters().stream(),
+                command.options().stream().sorted(comparingInt(OptionSpec::order)))
             .filter(argument -> !isCommon(argument))
             .toList();
     return "\n%s `%s`\n\n%s\n"

@@ -5,23 +5,22 @@ import dev.snowfence.reporting.print.Report;
 import dev.snowfence.service.folder.DataFolder;
 import picocli.CommandLine.Option;
 
-/** The option of a command that prints a report. */
-public final class FormatOption {
+/** A command that prints a report. */
+public abstract class ReportingCommand extends BaseCommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      order = CommonOptions.LAST,
       description =
           "table (the default), csv, json or markdown. CSV and JSON never shorten or round.")
   OutputFormat format = OutputFormat.TABLE;
 
   /** For a report on the folder's data. */
-  public void print(Report report, DataFolder folder, CommonOptions common) {
-    print(
-        folder.holdsDemo() ? report.withNote("This is the demo's simulated data.") : report,
-        common);
+  protected void print(Report report, DataFolder folder) {
+    print(folder.holdsDemo() ? report.withNote("This is the demo's simulated data.") : report);
   }
 
-  public void print(Report report, CommonOptions common) {
+  protected void print(Report report) {
     format.print(report, common.out(), common.err(), common.width());
   }
 }
