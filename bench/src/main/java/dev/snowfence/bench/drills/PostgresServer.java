@@ -6,8 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A PostgreSQL of its own on loopback, from Debian's {@code pg_virtualenv}. */
-public final class PostgresServer {
+/**
+ * A PostgreSQL of its own on loopback, from Debian's {@code pg_virtualenv}.
+ *
+ * @param section the configuration's section for it, for a file in the drill's folder
+ */
+public record PostgresServer(Process server, String section) {
   /** It takes a verb from each line of its input, and removes the server when that ends. */
   private static final String COMMAND =
       """
@@ -15,14 +19,6 @@ public final class PostgresServer {
       echo "database: {url: 'postgresql://127.0.0.1:$PGPORT/postgres', user: $PGUSER, password: {file: postgres.password}}" >postgres.next
       mv postgres.next postgres.yaml
       while read -r verb; do pg_ctlcluster "$PGVERSION" regress "$verb"; done""";
-
-  private final Process server;
-  private final String section;
-
-  private PostgresServer(Process server, String section) {
-    this.server = server;
-    this.section = section;
-  }
 
   public static PostgresServer start(Drill drill) throws Exception {
     Path log = drill.path("postgres.log");
@@ -47,11 +43,6 @@ public final class PostgresServer {
     drill.await("PostgreSQL is up", () -> Files.exists(section) || !server.isAlive());
     checkState(server.isAlive(), "PostgreSQL did not start. See %s", log);
     return new PostgresServer(server, Files.readString(section));
-  }
-
-  /** The configuration's section for it, for a file in the drill's folder. */
-  public String section() {
-    return section;
   }
 
   /** Asks it to {@code stop} or to {@code start}, and does not wait. */

@@ -25,7 +25,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A line of an exported file, read by that file's conventions. */
-final class CsvRow implements ViewRow {
+record CsvRow(TableReader reader, CsvLine line) implements ViewRow {
   private static final char UNDECODABLE = '\ufffd';
   private static final long HOUR_MS = Duration.ofHours(1).toMillis();
   private static final ImmutableList<ViewColumn> METER_COLUMNS =
@@ -35,14 +35,6 @@ final class CsvRow implements ViewRow {
           ViewColumn.SERVICE_TYPE,
           ViewColumn.ENTITY_ID,
           ViewColumn.NAME);
-
-  private final TableReader reader;
-  private final CsvLine line;
-
-  CsvRow(TableReader reader, CsvLine line) {
-    this.reader = reader;
-    this.line = line;
-  }
 
   /** Null for an absent column, and for NULL as any client spells it. */
   static @Nullable String cell(CsvLayout table, CsvLine line, ViewColumn column) {

@@ -27,18 +27,12 @@ import org.jspecify.annotations.Nullable;
  * One reading of the settings that advice needs, by SHOW statements, which wake no warehouse. What
  * the role may not see stays unknown.
  */
-public final class WarehouseSettingsReader {
+public record WarehouseSettingsReader(RowSource session) {
   private static final String STATEMENT_TIMEOUT = "STATEMENT_TIMEOUT_IN_SECONDS";
   private static final String QUEUED_TIMEOUT = "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS";
 
   /** Keeps a warehouse's record within Kafka's size limit. */
   private static final int MOST_LAGS = 1_000;
-
-  private final RowSource session;
-
-  public WarehouseSettingsReader(RowSource session) {
-    this.session = session;
-  }
 
   /** Adds the warehouses that only a dynamic table names. */
   public Map<String, WarehouseSetup> read(Collection<String> warehouses) throws SnowflakeException {

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  * Reads the organization's views in another account, as if in the watched one: a statement's
  * functions that name the current account give the watched account's values.
  */
-public final class BillingConnection implements RowSource {
+public record BillingConnection(RowSource watched, RowSource billing) implements RowSource {
   private static final String ORGANIZATION = "CURRENT_ORGANIZATION_NAME";
   private static final ImmutableList<String> FUNCTIONS =
       ImmutableList.of(ORGANIZATION, "CURRENT_ACCOUNT_NAME", "CURRENT_ACCOUNT", "CURRENT_REGION");
@@ -20,14 +20,6 @@ public final class BillingConnection implements RowSource {
   /** It wakes no warehouse. */
   private static final String IDENTIFY =
       FUNCTIONS.stream().map("%1$s() AS %1$s_IS"::formatted).collect(joining(", ", "SELECT ", ""));
-
-  private final RowSource watched;
-  private final RowSource billing;
-
-  public BillingConnection(RowSource watched, RowSource billing) {
-    this.watched = watched;
-    this.billing = billing;
-  }
 
   @Override
   public void query(String sql, List<Instant> times, Consumer<ResultRow> handler)

@@ -19,13 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison as a row for each side, and in words. */
-final class ComparisonReport {
-  private final Comparison comparison;
-
-  ComparisonReport(Comparison comparison) {
-    this.comparison = comparison;
-  }
-
+record ComparisonReport(Comparison comparison) {
   Report report() {
     List<ComparisonSide> periods = List.of(comparison.before, comparison.after);
     List<String> notes = new ArrayList<>(List.of(summary()));

@@ -23,18 +23,10 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Looks for {@link SteadyRise} in every warehouse and workload, on each day of the history. */
-final class CreepRule {
+record CreepRule(long floor, LocalDate today) {
   /** Nanocredits by day, counted from the first day with data. */
   private record Series(
       String account, Dimension dimension, String value, String name, Map<Integer, Long> spend) {}
-
-  private final long floor;
-  private final LocalDate today;
-
-  CreepRule(long floor, LocalDate today) {
-    this.floor = floor;
-    this.today = today;
-  }
 
   List<FindingDetails> judge(List<LabelledCharge> charges) {
     if (charges.isEmpty()) {

@@ -22,18 +22,10 @@ import java.util.Optional;
  * Notices a polled source that has stopped, since that looks like zero spend. A dead poller or a
  * failed login stops them all, so an account's sources share one finding of each kind.
  */
-final class StaleSourceRule {
+record StaleSourceRule(Duration viewInterval, Instant now) {
   private static final int MISSED_READS = 3;
 
   private record SourceFault(FindingKind kind, SourceState state, Instant at) {}
-
-  private final Duration viewInterval;
-  private final Instant now;
-
-  StaleSourceRule(Duration viewInterval, Instant now) {
-    this.viewInterval = viewInterval;
-    this.now = now;
-  }
 
   List<FindingDetails> judge(List<SourceState> sources) {
     return sources.stream()

@@ -14,13 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Notices that a warehouse has another auto-suspend or size. */
-final class WarehouseChanges {
-  private final String warehouse;
-
-  private WarehouseChanges(String warehouse) {
-    this.warehouse = warehouse;
-  }
-
+record WarehouseChanges(String warehouse) {
   static List<NoticedChange> find(List<ReplayedDay> days) {
     Map<String, List<ReplayedDay>> measured = new TreeMap<>();
     for (ReplayedDay day : days) {

@@ -25,23 +25,12 @@ import org.apache.kafka.clients.producer.Producer;
 /**
  * Puts news of the current findings on the alerts topic. It sends first and remembers after, so a
  * crash between the two repeats an alert and never loses one.
+ *
+ * @param current each is an OPENED alert with a finding
  */
-public final class FindingAlerts {
+public record FindingAlerts(
+    KafkaCluster cluster, Database database, Supplier<List<Alert>> current, InstantSource clock) {
   private record AlertedFinding(Finding finding, Severity severity) {}
-
-  private final KafkaCluster cluster;
-  private final Database database;
-  private final Supplier<List<Alert>> current;
-  private final InstantSource clock;
-
-  /** Each current alert is an OPENED one with a finding. */
-  public FindingAlerts(
-      KafkaCluster cluster, Database database, Supplier<List<Alert>> current, InstantSource clock) {
-    this.cluster = cluster;
-    this.database = database;
-    this.current = current;
-    this.clock = clock;
-  }
 
   /**
    * Publishes what has changed, and returns it. Call it once {@link SinkProgress#caughtUp} holds: a

@@ -67,17 +67,7 @@ public final class LabelSetWriter {
   private record Known(DictionaryTable.Entry entry, long hash, String before, String after) {}
 
   /** What stands for some labels in a row. */
-  static final class Ids {
-    private final Known set;
-    private final String dagRun;
-    private final DictionaryTable.@Nullable Entry run;
-
-    private Ids(Known set, String dagRun, DictionaryTable.@Nullable Entry run) {
-      this.set = set;
-      this.dagRun = dagRun;
-      this.run = run;
-    }
-
+  record Ids(Known set, String dagRun, DictionaryTable.@Nullable Entry run) {
     long labelSet() {
       return set.entry.id();
     }

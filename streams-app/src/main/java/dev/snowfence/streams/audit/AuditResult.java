@@ -7,26 +7,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** What an audit found. */
-public final class AuditResult {
-  private final long events;
-  private final long passedOver;
-  private final List<TopicComparison> tallies;
-  private final List<TopicComparison> earlierCommands;
-  private final long underEarlierRules;
-
-  AuditResult(
-      long events,
-      long passedOver,
-      List<TopicComparison> tallies,
-      List<TopicComparison> earlierCommands,
-      long underEarlierRules) {
-    this.events = events;
-    this.passedOver = passedOver;
-    this.tallies = tallies;
-    this.earlierCommands = earlierCommands;
-    this.underEarlierRules = underEarlierRules;
-  }
-
+public record AuditResult(
+    long events,
+    long passedOver,
+    List<TopicComparison> tallies,
+    List<TopicComparison> earlierCommands,
+    long underEarlierRules) {
   public boolean agrees() {
     return tallies.stream().allMatch(tally -> tally.differing == 0);
   }

@@ -27,16 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Where each generation keeps its state: local files, and the topics that Kafka Streams owns. */
-public final class GenerationStorage {
+public record GenerationStorage(TopologyEnvironment environment, Admin admin) {
   private static final Logger LOG = LoggerFactory.getLogger(GenerationStorage.class);
-
-  private final TopologyEnvironment environment;
-  private final Admin admin;
-
-  GenerationStorage(TopologyEnvironment environment, Admin admin) {
-    this.environment = environment;
-    this.admin = admin;
-  }
 
   /** Creates the generation's topics, and removes what it must not start from or has read. */
   void prepare(int generation) throws IOException {

@@ -17,13 +17,7 @@ import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 
 /** The one Kafka Streams store that holds all of a task's tables. */
-public final class TaskStore implements ByteStore {
-  private final KeyValueStore<Bytes, byte[]> store;
-
-  private TaskStore(KeyValueStore<Bytes, byte[]> store) {
-    this.store = store;
-  }
-
+public record TaskStore(KeyValueStore<Bytes, byte[]> store) implements ByteStore {
   /** With a cache, so that a key that changes many times between commits is stored once. */
   public static StoreBuilder<?> builder(String name) {
     return Stores.keyValueStoreBuilder(

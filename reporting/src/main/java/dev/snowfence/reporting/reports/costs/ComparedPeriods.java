@@ -35,26 +35,12 @@ import java.util.TreeSet;
 /**
  * A period and the one before it. Where an account's queries do not reach the end of the later one,
  * both are cut to the same length, so that a period under way is not set against a whole one.
+ *
+ * @param earlier the first day of the earlier period, which ends where the later begins
+ * @param ends for each account, the time up to which its queries are all there
  */
-final class ComparedPeriods {
+record ComparedPeriods(LocalDate earlier, LocalDate first, LocalDate last, Map<String, Long> ends) {
   private static final int USUAL_DAYS = 7;
-
-  /** The first day of the earlier period, which ends where the later begins. */
-  final LocalDate earlier;
-
-  final LocalDate first;
-  final LocalDate last;
-
-  /** For each account, the time up to which its queries are all there. */
-  private final Map<String, Long> ends;
-
-  private ComparedPeriods(
-      LocalDate earlier, LocalDate first, LocalDate last, Map<String, Long> ends) {
-    this.earlier = earlier;
-    this.first = first;
-    this.last = last;
-    this.ends = ends;
-  }
 
   /** A month follows the month before, and other days follow as many days. */
   static ComparedPeriods of(ReportInput input, Map<String, Long> ends) {

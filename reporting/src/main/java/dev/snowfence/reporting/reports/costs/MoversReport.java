@@ -81,7 +81,7 @@ public final class MoversReport {
     }
     ComparedPeriods periods = ComparedPeriods.of(input, ends);
     HistoryStart history = HistoryStart.read(session, Sql.of(HAS_QUERIES));
-    if (periods.earlier.isBefore(history.firstWholeDay()) || !periods.hasBegun()) {
+    if (periods.earlier().isBefore(history.firstWholeDay()) || !periods.hasBegun()) {
       return columns()
           .report(List.of())
           .withNote(
@@ -89,11 +89,11 @@ public final class MoversReport {
                   .formatted(
                       (history.isPartial() ? "part way through " : "") + history.firstDay(),
                       UtcDays.of(Collections.max(ends.values()) - 1),
-                      periods.first,
-                      periods.last));
+                      periods.first(),
+                      periods.last()));
     }
     MoversReport movers = new MoversReport(periods);
-    SpendFilter filter = input.filter(periods.earlier, periods.last);
+    SpendFilter filter = input.filter(periods.earlier(), periods.last());
     LabelIndex labels = new LabelIndex(session, Set.of(Dimension.WORKLOAD, Dimension.DAG), filter);
     List<LabelledCharge> charges = movers.comparedCharges(input, labels);
     movers.addCredits(charges, input.prices());
