@@ -276,7 +276,7 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
           .ifPresent(logins::add);
     }
     if (roles.contains(RoleName.SINK)) {
-      configuration.snowflakeSink().ifPresent(section -> logins.add(section.login()));
+      configuration.snowflakeSink().ifPresent(sink -> logins.add(sink.signIn()));
     }
     return logins;
   }

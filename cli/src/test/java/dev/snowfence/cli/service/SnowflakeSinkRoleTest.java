@@ -3,12 +3,12 @@ package dev.snowfence.cli.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.cli.Terminal;
+import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.sandbox.Sandbox;
 import dev.snowfence.sandbox.access.SqlError;
 import dev.snowfence.service.broker.SharedBroker;
 import dev.snowfence.service.config.Configuration;
-import dev.snowfence.service.config.SnowflakeSinkSection;
 import dev.snowfence.service.folder.FolderPurpose;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.service.roles.Role;
@@ -88,12 +88,12 @@ class SnowflakeSinkRoleTest {
           folder.resolve("token"), SnowflakeSinkFixture.in(sandbox).writer().accessToken());
       Terminal.on(cluster, folder, SECTION.formatted(sandbox.port()));
       Configuration configuration = Configuration.read(folder.resolve("snowfence.yaml"));
-      SnowflakeSinkSection section = configuration.snowflakeSink().orElseThrow();
+      SnowflakeSink.Settings sink = configuration.snowflakeSink().orElseThrow();
       try (Installation installation =
           new Installation(
               configuration.folder(), configuration.kafka(), FolderPurpose.REAL_DATA)) {
-        Role first = SnowflakeSinkRole.open(section, installation).orElseThrow();
-        Role second = SnowflakeSinkRole.open(section, installation).orElseThrow();
+        Role first = SnowflakeSinkRole.open(sink, installation).orElseThrow();
+        Role second = SnowflakeSinkRole.open(sink, installation).orElseThrow();
         try (AutoCloseable unused = second.resources()) {
           try (AutoCloseable leaving = first.resources()) {
             stepUntilElected(first);

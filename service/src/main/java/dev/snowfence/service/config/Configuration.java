@@ -7,6 +7,7 @@ import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.notifier.NotifierSettings;
 import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.core.budgets.Budget;
 import dev.snowfence.core.contracts.ContractTerms;
 import dev.snowfence.core.owners.Owners;
@@ -47,7 +48,7 @@ public record Configuration(
     WebSection web,
     List<AccountSection> accounts,
     Optional<SignIn> parity,
-    Optional<SnowflakeSinkSection> snowflakeSink,
+    Optional<SnowflakeSink.Settings> snowflakeSink,
     PollingSection polling,
     LabelKeys labels,
     List<Price> prices,

@@ -1,6 +1,5 @@
 package dev.snowfence.service.config;
 
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.service.yaml.ValueType;
@@ -10,13 +9,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** The {@code snowflake_sink} section. */
-public record SnowflakeSinkSection(SignIn login, List<String> schema, Duration interval) {
+final class SnowflakeSinkSection {
   private static final ValueType<String> NAME =
       ValueType.matching("one name as it is written in SQL, such as FINOPS", Identifiers.NAME)
           .map(Identifiers::resolve);
 
-  static Optional<SnowflakeSinkSection> read(YamlSetting section, List<AccountSection> accounts) {
+  private SnowflakeSinkSection() {}
 
+  static Optional<SnowflakeSink.Settings> read(YamlSetting section, List<AccountSection> accounts) {
     List<String> schema =
         List.of(
             section.get("database").require(NAME).orElse(""),
@@ -24,10 +24,6 @@ public record SnowflakeSinkSection(SignIn login, List<String> schema, Duration i
     Duration interval =
         section.get("interval").as(ValueType.duration("1m", "7d")).orElse(Duration.ofHours(1));
     return TableLoginSection.read(section, accounts)
-        .map(login -> new SnowflakeSinkSection(login, schema, interval));
-  }
-
-  public SnowflakeSink.Settings settings() {
-    return new SnowflakeSink.Settings(login, schema, interval);
+        .map(login -> new SnowflakeSink.Settings(login, schema, interval));
   }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.snowfence.connectors.actions.ActuatorGrant;
 import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.core.snowflake.Identifiers;
-import dev.snowfence.service.config.SnowflakeSinkSection;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,11 +17,11 @@ record SinkAndParityGrantsCheck(Checklist list) {
     check(login, "run statements on " + login.warehouse(), List.of());
   }
 
-  void sink(SnowflakeSinkSection sink) {
+  void sink(SnowflakeSink.Settings sink) {
     list.heading("Sink to Snowflake");
     String schema = "SCHEMA " + Identifiers.quote(sink.schema());
     check(
-        sink.login(),
+        sink.signIn(),
         "write tables in " + Identifiers.write(sink.schema()),
         List.of(
             new ActuatorGrant("USAGE", "DATABASE " + Identifiers.quote(sink.schema().get(0))),

@@ -100,8 +100,7 @@ public record Rebuild(Installation installation, Consumer<String> status) {
   /** The same, for a caller whose supervisor stands by to run the topology and the sink. */
   public void await(RoleSupervisor supervisor) throws InterruptedException {
     try (Generations generations = new Generations(installation);
-        SinkProgress sink =
-            new SinkProgress(installation.cluster(), installation.folder().database())) {
+        SinkProgress sink = installation.sinkProgress()) {
       generations.checkUsageEnds();
       Stopwatch waited = Stopwatch.createStarted();
       Consumer<String> ifLong =

@@ -111,8 +111,7 @@ public final class ImportJob {
       summary = send(exports, account, overlap, writer);
     }
     List<ImportStatus> sent = imports.own(ImportState.SENT);
-    try (SinkProgress sink =
-        new SinkProgress(installation.cluster(), installation.folder().database())) {
+    try (SinkProgress sink = installation.sinkProgress()) {
       BooleanSupplier complete = sink.complete(summary.origin().getPoll());
       supervisor.await(
           () -> {

@@ -2,7 +2,6 @@ package dev.snowfence.service.roles;
 
 import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.service.config.SnowflakeSinkSection;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -13,8 +12,7 @@ public final class SnowflakeSinkRole {
 
   private SnowflakeSinkRole() {}
 
-  public static Optional<Role> open(SnowflakeSinkSection section, Installation installation) {
-    SnowflakeSink.Settings settings = section.settings();
+  public static Optional<Role> open(SnowflakeSink.Settings settings, Installation installation) {
     return LeaderElection.open(
         installation, settings.job() + "-leader", () -> lead(settings, installation.cluster()));
   }
