@@ -24,7 +24,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -180,11 +179,6 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
-  /** Bills a serverless service's entity for the hour that the time falls in. */
-  public void useService(String service, String entity, Instant at, BigDecimal credits) {
-    arrange(it -> it.bill().useService(service, entity, at, credits));
-  }
-
   /** Adds a row as given, beside any others with its key. Times are Instants; the rest is NULL. */
   public void put(SimulatedView view, Instant appearsAt, Map<String, ?> columns) {
     SimulatedRow row = row(view, columns);
@@ -267,15 +261,5 @@ public final class Sandbox implements AutoCloseable {
   public void close() {
     server.close();
     arrange(it -> interpreter.close());
-  }
-
-  /** Sets a database's average size on a day. */
-  public void store(String database, LocalDate day, long bytes) {
-    arrange(it -> it.bill().invoice().store(database, day, bytes));
-  }
-
-  /** Unloads bytes to another region in one hour. */
-  public void transfer(String region, Instant hour, long bytes) {
-    arrange(it -> it.bill().invoice().transfer(region, hour, bytes));
   }
 }

@@ -14,9 +14,7 @@ public record Tail(TopicScanner scanner, Topic<?> topic, Instant from, PrintWrit
   private static final Duration REST = Duration.ofMillis(200);
 
   /** Nobody reads what is printed any more. */
-  private static final class OutputClosed extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
+  private static final class OutputClosed extends RuntimeException {}
 
   /** Returns at the topic's end unless it is to follow, and as soon as the output is closed. */
   public void print(boolean follow) throws InterruptedException {

@@ -136,7 +136,7 @@ class EscalationTest extends ScenarioFixture {
           it.timeline().at(start, () -> it.submit(usual.lasting(Duration.ofHours(6))));
         });
     ScenarioDescription.InjectedProblem trouble =
-        new ScenarioDescription.InjectedProblem("ANA", start, start.plus(Duration.ofHours(3)));
+        new ScenarioDescription.InjectedProblem(start, start.plus(Duration.ofHours(3)));
     ScenarioDescription plot = new ScenarioDescription("", "ADHOC", Optional.of(trouble));
     begin(new RunningScenario(plot, first, now, sandbox.createReader(), sandbox.createActuator()));
 

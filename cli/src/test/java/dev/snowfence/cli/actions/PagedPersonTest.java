@@ -178,7 +178,7 @@ class PagedPersonTest extends ScenarioFixture {
     Slack receiver = new Slack(Secret.of("http://127.0.0.1:" + slack.getAddress().getPort()));
     NotifierSettings settings =
         new NotifierSettings(
-            List.of(new RoutedReceiver("slack", receiver, List.of())),
+            List.of(new RoutedReceiver("slack", receiver, List.of(), false)),
             NotifierSettings.USUAL_REMINDER,
             Owners.NONE,
             Optional.empty());

@@ -57,8 +57,6 @@ public record DbtManifest(Path path, String project, List<DbtNodeRow> nodes, lon
 
   /** A file that dbt wrote, but not a manifest. Its message is a whole sentence. */
   public static final class OtherArtifactException extends Exception {
-    private static final long serialVersionUID = 1;
-
     OtherArtifactException(String message) {
       super(message);
     }

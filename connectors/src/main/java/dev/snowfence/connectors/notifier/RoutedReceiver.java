@@ -12,9 +12,6 @@ import java.util.List;
  */
 public record RoutedReceiver(
     String name, Receiver receiver, List<AlertRoute> routes, boolean digest) {
-  public RoutedReceiver(String name, Receiver receiver, List<AlertRoute> routes) {
-    this(name, receiver, routes, false);
-  }
 
   boolean takes(AlertSubject subject) {
     return routes.isEmpty() || routes.stream().anyMatch(route -> route.matches(subject));

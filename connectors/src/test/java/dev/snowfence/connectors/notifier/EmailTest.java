@@ -154,7 +154,7 @@ class EmailTest extends NotifierFixture {
 
   /** The outcome of a page, and its detail. */
   private String page(Email email) {
-    start(new RoutedReceiver("mail", email, List.of()));
+    start(new RoutedReceiver("mail", email, List.of(), false));
     alert(OPENED, incident("i"));
     return deliveries().get(0).getOutcome() + " " + deliveries().get(0).getDetail();
   }
@@ -271,7 +271,7 @@ class EmailTest extends NotifierFixture {
       })
   void aTagAddsNoHeaderOrRecipient(String piece) throws Exception {
     serveStartTls();
-    start(new RoutedReceiver("mail", secure("ana@example.com"), List.of()));
+    start(new RoutedReceiver("mail", secure("ana@example.com"), List.of(), false));
     String tag = piece.repeat(2000);
     alert(OPENED, incident("i").setCulprit(tag).setWarehouse(tag).setCause(tag));
 
@@ -303,7 +303,7 @@ class EmailTest extends NotifierFixture {
     Email email = email("127.0.0.1", Tls.STARTTLS, empty, LOGIN, "ana@example.com");
 
     assertThat(
-            new TestAlert(settings(new RoutedReceiver("m", email, List.of())), () -> now)
+            new TestAlert(settings(new RoutedReceiver("m", email, List.of(), false)), () -> now)
                 .problems())
         .singleElement()
         .asString()

@@ -53,19 +53,21 @@ abstract class NotifierFixture {
   }
 
   RoutedReceiver toSlack(AlertRoute... routes) {
-    return new RoutedReceiver("slack", new Slack(slack.url()), List.of(routes));
+    return new RoutedReceiver("slack", new Slack(slack.url()), List.of(routes), false);
   }
 
   RoutedReceiver toPagerDuty(AlertRoute... routes) {
     return new RoutedReceiver(
         "pager",
         new PagerDuty(pagerDuty.url(), Secret.of(ServiceRules.ROUTING_KEY)),
-        List.of(routes));
+        List.of(routes),
+        false);
   }
 
   RoutedReceiver toWebhook(AlertRoute... routes) {
     String key = "whsec_" + Base64.getEncoder().encodeToString(ServiceRules.SIGNING_KEY);
-    return new RoutedReceiver("hook", new Webhook(webhook.url(), Secret.of(key)), List.of(routes));
+    return new RoutedReceiver(
+        "hook", new Webhook(webhook.url(), Secret.of(key)), List.of(routes), false);
   }
 
   NotifierSettings settings(RoutedReceiver... destinations) {

@@ -77,7 +77,9 @@ class RealAlertmanagerTest extends NotifierFixture {
   void anIncidentFiresEscalatesAndResolves() throws Exception {
     // Alertmanager keeps the real time, which the test's clock must not pass.
     now = Instant.now().truncatedTo(ChronoUnit.SECONDS).minusSeconds(120);
-    start(new RoutedReceiver("am", new Alertmanager(Secret.of("http://" + address)), List.of()));
+    start(
+        new RoutedReceiver(
+            "am", new Alertmanager(Secret.of("http://" + address)), List.of(), false));
 
     alert(OPENED, incident("i").setCulprit("<!channel>"));
     assertThat(firing("/labels/severity")).containsExactly("warning");
@@ -104,7 +106,8 @@ class RealAlertmanagerTest extends NotifierFixture {
   void anIncidentGoesOnFiringAfterSnowfenceHasDied() throws Exception {
     now = Instant.now().truncatedTo(ChronoUnit.SECONDS).minus(Duration.ofDays(20));
     RoutedReceiver destination =
-        new RoutedReceiver("am", new Alertmanager(Secret.of("http://" + address)), List.of());
+        new RoutedReceiver(
+            "am", new Alertmanager(Secret.of("http://" + address)), List.of(), false);
     start(destination);
     alert(OPENED, incident("i"));
     stop();

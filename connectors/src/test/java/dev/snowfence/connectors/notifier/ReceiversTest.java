@@ -120,7 +120,8 @@ class ReceiversTest extends NotifierFixture {
   void alertmanagerHearsEachMinuteWithFixedLabelsAndFreshFiguresUntilFiveMinutesAfterTheEnd() {
     slack.misbehave(post -> new Reply(200, ""));
     String url = slack.address().replace("//", "//ana:pw@") + "/";
-    RoutedReceiver manager = new RoutedReceiver("am", new Alertmanager(Secret.of(url)), List.of());
+    RoutedReceiver manager =
+        new RoutedReceiver("am", new Alertmanager(Secret.of(url)), List.of(), false);
     start(manager);
     alert(OPENED, incident("i"));
     JsonNode labels = slack.last().at("/0/labels");
@@ -180,11 +181,12 @@ class ReceiversTest extends NotifierFixture {
     Secret wrong = Secret.of("s3cret value");
     NotifierSettings settings =
         settings(
-            new RoutedReceiver("a", new Slack(wrong), List.of()),
-            new RoutedReceiver("b", new PagerDuty(pagerDuty.url(), wrong), List.of()),
-            new RoutedReceiver("c", new Webhook(webhook.url(), wrong), List.of()),
-            new RoutedReceiver("d", new Slack(Secret.inFile(folder.resolve("gone"))), List.of()),
-            new RoutedReceiver("e", new Slack(Secret.inFile(saved)), List.of()));
+            new RoutedReceiver("a", new Slack(wrong), List.of(), false),
+            new RoutedReceiver("b", new PagerDuty(pagerDuty.url(), wrong), List.of(), false),
+            new RoutedReceiver("c", new Webhook(webhook.url(), wrong), List.of(), false),
+            new RoutedReceiver(
+                "d", new Slack(Secret.inFile(folder.resolve("gone"))), List.of(), false),
+            new RoutedReceiver("e", new Slack(Secret.inFile(saved)), List.of(), false));
 
     assertThat(new TestAlert(settings, () -> now).problems())
         .noneMatch(problem -> problem.contains("s3cret"))

@@ -24,7 +24,7 @@ class TeamsAndDigestTest extends NotifierFixture {
 
   private final FakeReceiver teams = new FakeReceiver(ServiceRules.teams(() -> now));
   private final RoutedReceiver toTeams =
-      new RoutedReceiver("teams", new Teams(teams.url()), List.of());
+      new RoutedReceiver("teams", new Teams(teams.url()), List.of(), false);
 
   @AfterEach
   void closeTeams() {

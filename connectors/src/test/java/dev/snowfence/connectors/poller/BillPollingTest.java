@@ -28,9 +28,9 @@ class BillPollingTest extends PollerFixture {
 
   @Test
   void servicesComeByObjectAndHourAndADayIsSentAgainAsItGrows() {
-    sandbox.useService("PIPE", "ORDERS", at("1h"), BigDecimal.ONE);
-    sandbox.useService("PIPE", "CARTS", at("1h"), BigDecimal.ONE);
-    sandbox.useService("PIPE", "CARTS", at("22h"), BigDecimal.TEN);
+    sandbox.arrange(it -> it.bill().useService("PIPE", "ORDERS", at("1h"), BigDecimal.ONE));
+    sandbox.arrange(it -> it.bill().useService("PIPE", "CARTS", at("1h"), BigDecimal.ONE));
+    sandbox.arrange(it -> it.bill().useService("PIPE", "CARTS", at("22h"), BigDecimal.TEN));
 
     pollAt("6h");
     pollAt("30h");
@@ -75,9 +75,9 @@ class BillPollingTest extends PollerFixture {
     LocalDate day = LocalDate.of(2026, 6, 29);
     sandbox.admin(GRANT);
     pollAt("0s");
-    sandbox.useService("PIPE", "ORDERS", at("1h"), BigDecimal.TEN);
-    sandbox.store("SALES", day, 30L << 40);
-    sandbox.transfer("eu-west-1", at("2h"), 1L << 40);
+    sandbox.arrange(it -> it.bill().useService("PIPE", "ORDERS", at("1h"), BigDecimal.TEN));
+    sandbox.arrange(it -> it.bill().invoice().store("SALES", day, 30L << 40));
+    sandbox.arrange(it -> it.bill().invoice().transfer("eu-west-1", at("2h"), 1L << 40));
 
     for (int days = 1; days <= 5; days++) {
       pollAt(24 * days + "h");

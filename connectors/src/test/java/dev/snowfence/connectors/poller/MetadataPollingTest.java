@@ -43,7 +43,7 @@ class MetadataPollingTest extends PollerFixture {
     Identity user = organization.createReader();
     organization.admin(
         "GRANT DATABASE ROLE SNOWFLAKE.ORGANIZATION_BILLING_VIEWER TO SNOWFENCE_READER");
-    organization.useService("PIPE", "ORDERS", at("1h"), BigDecimal.ONE);
+    organization.arrange(it -> it.bill().useService("PIPE", "ORDERS", at("1h"), BigDecimal.ONE));
     Credential token = Credential.accessToken(Secret.of(user.accessToken()));
     billing =
         Optional.of(

@@ -143,10 +143,6 @@ public record Owners(List<Rule> rules, ObjectTags tags, DbtProjects dbt) {
     return rules.isEmpty() && dbt.isEmpty();
   }
 
-  public String of(String account, String warehouse, Labels labels) {
-    return of(account, SpendScope.ofWarehouse(warehouse), labels);
-  }
-
   public String of(String account, SpendScope scope, Labels labels) {
     Map<String, @Nullable String> values = new HashMap<>();
     labels.getExtra().forEach((key, value) -> values.put(nameOfExtra(key), value));

@@ -2,8 +2,6 @@ package dev.snowfence.core.rows;
 
 /** A row that cannot be counted. The reason never quotes query text or a tag. */
 public final class BadRowException extends RuntimeException {
-  private static final long serialVersionUID = 1;
-
   private final ViewColumn column;
   private final String reason;
 

@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The database cannot be used. The message is for the user. */
 public final class DatabaseException extends RuntimeException {
-  private static final long serialVersionUID = 1;
-
   /** SQLSTATEs: a refused sign-in, no such database or right, another's table. */
   private static final Pattern LASTING = Pattern.compile("08004|28...|3D000|42501|42P07");
 

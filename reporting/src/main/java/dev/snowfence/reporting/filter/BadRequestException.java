@@ -2,8 +2,6 @@ package dev.snowfence.reporting.filter;
 
 /** The user asked for something that cannot be done. The message says what to change. */
 public final class BadRequestException extends IllegalArgumentException {
-  private static final long serialVersionUID = 1;
-
   public BadRequestException(String message) {
     super(message);
   }

@@ -4,8 +4,6 @@ import java.time.Duration;
 
 /** An error as Snowflake reports it: a six-digit code, an SQL state and a message. */
 public final class SqlError extends RuntimeException {
-  private static final long serialVersionUID = 1;
-
   private final String code;
   private final String state;
 

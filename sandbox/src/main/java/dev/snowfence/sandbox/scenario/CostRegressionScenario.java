@@ -26,7 +26,6 @@ final class CostRegressionScenario {
         "Every night at %s UTC, the DAG tpch_nightly builds three dbt models on the Large warehouse TRANSFORM_L, for about 40 credits."
             .formatted(LocalTime.MIDNIGHT.plus(offset)),
         WAREHOUSE,
-        MODEL,
         builder.hurried() ? builder.soon() : badNight,
         Duration.ofHours(13));
   }

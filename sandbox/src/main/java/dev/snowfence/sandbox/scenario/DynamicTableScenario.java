@@ -19,7 +19,6 @@ final class DynamicTableScenario {
     return new ScenarioDescription(
         "The dynamic table ANALYTICS.MARTS.DAILY_SALES refreshes once an hour on the Large warehouse REFRESH_L, which sleeps in between.",
         WAREHOUSE,
-        sales.securable().name(),
         builder.soon(),
         Duration.ofHours(8));
   }

@@ -34,7 +34,6 @@ final class IdleWarehouseScenario {
     return new ScenarioDescription(
         "The X-Large warehouse REPORTING_XL wakes twice a day for a report, and costs about 11 credits a day.",
         WAREHOUSE,
-        WAREHOUSE,
         builder.soon(),
         Duration.ofHours(8));
   }

@@ -30,7 +30,6 @@ final class RetryLoopScenario {
     return new ScenarioDescription(
         "Each hour, the DAG tpch_hourly builds one dbt model in three minutes on the X-Large warehouse HOURLY_XL, and retries it if it fails.",
         WAREHOUSE,
-        MODEL,
         badRun,
         Duration.ofHours(6));
   }

@@ -41,6 +41,6 @@ final class RunawayScenario {
     builder.warehouse(query.warehouse(), size);
     builder.addAnalysts(query.warehouse(), Duration.ofSeconds(15));
     builder.at(builder.soon(), () -> builder.account().submit(query.by(USER).as("ANALYST")));
-    return new ScenarioDescription(introduction, query.warehouse(), USER, builder.soon(), LENGTH);
+    return new ScenarioDescription(introduction, query.warehouse(), builder.soon(), LENGTH);
   }
 }

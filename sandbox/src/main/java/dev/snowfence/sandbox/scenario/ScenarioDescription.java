@@ -20,11 +20,10 @@ public record ScenarioDescription(
   /**
    * The incident.
    *
-   * @param culprit the model, user, table or warehouse at fault
    * @param start nothing is amiss before this
    * @param end by then the waste is over, or has run long enough to make its point
    */
-  public record InjectedProblem(String culprit, Instant start, Instant end) {}
+  public record InjectedProblem(Instant start, Instant end) {}
 
   /** A job, known by its query tag. */
   public record OrdinaryWork(String tag, String warehouse) {}
@@ -34,11 +33,7 @@ public record ScenarioDescription(
     this(introduction, warehouse, trouble, Optional.empty());
   }
 
-  ScenarioDescription(
-      String introduction, String warehouse, String culprit, Instant start, Duration length) {
-    this(
-        introduction,
-        warehouse,
-        Optional.of(new InjectedProblem(culprit, start, start.plus(length))));
+  ScenarioDescription(String introduction, String warehouse, Instant start, Duration length) {
+    this(introduction, warehouse, Optional.of(new InjectedProblem(start, start.plus(length))));
   }
 }

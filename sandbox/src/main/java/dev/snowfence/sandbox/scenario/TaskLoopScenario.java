@@ -22,7 +22,6 @@ final class TaskLoopScenario {
     return new ScenarioDescription(
         "The task ANALYTICS.ETL.MERGE_EVENTS runs once an hour on the X-Large warehouse TASKS_XL, which it shares with another task.",
         WAREHOUSE,
-        merge.securable().name(),
         builder.soon(),
         Duration.ofHours(8));
   }

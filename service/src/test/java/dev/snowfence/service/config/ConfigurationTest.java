@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.core.owners.Owners;
+import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.Price;
@@ -223,9 +224,11 @@ class ConfigurationTest {
     Labels tagged = Labels.newBuilder().setExtra(Map.of("service", "shop")).build();
     Owners owners = read(rules + "labels: {extra: [service]}\n").owners();
 
-    assertThat(owners.of("acme", "ETL", tagged)).isEqualTo("shop");
-    assertThat(owners.of("acme", "ETL", Labels.newBuilder().build())).isEqualTo(Owners.UNOWNED);
-    assertThat(read(rules).owners().of("acme", "ETL", tagged)).isEqualTo("WAREHOUSE_METERING");
+    assertThat(owners.of("acme", SpendScope.ofWarehouse("ETL"), tagged)).isEqualTo("shop");
+    assertThat(owners.of("acme", SpendScope.ofWarehouse("ETL"), Labels.newBuilder().build()))
+        .isEqualTo(Owners.UNOWNED);
+    assertThat(read(rules).owners().of("acme", SpendScope.ofWarehouse("ETL"), tagged))
+        .isEqualTo("WAREHOUSE_METERING");
   }
 
   @Test

@@ -166,8 +166,6 @@ final class CsvLineReader implements Closeable {
 
   /** The text is not CSV with this separator and quoting. */
   static final class MalformedException extends IOException {
-    private static final long serialVersionUID = 1;
-
     MalformedException() {
       super(MALFORMED);
     }
