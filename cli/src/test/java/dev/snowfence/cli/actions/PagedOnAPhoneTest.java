@@ -81,7 +81,7 @@ class PagedOnAPhoneTest {
     this.cluster = cluster;
     sandbox = Sandbox.start(() -> Instant.now().minus(behind));
     closer.register(sandbox::close);
-    provider = new TestProvider(folder);
+    provider = TestProvider.start();
     closer.register(provider::close);
     Path written = folder.resolve("sandbox.yaml");
     SandboxSetup.prepare(sandbox, Scenario.RUNAWAY, written, Path.of("data"));

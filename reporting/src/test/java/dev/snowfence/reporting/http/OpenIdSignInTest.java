@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,22 +29,12 @@ import org.junit.jupiter.api.io.TempDir;
 class OpenIdSignInTest {
   private static final People ON_CALL = new People(List.of(), List.of("on-call"));
   private static final String SESSION = "__Host-snowfence-session";
-  private static TestProvider provider;
+  @AutoClose private static final TestProvider provider = TestProvider.start();
 
   private volatile Instant now = Instant.now();
   private WebServer first;
   private WebServer second;
   private CookieClient browser;
-
-  @BeforeAll
-  static void startProvider(@TempDir Path folder) throws Exception {
-    provider = new TestProvider(folder);
-  }
-
-  @AfterAll
-  static void stopProvider() {
-    provider.close();
-  }
 
   @BeforeEach
   void serve() throws IOException {
@@ -205,8 +195,8 @@ class OpenIdSignInTest {
   }
 
   @Test
-  void sessionsOutliveTheProviderAndNewcomersAreToldOfIt(@TempDir Path folder) throws Exception {
-    TestProvider failing = new TestProvider(folder);
+  void sessionsOutliveTheProviderAndNewcomersAreToldOfIt() throws Exception {
+    TestProvider failing = TestProvider.start();
     try (WebServer before = serve(failing, ON_CALL, TestProvider.SECRET);
         WebServer after = serve(failing, ON_CALL, TestProvider.SECRET)) {
       CookieClient early = new CookieClient(failing, before);

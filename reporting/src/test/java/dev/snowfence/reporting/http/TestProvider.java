@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.snowfence.secrets.Secret;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -24,7 +27,21 @@ public final class TestProvider implements AutoCloseable {
   private final Process node;
   private final BufferedReader output;
 
-  public TestProvider(Path folder) throws IOException, InterruptedException {
+  public static TestProvider start() {
+    try {
+      Path folder = Files.createTempDirectory("snowfence-provider");
+      try {
+        return new TestProvider(folder);
+      } finally {
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** The folder holds the proxy's key until Node has read it. */
+  private TestProvider(Path folder) throws IOException, InterruptedException {
     assertThat(FOLDER.resolve("node_modules")).as("run npm install in " + FOLDER).exists();
     String keys = folder.resolve("proxy.p12").toString();
     String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();

@@ -24,7 +24,7 @@ import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,21 +36,11 @@ class ActionPagesTest extends DashboardFixture {
   private static final String INCIDENT = "/incidents/abc123";
   private static final String APPROVE = "/act/approve?incident=abc123&command=abc123-1";
   private static final String SILENCE = "/act/silence?incident=abc123";
-  private static TestProvider provider;
+  @AutoClose private static final TestProvider provider = TestProvider.start();
 
   private final List<Controls.Submission> submitted = new CopyOnWriteArrayList<>();
   private WebServer withSignIn;
   private CookieClient browser;
-
-  @BeforeAll
-  static void startProvider(@TempDir Path folder) throws Exception {
-    provider = new TestProvider(folder);
-  }
-
-  @AfterAll
-  static void stopProvider() {
-    provider.close();
-  }
 
   @BeforeEach
   void aCancelWaits() throws Exception {
