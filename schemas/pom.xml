@@ -78,6 +78,9 @@
               <goal>idl</goal>
             </goals>
             <configuration>
+              <includes>
+                <include>all.avdl</include>
+              </includes>
               <stringType>String</stringType>
               <createSetters>false</createSetters>
               <createNullSafeAnnotations>true</createNullSafeAnnotations>
