@@ -14,8 +14,11 @@ record SqlDialect(String name, ImmutableMap<String, String> words) {
   String translate(String script) {
     String sql = script.replace("ON_" + name + " ", "").replaceAll("(?m)^ON_[A-Z]+ [^;]*;\n", "");
     for (Map.Entry<String, String> word : words.entrySet()) {
-      String pattern = word.getKey().replace("()", "\\((\\w+)\\)");
-      sql = sql.replaceAll("\\b" + pattern + "(?!\\w)", word.getValue());
+      String letters = word.getKey().replace("()", "");
+      String column = word.getKey().endsWith("()") ? "\\((\\w+)\\)" : "";
+      // A pattern that starts with its letters is found many times faster than one with \b first.
+      sql =
+          sql.replaceAll("%1$s(?<!\\w%1$s)%2$s(?!\\w)".formatted(letters, column), word.getValue());
     }
     return sql;
   }
