@@ -63,9 +63,11 @@ final class LiveQueryPlayback {
   /** As SHOW WAREHOUSES would count them, at the time moved on to. */
   Map<String, Integer> runningQueries() {
     Map<String, Integer> running = new HashMap<>();
-    burning.stream()
-        .filter(query -> !query.event.getWarehouse().isEmpty())
-        .forEach(query -> running.merge(query.event.getWarehouse(), 1, Integer::sum));
+    for (PlaybackQuery query : burning) {
+      if (!query.event.getWarehouse().isEmpty()) {
+        running.merge(query.event.getWarehouse(), 1, Integer::sum);
+      }
+    }
     return running;
   }
 

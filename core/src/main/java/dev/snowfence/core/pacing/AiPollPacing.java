@@ -52,14 +52,15 @@ public final class AiPollPacing {
   public void observe(Instant now, Map<String, Integer> running) {
     runningSince.keySet().retainAll(running.keySet());
     unfinished.rowKeySet().retainAll(running.keySet());
-    running.forEach(
-        (warehouse, count) -> {
-          List<Instant> since = runningSince.computeIfAbsent(warehouse, idle -> new ArrayList<>());
-          while (since.size() < count) {
-            since.add(now);
-          }
-          since.subList(count, since.size()).clear();
-        });
+    for (Map.Entry<String, Integer> warehouse : running.entrySet()) {
+      int count = warehouse.getValue();
+      List<Instant> since =
+          runningSince.computeIfAbsent(warehouse.getKey(), idle -> new ArrayList<>());
+      while (since.size() < count) {
+        since.add(now);
+      }
+      since.subList(count, since.size()).clear();
+    }
   }
 
   /** Takes each new or revised row of the view. */
@@ -80,6 +81,9 @@ public final class AiPollPacing {
 
   /** Whether a read is worth waking the warehouse for. */
   public boolean isDue(Instant now) {
+    if (runningSince.isEmpty()) {
+      return false;
+    }
     return hasLongQuery(now, LONG_QUERY, WHILE_BUSY)
         || (hasPassed(lastRead, SHORTEST_GAP, now) && burnedSinceRead(now) >= BURN_BETWEEN_READS);
   }
