@@ -83,6 +83,7 @@ public final class DatabaseFixture {
   public long nanocreditsPerHour;
   public String account = "default";
 
+  private final Path folder;
   private final Map<String, QueryCost> queries = new HashMap<>();
   private final Map<String, HourlyCost> costs = new HashMap<>();
   private final Map<String, WarehouseHour> hours = new HashMap<>();
@@ -90,6 +91,7 @@ public final class DatabaseFixture {
   private long offset;
 
   public DatabaseFixture(Path folder) {
+    this.folder = folder;
     database = TestDatabases.in(folder);
   }
 
@@ -205,6 +207,7 @@ public final class DatabaseFixture {
   public <V extends SpecificRecord> void store(Topic<V> topic, Map<String, V> records) {
     List<TopicChange<V>> changes = new ArrayList<>();
     records.forEach((key, value) -> changes.add(new TopicChange<>(key, value, offset++)));
+    TestDatabases.createIfMissing(folder);
     try (DatabaseSession session = database.write()) {
       session.transaction(
           () -> TopicMirror.of(topic).apply(session, new LabelSetWriter(), changes));

@@ -26,11 +26,37 @@ public final class TestDatabases {
   private static final boolean ON_POSTGRES = Boolean.getBoolean("snowfence.test.postgres");
   private static final String FILE = "reports.db";
   private static final Supplier<Postgres> SERVER = Suppliers.memoize(TestDatabases::start);
+  private static final Supplier<byte[]> EMPTY_FILE = Suppliers.memoize(TestDatabases::emptyFile);
 
   private TestDatabases() {}
 
   public static Database in(Path folder) {
     return ON_POSTGRES ? new Database(schemaFor(folder)) : new Database(folder.resolve(FILE));
+  }
+
+  /** Spares a SQLite file that is about to be created its migrations, which outlast most tests. */
+  public static void createIfMissing(Path folder) {
+    Path file = folder.resolve(FILE);
+    if (!ON_POSTGRES && !Files.exists(file)) {
+      try {
+        Files.createDirectories(folder);
+        Files.write(file, EMPTY_FILE.get());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private static byte[] emptyFile() {
+    try {
+      Path file = Files.createTempFile("snowfence", ".db");
+      new Database(file).write().close();
+      byte[] bytes = Files.readAllBytes(file);
+      Files.delete(file);
+      return bytes;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static DatabaseEngine engineIn(Path folder) {

@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Test;
 
@@ -24,9 +25,11 @@ class PagesTest extends DashboardFixture {
   void anEmptyDatabaseSaysWhatToDoOnEveryPageAndStaysMissing() throws Exception {
     budget(100);
     for (String path : page("/").select(".side nav a").eachAttr("href")) {
-      assertThat(page(path).select("header .status").text()).isEqualTo("No data yet");
-      assertThat(page(path).select(".note").text()).as(path).contains("snowfence import");
-      assertThat(body(path)).as(path).doesNotContain("1969-", "1970-", ">snowfence demo<");
+      String html = body(path);
+      Document page = Jsoup.parse(html);
+      assertThat(page.select("header .status").text()).isEqualTo("No data yet");
+      assertThat(page.select(".note").text()).as(path).contains("snowfence import");
+      assertThat(html).as(path).doesNotContain("1969-", "1970-", ">snowfence demo<");
     }
     assertThat(fixture.database.exists()).isFalse();
   }
@@ -206,10 +209,10 @@ class PagesTest extends DashboardFixture {
     Set<String> links = new LinkedHashSet<>();
 
     for (String path : page("/").select(".side nav a, #open td a").eachAttr("href")) {
-      assertThat(page(path).select("main img, main script, [onerror], [style]")).as(path).isEmpty();
+      Document page = page(path);
+      assertThat(page.select("main img, main script, [onerror], [style]")).as(path).isEmpty();
       links.addAll(
-          page(path)
-              .select("main header a, .buttons a, .under a, .tabs a, tbody:first-of-type a")
+          page.select("main header a, .buttons a, .under a, .tabs a, tbody:first-of-type a")
               .eachAttr("href"));
     }
     for (String link : links) {
