@@ -20,20 +20,31 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * so the JDK makes two, and they are handed out in turn.
  */
 public final class ReusedRsaKeys implements BeforeAllCallback, AfterAllCallback {
-  private static final String NAME = "ReusedRsaKeys";
   private static final Map<Integer, List<KeyPair>> BY_SIZE = new ConcurrentHashMap<>();
-  private static final AtomicInteger HANDED_OUT = new AtomicInteger();
 
-  @Override
-  public void beforeAll(ExtensionContext context) {
-    Provider provider = new Provider(NAME, "1", "Two RSA keys, in turn") {};
+  /** Set only on the threads of such tests, since others run beside them. */
+  private static final ThreadLocal<AtomicInteger> HANDED_OUT = new ThreadLocal<>();
+
+  static {
+    Provider provider =
+        new Provider("ReusedRsaKeys", "1", "Two RSA keys, in turn") {
+          @Override
+          public Service getService(String type, String algorithm) {
+            return HANDED_OUT.get() == null ? null : super.getService(type, algorithm);
+          }
+        };
     provider.put("KeyPairGenerator.RSA", Generator.class.getName());
     Security.insertProviderAt(provider, 1);
   }
 
   @Override
+  public void beforeAll(ExtensionContext context) {
+    HANDED_OUT.set(new AtomicInteger());
+  }
+
+  @Override
   public void afterAll(ExtensionContext context) {
-    Security.removeProvider(NAME);
+    HANDED_OUT.remove();
   }
 
   public static final class Generator extends KeyPairGeneratorSpi {
@@ -48,7 +59,7 @@ public final class ReusedRsaKeys implements BeforeAllCallback, AfterAllCallback 
     public KeyPair generateKeyPair() {
       return BY_SIZE
           .computeIfAbsent(bits, Generator::twoKeys)
-          .get(HANDED_OUT.getAndIncrement() % 2);
+          .get(HANDED_OUT.get().getAndIncrement() % 2);
     }
 
     private static List<KeyPair> twoKeys(int bits) {

@@ -27,7 +27,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("replaces System.err")
 class NotificationRulesTest extends NotifierFixture {
   @Test
   void anIncidentPagesOnceThenOnEscalationAndReminderAndResolves() {

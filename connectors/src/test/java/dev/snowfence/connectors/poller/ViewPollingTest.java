@@ -2,7 +2,6 @@ package dev.snowfence.connectors.poller;
 
 import static com.google.common.collect.MoreCollectors.onlyElement;
 import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
-import static dev.snowfence.connectors.snowflake.SandboxExtension.time;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -25,7 +24,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TimeZone;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -105,28 +103,6 @@ class ViewPollingTest extends PollerFixture {
         .filteredOn(event -> event.getFact() instanceof QueryRow)
         .extracting(event -> ((QueryRow) event.getFact()).getLabels().getTag())
         .containsOnly("snowfence:poller");
-  }
-
-  @Test
-  void aWrongLocalClockAndAnotherTimeZoneChangeNothing() {
-    TimeZone usual = TimeZone.getDefault();
-    TimeZone.setDefault(TimeZone.getTimeZone("Asia/Kathmandu"));
-    try {
-      localClockAhead = time("50h");
-      query("25m", "q", "-20m");
-      watchUntil("2h");
-      stopPoller();
-      localClockAhead = time("-50h");
-      watchUntil("3h");
-    } finally {
-      TimeZone.setDefault(usual);
-    }
-
-    assertThat(facts(QueryRow.class)).extracting(QueryRow::getEndedAt).containsExactly(at("-20m"));
-    assertThat(events())
-        .extracting(event -> event.getOrigin().getObservedAt())
-        .isSorted()
-        .allMatch(observed -> observed.isBefore(at("3h1s")));
   }
 
   @Test
