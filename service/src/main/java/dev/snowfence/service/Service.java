@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.snowfence.connectors.notifier.RoutedReceiver;
 import dev.snowfence.connectors.notifier.TestAlert;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.errors.ErrorMessages;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.kafka.KafkaCluster;
@@ -265,8 +265,8 @@ public record Service(Configuration configuration, DataFolder folder, Set<RoleNa
   }
 
   /** Only those that the chosen roles use, so each host needs only its own secrets. */
-  private List<SignIn> logins() {
-    List<SignIn> logins = new ArrayList<>();
+  private List<SnowflakeLogin> logins() {
+    List<SnowflakeLogin> logins = new ArrayList<>();
     for (AccountSection account : configuration.polledAccounts()) {
       account.reader().filter(login -> roles.contains(RoleName.POLLER)).ifPresent(logins::add);
       account

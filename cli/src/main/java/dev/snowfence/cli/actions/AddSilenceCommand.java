@@ -3,8 +3,8 @@ package dev.snowfence.cli.actions;
 import static dev.snowfence.cli.options.WhoOption.WORDS;
 
 import dev.snowfence.cli.options.BaseCommand;
-import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
+import dev.snowfence.connectors.operations.SilencesAndExpectations;
 import dev.snowfence.events.Silence;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.roles.Installation;
@@ -62,7 +62,9 @@ final class AddSilenceCommand extends BaseCommand {
     Silence.Builder silence = silence(Instant.now());
     Requester by = reason.who.requester(common);
     try (Installation installation = common.openInstallation()) {
-      common.out().println(new Exemptions(installation.cluster(), by).silence(silence));
+      common
+          .out()
+          .println(new SilencesAndExpectations(installation.cluster(), by).silence(silence));
     }
     return ExitCode.OK;
   }

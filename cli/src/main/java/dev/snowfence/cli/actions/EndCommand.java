@@ -2,8 +2,8 @@ package dev.snowfence.cli.actions;
 
 import dev.snowfence.cli.options.BaseCommand;
 import dev.snowfence.cli.options.WhoOption;
-import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
+import dev.snowfence.connectors.operations.SilencesAndExpectations;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
 import picocli.CommandLine.ExitCode;
@@ -17,13 +17,13 @@ abstract class EndCommand extends BaseCommand {
 
   @Mixin WhoOption who = new WhoOption();
 
-  abstract String end(Exemptions exemptions);
+  abstract String end(SilencesAndExpectations stored);
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     Requester by = who.requester(common);
     try (Installation installation = common.openInstallation()) {
-      common.out().println(end(new Exemptions(installation.cluster(), by)));
+      common.out().println(end(new SilencesAndExpectations(installation.cluster(), by)));
     }
     return ExitCode.OK;
   }

@@ -3,7 +3,7 @@ package dev.snowfence.cli.actions;
 import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.connectors.actuator.ExpectationLog;
-import dev.snowfence.connectors.operations.Exemptions;
+import dev.snowfence.connectors.operations.SilencesAndExpectations;
 import dev.snowfence.core.allowances.Expectations;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.events.Expectation;
@@ -120,8 +120,8 @@ public final class ExpectCommand {
       footer = "%nExample:%n  snowfence expect withdraw 4f1c09a7be32")
   static final class Withdraw extends EndCommand {
     @Override
-    String end(Exemptions exemptions) {
-      return exemptions.withdraw(id);
+    String end(SilencesAndExpectations stored) {
+      return stored.withdraw(id);
     }
   }
 }

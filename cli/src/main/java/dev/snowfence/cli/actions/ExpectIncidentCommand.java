@@ -1,8 +1,8 @@
 package dev.snowfence.cli.actions;
 
 import dev.snowfence.cli.options.BaseCommand;
-import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
+import dev.snowfence.connectors.operations.SilencesAndExpectations;
 import dev.snowfence.service.roles.Installation;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,9 @@ final class ExpectIncidentCommand extends BaseCommand {
         ActionRequestOptions.installation(common, common.configuration())) {
       common
           .out()
-          .println(new Exemptions(installation.cluster(), by).expectIncident(id, least, why));
+          .println(
+              new SilencesAndExpectations(installation.cluster(), by)
+                  .expectIncident(id, least, why));
     }
     return ExitCode.OK;
   }

@@ -3,8 +3,8 @@ package dev.snowfence.cli.actions;
 import static dev.snowfence.cli.options.WhoOption.WORDS;
 
 import dev.snowfence.cli.options.BaseCommand;
-import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
+import dev.snowfence.connectors.operations.SilencesAndExpectations;
 import dev.snowfence.events.Expectation;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.roles.Installation;
@@ -71,7 +71,9 @@ final class ExpectWorkCommand extends BaseCommand {
             .setLimitNanocredits(limit)
             .setWhy(reason.why(common));
     try (Installation installation = ActionRequestOptions.installation(common, configuration)) {
-      common.out().println(new Exemptions(installation.cluster(), by).expectWork(work));
+      common
+          .out()
+          .println(new SilencesAndExpectations(installation.cluster(), by).expectWork(work));
     }
     return ExitCode.OK;
   }

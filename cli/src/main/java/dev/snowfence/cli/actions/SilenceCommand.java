@@ -4,7 +4,7 @@ import static dev.snowfence.connectors.silence.Silences.hasEnded;
 
 import dev.snowfence.cli.options.HelpOption;
 import dev.snowfence.cli.options.ReportingCommand;
-import dev.snowfence.connectors.operations.Exemptions;
+import dev.snowfence.connectors.operations.SilencesAndExpectations;
 import dev.snowfence.connectors.silence.Silences;
 import dev.snowfence.events.Silence;
 import dev.snowfence.reporting.print.ReportColumn.Content;
@@ -94,8 +94,8 @@ public final class SilenceCommand {
       footer = "%nExample:%n  snowfence silence end 4f1c09a7be32")
   static final class End extends EndCommand {
     @Override
-    String end(Exemptions exemptions) {
-      return exemptions.endSilence(id);
+    String end(SilencesAndExpectations stored) {
+      return stored.endSilence(id);
     }
   }
 }

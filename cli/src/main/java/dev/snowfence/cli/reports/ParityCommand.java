@@ -3,8 +3,8 @@ package dev.snowfence.cli.reports;
 import dev.snowfence.cli.options.GateExitCodes;
 import dev.snowfence.cli.options.ReportingCommand;
 import dev.snowfence.connectors.parity.TableParity;
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.errors.UserError;
@@ -66,7 +66,7 @@ public final class ParityCommand extends ReportingCommand {
   }
 
   private TableParity check(String old, String rewritten) {
-    SignIn login =
+    SnowflakeLogin login =
         common
             .configuration()
             .parity()

@@ -7,7 +7,7 @@ import dev.snowfence.connectors.actions.WarehousePermission.Mode;
 import dev.snowfence.connectors.actuator.Actuator;
 import dev.snowfence.connectors.actuator.ActuatorSettings;
 import dev.snowfence.connectors.snowflake.Credential;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.Command;
@@ -62,7 +62,8 @@ record RunningWarehouseFixture(
   /** With no cooldown, so that only the memory of what was handled can prevent a repeat. */
   Actuator actuator(Mode mode, TopicClients log) {
     Credential token = Credential.accessToken(Secret.of(operator.accessToken()));
-    SignIn signIn = new SignIn(sandbox.jdbcUrl(), operator.user(), token, null, null, Map.of());
+    SnowflakeLogin signIn =
+        new SnowflakeLogin(sandbox.jdbcUrl(), operator.user(), token, null, null, Map.of());
     ArmingSettings arming =
         new ArmingSettings(
             Map.of("ETL", new WarehousePermission(mode, true, null)),

@@ -12,7 +12,7 @@ import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.poller.Poller;
 import dev.snowfence.connectors.poller.PollerSettings;
 import dev.snowfence.connectors.snowflake.Credential;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.UsageEngine;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.core.sources.RowReader;
@@ -110,9 +110,10 @@ abstract class ScenarioFixture {
             new ActuatorSettings("acme", signIn(story.actuator()), arming, null), log, () -> now);
   }
 
-  private SignIn signIn(Identity who) {
+  private SnowflakeLogin signIn(Identity who) {
     Credential token = Credential.accessToken(Secret.of(who.accessToken()));
-    return new SignIn(sandbox.jdbcUrl(), who.user(), token, null, who.warehouse(), Map.of());
+    return new SnowflakeLogin(
+        sandbox.jdbcUrl(), who.user(), token, null, who.warehouse(), Map.of());
   }
 
   List<String> watchUntil(int actions) {

@@ -15,7 +15,7 @@ import dev.snowfence.connectors.actuator.ActuatorSettings;
 import dev.snowfence.connectors.notifier.Notifier;
 import dev.snowfence.connectors.operations.Requester;
 import dev.snowfence.connectors.snowflake.Credential;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.Command;
 import dev.snowfence.sandbox.Identity;
@@ -153,7 +153,7 @@ class IncidentTimelineTest extends DeploymentFixture {
     Credential token = Credential.accessToken(Secret.of(user.accessToken()));
     return new ActuatorSettings(
         "acme",
-        new SignIn(sandbox.jdbcUrl(), user.user(), token, null, null, Map.of()),
+        new SnowflakeLogin(sandbox.jdbcUrl(), user.user(), token, null, null, Map.of()),
         new ArmingSettings(
             Map.of("ETL", new WarehousePermission(WarehousePermission.Mode.APPROVAL, true, null)),
             Map.of(),

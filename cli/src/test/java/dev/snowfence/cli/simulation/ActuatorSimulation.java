@@ -9,8 +9,8 @@ import dev.snowfence.connectors.actuator.Actuator;
 import dev.snowfence.connectors.actuator.ActuatorSettings;
 import dev.snowfence.connectors.operations.Requester;
 import dev.snowfence.connectors.snowflake.Credential;
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.CoreFixture;
 import dev.snowfence.events.Action;
@@ -62,7 +62,8 @@ final class ActuatorSimulation implements AutoCloseable {
     sandbox.createReader();
     Identity who = sandbox.createActuator();
     Credential token = Credential.accessToken(Secret.of(who.accessToken()));
-    SignIn signIn = new SignIn(sandbox.jdbcUrl(), who.user(), token, null, null, Map.of());
+    SnowflakeLogin signIn =
+        new SnowflakeLogin(sandbox.jdbcUrl(), who.user(), token, null, null, Map.of());
     Map<String, WarehousePermission> permits =
         Map.of(
             "LOAD", new WarehousePermission(Mode.AUTOMATIC, true, HOLD),

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.snowfence.connectors.snowflake.ResultRow;
 import dev.snowfence.connectors.snowflake.ShownWarehouse;
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.connectors.snowflake.TableFunctions;
 import dev.snowfence.core.snowflake.Identifiers;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Snowflake as it is now, seen by the actuator's own user. */
-public record ActuatorSnowflakeClient(SnowflakeSession session, SignIn signIn) {
+public record ActuatorSnowflakeClient(SnowflakeSession session, SnowflakeLogin signIn) {
   /** How far another machine's clock, or Snowflake's, may be from this one's. */
   public static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 

@@ -1,8 +1,8 @@
 package dev.snowfence.connectors.actions;
 
 import dev.snowfence.connectors.snowflake.ShownTask;
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +23,7 @@ public record ScheduledWorkGrants(List<ActuatorGrant> onTasks, List<String> hidd
    * @param mayHold dynamic tables count only then, as a refresh is cancelled with no grant on them
    */
   public static Optional<ScheduledWorkGrants> of(
-      String warehouse, boolean mayHold, SnowflakeSession session, SignIn signIn)
+      String warehouse, boolean mayHold, SnowflakeSession session, SnowflakeLogin signIn)
       throws SnowflakeException {
     ActuatorSnowflakeClient live = new ActuatorSnowflakeClient(session, signIn);
     Instant since = session.now().minus(ActuatorSnowflakeClient.LONGEST_REACH);

@@ -1,7 +1,7 @@
 package dev.snowfence.connectors.actuator;
 
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.kafka.FencedException;
@@ -30,7 +30,7 @@ public final class Actuator implements AutoCloseable {
   /** Touches neither Kafka nor Snowflake until it is first called, and then fences any other. */
   public Actuator(ActuatorSettings settings, TopicClients log, InstantSource clock) {
 
-    SignIn signIn = settings.signIn();
+    SnowflakeLogin signIn = settings.signIn();
     live =
         signIn == null
             ? null

@@ -1,7 +1,7 @@
 package dev.snowfence.connectors.actuator;
 
 import dev.snowfence.connectors.actions.ArmingSettings;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.snowflake.Identifiers;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ActuatorSettings(
     String account,
-    @Nullable SignIn signIn,
+    @Nullable SnowflakeLogin signIn,
     ArmingSettings arming,
     @Nullable String pollingWarehouse) {
 

@@ -78,16 +78,15 @@ public record ActionRequests(KafkaCluster cluster, Requester by) {
     for (int next = 1; next < commands.size() && reply.outcome == Outcome.DONE; next++) {
       reply = reply.and(ask(Action.UNDO, commands.get(next), wait));
     }
-    Exemptions exemptions = new Exemptions(cluster, by);
+    SilencesAndExpectations stored = new SilencesAndExpectations(cluster, by);
     Optional<Incident> incident =
-        learns ? exemptions.incident(first.getIncidentId()) : Optional.empty();
+        learns ? stored.incident(first.getIncidentId()) : Optional.empty();
     return incident.isEmpty()
         ? reply
         : reply.and(
             new Reply(
                 reply.outcome,
-                exemptions.markOrdinary(
-                    incident.get(), 0, "Undid command " + first.getCommandId())));
+                stored.markOrdinary(incident.get(), 0, "Undid command " + first.getCommandId())));
   }
 
   /** Once this returns, no actuator begins an action. A null account means all. */
@@ -150,7 +149,7 @@ public record ActionRequests(KafkaCluster cluster, Requester by) {
 
   private UserError noCommand(String id) {
     return new UserError(
-        new Exemptions(cluster, by)
+        new SilencesAndExpectations(cluster, by)
             .incident(id)
             .map(
                 incident ->

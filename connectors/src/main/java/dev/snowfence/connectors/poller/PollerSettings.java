@@ -2,7 +2,7 @@ package dev.snowfence.connectors.poller;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.core.rows.UsageFact;
 import dev.snowfence.core.snowflake.Identifiers;
@@ -25,13 +25,13 @@ import java.util.Optional;
  */
 public record PollerSettings(
     String account,
-    SignIn signIn,
+    SnowflakeLogin signIn,
     int backfillDays,
     boolean live,
     boolean accessHistory,
     int pageSize,
     Settings decisions,
-    Optional<SignIn> billing,
+    Optional<SnowflakeLogin> billing,
     List<TagLabel> ownerTags) {
 
   /** Three month ends, and a week more for work that comes a little early or late. */

@@ -38,7 +38,7 @@ public final class BackgroundSession implements RowSource, Closeable {
           new ThreadFactoryBuilder().setNameFormat("poller-jdbc").setDaemon(true).build());
 
   /** {@code whileWaiting} is called very often, and must not use this session. */
-  public BackgroundSession(SignIn signIn, Runnable whileWaiting) {
+  public BackgroundSession(SnowflakeLogin signIn, Runnable whileWaiting) {
     session = new SnowflakeSession(signIn, "poller");
     this.whileWaiting = whileWaiting;
   }

@@ -31,13 +31,13 @@ public final class SnowflakeSession implements RowSource, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SnowflakeSession.class);
   private static final Pattern HTTP_STATUS = Pattern.compile("HTTP status=(\\d{3})");
 
-  private final SignIn signIn;
+  private final SnowflakeLogin signIn;
   private final String queryTag;
   private Map<String, String> secrets = Map.of();
   private @Nullable Connection connection;
 
   /** The part of Snowfence that uses the session, such as "poller", goes into its query tag. */
-  public SnowflakeSession(SignIn signIn, String part) {
+  public SnowflakeSession(SnowflakeLogin signIn, String part) {
     this.signIn = signIn;
     queryTag = "snowfence:" + part;
   }

@@ -54,7 +54,8 @@ final class SinkSchema {
         """
             .formatted(progress));
     List<@Nullable String> values = new ArrayList<>();
-    SinkTables.ALL.forEach(table -> values.addAll(List.of(table.name, usageTopicId, signature)));
+    SnowflakeSinkTables.ALL.forEach(
+        table -> values.addAll(List.of(table.name, usageTopicId, signature)));
     update(
         """
         MERGE INTO %s T
@@ -65,7 +66,8 @@ final class SinkSchema {
           VALUES (S.TABLE_NAME, S.USAGE_TOPIC_ID, S.WRITER)
         """
             .formatted(
-                progress, SinkTables.ALL.stream().map(table -> "(?,?,?)").collect(joining(","))),
+                progress,
+                SnowflakeSinkTables.ALL.stream().map(table -> "(?,?,?)").collect(joining(","))),
         values);
     return checkpoints(usageTopicId);
   }

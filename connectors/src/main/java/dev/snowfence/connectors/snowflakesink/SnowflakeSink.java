@@ -2,7 +2,7 @@ package dev.snowfence.connectors.snowflakesink;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.connectors.snowflakesink.SinkSchema.TableOffsets;
 import dev.snowfence.errors.Backoff;
@@ -43,7 +43,7 @@ public final class SnowflakeSink {
    *
    * @param schema its database's name and its own, exactly as Snowflake stores them
    */
-  public record Settings(SignIn signIn, List<String> schema, Duration interval) {
+  public record Settings(SnowflakeLogin signIn, List<String> schema, Duration interval) {
     /** The same for all who write to this schema. */
     public String job() {
       return "snowflake-sink-" + RecordKeys.digest(signIn.url(), schema).substring(0, 8);
@@ -103,7 +103,7 @@ public final class SnowflakeSink {
         SnowflakeSession session = new SnowflakeSession(settings.signIn, "sink")) {
       Map<SinkTable<?>, TableOffsets> ends = new LinkedHashMap<>();
       Instant now = clock.instant();
-      for (SinkTable<?> table : SinkTables.ALL) {
+      for (SinkTable<?> table : SnowflakeSinkTables.ALL) {
         ends.put(
             table,
             new TableOffsets(id(admin, table.topic), scanner.readableEnds(table.topic), now));

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.connectors.actions.GrantScript;
 import dev.snowfence.connectors.actions.ProtectedObjects;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
@@ -184,7 +184,7 @@ class ActionsTest extends ActuatorFixture {
 
     try (Sandbox gone = Sandbox.start(account)) {
       signIn =
-          new SignIn(
+          new SnowflakeLogin(
               gone.jdbcUrl(),
               "ANA",
               signIn.credential(),

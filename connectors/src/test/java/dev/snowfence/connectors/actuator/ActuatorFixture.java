@@ -11,7 +11,7 @@ import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
 import dev.snowfence.connectors.operations.Requester;
 import dev.snowfence.connectors.snowflake.SandboxExtension;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionRequest;
@@ -47,7 +47,7 @@ abstract class ActuatorFixture {
   ProtectedObjects protection =
       new ProtectedObjects(List.of("vault_*"), List.of("cfo"), List.of("FINANCE_*"));
   int mostPerHour = 6;
-  SignIn signIn;
+  SnowflakeLogin signIn;
 
   /** As the actuator told it after the latest step. */
   String trouble;

@@ -4,7 +4,7 @@ import static dev.snowfence.connectors.snowflake.SandboxExtension.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.connectors.snowflake.Credential;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.events.BalanceRow;
 import dev.snowfence.events.ContractItemRow;
@@ -47,7 +47,7 @@ class MetadataPollingTest extends PollerFixture {
     Credential token = Credential.accessToken(Secret.of(user.accessToken()));
     billing =
         Optional.of(
-            new SignIn(
+            new SnowflakeLogin(
                 organization.jdbcUrl(),
                 user.user(),
                 token,

@@ -6,7 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.snowflake.SandboxExtension;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.owners.TagLabel;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.core.sources.RowReader;
@@ -43,7 +43,7 @@ abstract class PollerFixture {
   int pageSize = PollerSettings.DEFAULT_PAGE_SIZE;
   boolean live;
   boolean accessHistory = true;
-  Optional<SignIn> billing = Optional.empty();
+  Optional<SnowflakeLogin> billing = Optional.empty();
   List<TagLabel> ownerTags = List.of();
   Duration localClockAhead = Duration.ZERO;
   private Poller poller;

@@ -140,7 +140,7 @@ class CredentialTest {
   @ParameterizedTest
   @EnumSource(names = {"AWS", "AZURE", "GCP"})
   void aCloudsIdentityBecomesPropertiesThatTheDriverKnows(IdentityProvider cloud) throws Exception {
-    SignIn signIn =
+    SnowflakeLogin signIn =
         account.signIn(reader, Credential.workloadIdentity(cloud, null, List.of("a", "b")));
 
     Properties properties = signIn.properties("test");

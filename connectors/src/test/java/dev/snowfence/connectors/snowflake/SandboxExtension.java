@@ -74,13 +74,13 @@ public final class SandboxExtension implements InstantSource, AfterEachCallback 
     }
   }
 
-  public SignIn signIn(Identity identity) {
+  public SnowflakeLogin signIn(Identity identity) {
     return signIn(identity, Credential.accessToken(Secret.of(identity.accessToken())));
   }
 
-  public SignIn signIn(Identity identity, Credential credential) {
+  public SnowflakeLogin signIn(Identity identity, Credential credential) {
     String warehouse = identity.warehouse().isEmpty() ? null : identity.warehouse();
-    return new SignIn(
+    return new SnowflakeLogin(
         sandbox.jdbcUrl(), identity.user(), credential, identity.role(), warehouse, Map.of());
   }
 

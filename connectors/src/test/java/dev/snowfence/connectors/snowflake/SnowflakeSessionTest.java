@@ -88,7 +88,8 @@ class SnowflakeSessionTest {
             .replace(":" + account.sandbox.port(), ":" + proxy.getAddress().getPort());
     Credential token = Credential.accessToken(Secret.of(reader.accessToken()));
     try (SnowflakeSession session =
-        new SnowflakeSession(new SignIn(url, reader.user(), token, null, null, Map.of()), "test")) {
+        new SnowflakeSession(
+            new SnowflakeLogin(url, reader.user(), token, null, null, Map.of()), "test")) {
       assertThatThrownBy(() -> session.rows("SELECT 'customer data' AS QUERY_TEXT"))
           .hasMessageContaining("cut short")
           .hasMessageNotContaining("customer data");
@@ -138,8 +139,8 @@ class SnowflakeSessionTest {
 
   @Test
   void settingsPrintNoSecretAndPassDriverPropertiesThrough() throws Exception {
-    SignIn signIn =
-        new SignIn(
+    SnowflakeLogin signIn =
+        new SnowflakeLogin(
             "jdbc:snowflake://127.0.0.1:1/?proxyPassword=hunter1",
             "ANA",
             Credential.accessToken(Secret.of("hunter2")),

@@ -13,7 +13,7 @@ import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.LabelSet;
-import dev.snowfence.reporting.filter.Ownership.JsonLabels;
+import dev.snowfence.reporting.filter.Ownership.LabelsColumn;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.spend.SpendShare;
 import dev.snowfence.text.Text;
@@ -58,7 +58,7 @@ public final class Entries {
                     row.getString("service"),
                     row.getString("owner"),
                     labels.computeIfAbsent(
-                        row.getString("labels"), json -> new TreeMap<>(JsonLabels.parse(json))),
+                        row.getString("labels"), json -> new TreeMap<>(LabelsColumn.parse(json))),
                     row.getLong("nanocredits"),
                     row.getLong("bytes"),
                     row.getString("cost"),

@@ -97,7 +97,7 @@ public final class Ownership {
   public static @Nullable String valueIn(@Nullable String cell, String label) {
     return cell == null || Owners.LABELS.contains(label)
         ? cell
-        : JsonLabels.parse(cell).get(Owners.keyOfExtra(label));
+        : LabelsColumn.parse(cell).get(Owners.keyOfExtra(label));
   }
 
   /** The name of every label that a rule could use, with the extra ones that some query has. */
@@ -106,7 +106,7 @@ public final class Ownership {
     session.scan(
         Sql.of("SELECT DISTINCT extra FROM label_sets WHERE extra IS NOT NULL"),
         row ->
-            JsonLabels.parse(row.textOrEmpty(1))
+            LabelsColumn.parse(row.textOrEmpty(1))
                 .keySet()
                 .forEach(key -> labels.add(Owners.nameOfExtra(key))));
     return labels;
@@ -136,10 +136,10 @@ public final class Ownership {
   }
 
   /** Apart, so that the parser is loaded only when such labels are read. */
-  public static final class JsonLabels {
+  public static final class LabelsColumn {
     private static final ObjectReader READER = new ObjectMapper().readerForMapOf(String.class);
 
-    private JsonLabels() {}
+    private LabelsColumn() {}
 
     /** Of a column that holds labels by their names. */
     public static Map<String, String> parse(String json) {

@@ -1,6 +1,6 @@
 package dev.snowfence.service.config;
 
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.service.yaml.SecretSettings;
@@ -22,8 +22,8 @@ import java.util.Set;
  */
 public record AccountSection(
     String name,
-    Optional<SignIn> reader,
-    Optional<SignIn> billing,
+    Optional<SnowflakeLogin> reader,
+    Optional<SnowflakeLogin> billing,
     WarehouseRates rates,
     ActuatorSection actuator) {
   /** The name of an account that was given none. */
@@ -55,7 +55,7 @@ public record AccountSection(
       AccountSection account = read(entry, name.orElse(DEFAULT_NAME), rates);
       if (account
           .reader
-          .map(SignIn::url)
+          .map(SnowflakeLogin::url)
           .filter(url -> !url.isEmpty() && !urls.add(url))
           .isPresent()) {
         entry.reject("is the same Snowflake account as another, and would count twice. Remove it.");
@@ -99,7 +99,7 @@ public record AccountSection(
             entry.get("actuator"), url, driver, warehouse.as(ValueType.TEXT).orElse(null)));
   }
 
-  private static Optional<SignIn> billing(
+  private static Optional<SnowflakeLogin> billing(
       YamlSetting billing, boolean polled, Map<String, Secret> accountsDriver) {
     if (!polled) {
       billing.reject("is read only for an account that is polled. Give the account a user too.");

@@ -4,7 +4,7 @@ import dev.snowfence.connectors.actions.ArmingSettings;
 import dev.snowfence.connectors.actions.ProtectedObjects;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.service.yaml.ValueType;
@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An account's {@code actuator} section. */
-public record ActuatorSection(Optional<SignIn> login, ArmingSettings arming) {
+public record ActuatorSection(Optional<SnowflakeLogin> login, ArmingSettings arming) {
   static final ActuatorSection DRY_RUN =
       new ActuatorSection(Optional.empty(), ArmingSettings.DRY_RUN);
 

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.snowfence.connectors.labels.LabelKeys;
 import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.notifier.NotifierSettings;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.core.budgets.Budget;
 import dev.snowfence.core.contracts.ContractTerms;
@@ -47,7 +47,7 @@ public record Configuration(
     KafkaSection kafka,
     WebSection web,
     List<AccountSection> accounts,
-    Optional<SignIn> parity,
+    Optional<SnowflakeLogin> parity,
     Optional<SnowflakeSink.Settings> snowflakeSink,
     PollingSection polling,
     LabelKeys labels,

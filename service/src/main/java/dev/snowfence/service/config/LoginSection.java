@@ -2,7 +2,7 @@ package dev.snowfence.service.config;
 
 import dev.snowfence.connectors.snowflake.Credential;
 import dev.snowfence.connectors.snowflake.Credential.IdentityProvider;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.service.yaml.SecretSettings;
 import dev.snowfence.service.yaml.ValueType;
@@ -32,7 +32,7 @@ final class LoginSection {
         > 0;
   }
 
-  static Optional<SignIn> read(
+  static Optional<SnowflakeLogin> read(
       YamlSetting identity, String url, Map<String, Secret> driver, @Nullable String warehouse) {
     if (!isGiven(identity)) {
       return Optional.empty();
@@ -40,7 +40,9 @@ final class LoginSection {
     Optional<String> user = identity.get("user").require(ValueType.TEXT);
     String role = identity.get("role").as(ValueType.TEXT).orElse(null);
     return credential(identity)
-        .flatMap(proof -> user.map(name -> new SignIn(url, name, proof, role, warehouse, driver)));
+        .flatMap(
+            proof ->
+                user.map(name -> new SnowflakeLogin(url, name, proof, role, warehouse, driver)));
   }
 
   private static Optional<Credential> credential(YamlSetting identity) {

@@ -1,7 +1,7 @@
 package dev.snowfence.service.config;
 
 import com.google.common.base.Ascii;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.secrets.Secret;
 import dev.snowfence.service.yaml.SecretSettings;
@@ -18,9 +18,10 @@ final class TableLoginSection {
   private TableLoginSection() {}
 
   /** With no address of its own, it has that of the one polled account. */
-  static Optional<SignIn> read(YamlSetting section, List<AccountSection> accounts) {
+  static Optional<SnowflakeLogin> read(YamlSetting section, List<AccountSection> accounts) {
 
-    List<SignIn> readers = accounts.stream().flatMap(each -> each.reader().stream()).toList();
+    List<SnowflakeLogin> readers =
+        accounts.stream().flatMap(each -> each.reader().stream()).toList();
     String url = AccountSection.url(section, readers.size() != 1);
     Map<String, Secret> driver = new HashMap<>();
     if (url.isEmpty() && readers.size() == 1) {
@@ -35,13 +36,15 @@ final class TableLoginSection {
         section
             .get("warehouse")
             .require(ValueType.matching("the name of a warehouse to run on", ".+"));
-    Optional<SignIn> login = LoginSection.read(section, url, driver, warehouse.orElse(null));
+    Optional<SnowflakeLogin> login =
+        LoginSection.read(section, url, driver, warehouse.orElse(null));
     login.ifPresent(own -> requireOwn(section, own, accounts));
     return login;
   }
 
-  private static void requireOwn(YamlSetting section, SignIn own, List<AccountSection> accounts) {
-    List<SignIn> others =
+  private static void requireOwn(
+      YamlSetting section, SnowflakeLogin own, List<AccountSection> accounts) {
+    List<SnowflakeLogin> others =
         accounts.stream()
             .flatMap(each -> Stream.of(each.reader(), each.actuator().login()))
             .flatMap(Optional::stream)
@@ -55,7 +58,7 @@ final class TableLoginSection {
     }
   }
 
-  private static Optional<String> role(SignIn login) {
+  private static Optional<String> role(SnowflakeLogin login) {
     return Optional.ofNullable(login.role()).map(Identifiers::resolve);
   }
 }

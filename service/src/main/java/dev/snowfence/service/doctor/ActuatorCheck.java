@@ -9,8 +9,8 @@ import dev.snowfence.connectors.actions.GrantScript;
 import dev.snowfence.connectors.actions.ScheduledWorkGrants;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.snowflake.ShownWarehouse;
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.service.config.AccountSection;
@@ -126,7 +126,7 @@ record ActuatorCheck(AccountSection account, ReaderVisibleObjects seen, Checklis
     }
   }
 
-  private SignIn signIn() {
+  private SnowflakeLogin signIn() {
     return account.actuator().login().orElseThrow();
   }
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.snowfence.connectors.poller.PollerDryRun;
 import dev.snowfence.connectors.poller.PollerDryRun.Reading;
 import dev.snowfence.connectors.poller.ReaderGrant;
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.text.Text;
 import java.util.List;
@@ -16,12 +16,13 @@ import java.util.function.Predicate;
 final class BillingCheck {
   private BillingCheck() {}
 
-  static void run(SignIn login, PollerDryRun trial, Checklist list) {
+  static void run(SnowflakeLogin login, PollerDryRun trial, Checklist list) {
     SignedInChecks.run(
         login, list, (session, role) -> report(trial.runBilling(session), login, role, list));
   }
 
-  private static void report(List<Reading> readings, SignIn login, String role, Checklist list) {
+  private static void report(
+      List<Reading> readings, SnowflakeLogin login, String role, Checklist list) {
     if (all(readings, SnowflakeException::lacksWarehouse)) {
       String warehouse = Identifiers.resolve(requireNonNull(login.warehouse()));
       list.fail(

@@ -1,7 +1,7 @@
 package dev.snowfence.service.doctor;
 
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.errors.ErrorMessages;
@@ -14,7 +14,7 @@ interface SignedInChecks {
   void check(SnowflakeSession session, String role) throws SnowflakeException;
 
   /** Signs in, makes the checks and signs out. Whatever fails goes on the list. */
-  static void run(SignIn login, Checklist list, SignedInChecks checks) {
+  static void run(SnowflakeLogin login, Checklist list, SignedInChecks checks) {
     try (SnowflakeSession session = new SnowflakeSession(login, "doctor")) {
       String role = session.role();
       // A grant to PUBLIC would be a grant to everyone, so none is ever suggested.
@@ -32,7 +32,7 @@ interface SignedInChecks {
     }
   }
 
-  private static void explain(SnowflakeException failure, SignIn login, Checklist list) {
+  private static void explain(SnowflakeException failure, SnowflakeLogin login, Checklist list) {
     if (failure.lacksRole() && login.role() != null) {
       list.fail(
           failure.getMessage(),

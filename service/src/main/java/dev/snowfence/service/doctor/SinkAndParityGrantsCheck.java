@@ -3,7 +3,7 @@ package dev.snowfence.service.doctor;
 import static java.util.Objects.requireNonNull;
 
 import dev.snowfence.connectors.actions.ActuatorGrant;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.core.snowflake.Identifiers;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.List;
 /** Checks the users that touch tables, by looking their grants up. It wakes no warehouse. */
 record SinkAndParityGrantsCheck(Checklist list) {
   /** Which tables it will read is not known until it is run. */
-  void parity(SignIn login) {
+  void parity(SnowflakeLogin login) {
     list.heading("Parity");
     check(login, "run statements on " + login.warehouse(), List.of());
   }
@@ -29,7 +29,7 @@ record SinkAndParityGrantsCheck(Checklist list) {
             new ActuatorGrant("CREATE TABLE", schema)));
   }
 
-  private void check(SignIn login, String work, List<ActuatorGrant> besidesWarehouse) {
+  private void check(SnowflakeLogin login, String work, List<ActuatorGrant> besidesWarehouse) {
     List<ActuatorGrant> needed = new ArrayList<>(besidesWarehouse);
     needed.add(0, ActuatorGrant.toUse(Identifiers.resolve(requireNonNull(login.warehouse()))));
     SignedInChecks.run(

@@ -5,7 +5,7 @@ import dev.snowfence.connectors.actions.ArmingSettings;
 import dev.snowfence.connectors.actions.WarehousePermission;
 import dev.snowfence.connectors.actuator.Actuator;
 import dev.snowfence.connectors.actuator.ActuatorSettings;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.election.ConsumerGroupParticipant;
@@ -33,7 +33,7 @@ public final class ActuatorRole {
             account.name(),
             account.actuator().login().orElse(null),
             account.actuator().arming(),
-            account.reader().map(SignIn::warehouse).orElse(null));
+            account.reader().map(SnowflakeLogin::warehouse).orElse(null));
     return new Actuator(settings, cluster, clock);
   }
 

@@ -1,7 +1,7 @@
 package dev.snowfence.service.roles;
 
-import dev.snowfence.connectors.snowflake.SignIn;
 import dev.snowfence.connectors.snowflake.SnowflakeException;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflake.SnowflakeSession;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,12 +16,12 @@ final class SignInCheck {
   private static final Duration INTERVAL = Duration.ofMinutes(15);
   private static final Duration RETRY = Duration.ofMinutes(1);
 
-  private final SignIn signIn;
+  private final SnowflakeLogin signIn;
   private final InstantSource clock;
   private Instant checkedAt = Instant.MIN;
   private Optional<String> refusal = Optional.empty();
 
-  private SignInCheck(SignIn signIn, InstantSource clock) {
+  private SignInCheck(SnowflakeLogin signIn, InstantSource clock) {
     this.signIn = signIn;
     this.clock = clock;
   }
@@ -30,7 +30,7 @@ final class SignInCheck {
    * Only a failed sign-in then calls for a standby. The actuator's own trouble is on record in
    * Kafka, where a successor would find it too.
    */
-  static Role around(Role actuator, SignIn signIn, InstantSource clock) {
+  static Role around(Role actuator, SnowflakeLogin signIn, InstantSource clock) {
     SignInCheck check = new SignInCheck(signIn, clock);
     return new Role(
         () -> {

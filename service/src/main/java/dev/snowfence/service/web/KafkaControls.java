@@ -1,8 +1,8 @@
 package dev.snowfence.service.web;
 
 import dev.snowfence.connectors.operations.ActionRequests;
-import dev.snowfence.connectors.operations.Exemptions;
 import dev.snowfence.connectors.operations.Requester;
+import dev.snowfence.connectors.operations.SilencesAndExpectations;
 import dev.snowfence.errors.ErrorMessages;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.Outcome;
@@ -71,7 +71,7 @@ public final class KafkaControls implements Controls {
       throws InterruptedException {
     Requester by = new Requester(form.who(), true, form::id);
     ActionRequests requests = new ActionRequests(cluster, by);
-    Exemptions exemptions = new Exemptions(cluster, by);
+    SilencesAndExpectations stored = new SilencesAndExpectations(cluster, by);
     Instant now = Instant.now();
     return switch (form.operation()) {
       case APPROVE -> result(requests.approve(form.commandId(), WAIT));
@@ -79,13 +79,13 @@ public final class KafkaControls implements Controls {
       case RETRY -> result(requests.retry(form.commandId(), WAIT));
       case SILENCE ->
           done(
-              exemptions.silence(
+              stored.silence(
                   Silence.newBuilder()
                       .setIncidentId(form.incidentId())
                       .setFrom(now)
                       .setUntil(now.plus(form.length()))
                       .setWhy(form.why())));
-      case EXPECT -> done(exemptions.expectIncident(form.incidentId(), 0, form.why()));
+      case EXPECT -> done(stored.expectIncident(form.incidentId(), 0, form.why()));
       case STOP -> done(requests.stop(null, form.why()));
       case RESUME -> done(requests.resume(null, form.why()));
     };

@@ -1,6 +1,6 @@
 package dev.snowfence.service.yaml;
 
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.secrets.BadSecretException;
 import dev.snowfence.secrets.Secret;
@@ -92,9 +92,9 @@ public final class SecretSettings {
   }
 
   /** Names every secret that cannot be had, before anything starts. */
-  public static void check(List<SignIn> signIns) {
+  public static void check(List<SnowflakeLogin> signIns) {
     List<Secret> secrets = new ArrayList<>();
-    for (SignIn signIn : signIns) {
+    for (SnowflakeLogin signIn : signIns) {
       secrets.addAll(signIn.credential().secrets().values());
       secrets.addAll(signIn.driverProperties().values());
     }

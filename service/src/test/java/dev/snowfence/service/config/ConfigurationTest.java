@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.snowfence.connectors.actions.WarehousePermission;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.owners.Owners;
 import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.credits.Credits;
@@ -159,7 +159,7 @@ class ConfigurationTest {
               - {account: org-prod, user: READER, warehouse: WH, token: {file: token.txt},
                  driver: {proxyPassword: {file: proxy.txt}}}
             """);
-    SignIn reader = configuration.account(null).reader().orElseThrow();
+    SnowflakeLogin reader = configuration.account(null).reader().orElseThrow();
     assertThatThrownBy(() -> SecretSettings.check(List.of(reader)))
         .hasMessageContainingAll("token.txt", "proxy.txt");
 

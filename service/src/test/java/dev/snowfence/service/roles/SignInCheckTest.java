@@ -3,7 +3,7 @@ package dev.snowfence.service.roles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.connectors.snowflake.Credential;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
 import java.time.Duration;
@@ -22,7 +22,7 @@ class SignInCheckTest {
   private final Role actuator =
       SignInCheck.around(
           new Role(() -> Duration.ZERO, () -> failedAction, () -> {}),
-          new SignIn(
+          new SnowflakeLogin(
               sandbox.jdbcUrl(),
               user.user(),
               Credential.accessToken(() -> token),

@@ -8,7 +8,7 @@ import dev.snowfence.connectors.labels.LabelReader;
 import dev.snowfence.connectors.poller.Poller;
 import dev.snowfence.connectors.poller.PollerSettings;
 import dev.snowfence.connectors.snowflake.Credential;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.core.snowflake.WarehouseRates;
 import dev.snowfence.core.sources.RowReader;
 import dev.snowfence.events.QueryRow;
@@ -56,13 +56,13 @@ class TakeoverTest {
     sandbox.close();
   }
 
-  private SignIn signIn(Identity who, String warehouse) {
+  private SnowflakeLogin signIn(Identity who, String warehouse) {
     Credential token = Credential.accessToken(Secret.of(who.accessToken()));
-    return new SignIn(sandbox.jdbcUrl(), who.user(), token, null, warehouse, Map.of());
+    return new SnowflakeLogin(sandbox.jdbcUrl(), who.user(), token, null, warehouse, Map.of());
   }
 
   private Poller poller() {
-    SignIn signIn = signIn(reader, Sandbox.POLLING_WAREHOUSE);
+    SnowflakeLogin signIn = signIn(reader, Sandbox.POLLING_WAREHOUSE);
     return new Poller(
         new PollerSettings(
             "acme",

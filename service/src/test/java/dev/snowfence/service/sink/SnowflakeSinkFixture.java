@@ -3,7 +3,7 @@ package dev.snowfence.service.sink;
 import static java.util.stream.Collectors.joining;
 
 import dev.snowfence.connectors.snowflake.Credential;
-import dev.snowfence.connectors.snowflake.SignIn;
+import dev.snowfence.connectors.snowflake.SnowflakeLogin;
 import dev.snowfence.connectors.snowflakesink.SnowflakeSink;
 import dev.snowfence.sandbox.Identity;
 import dev.snowfence.sandbox.Sandbox;
@@ -30,7 +30,7 @@ public record SnowflakeSinkFixture(Sandbox sandbox, Identity writer) {
   public SnowflakeSink.Settings settings() {
     Credential token = Credential.accessToken(Secret.of(writer.accessToken()));
     return new SnowflakeSink.Settings(
-        new SignIn(sandbox.jdbcUrl(), writer.user(), token, null, "LOAD", Map.of()),
+        new SnowflakeLogin(sandbox.jdbcUrl(), writer.user(), token, null, "LOAD", Map.of()),
         List.of("FINOPS", "PUBLIC"),
         Duration.ofHours(1));
   }

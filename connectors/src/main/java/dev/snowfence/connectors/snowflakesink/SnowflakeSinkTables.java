@@ -23,7 +23,7 @@ import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that users query. Their names and columns are a public interface. */
-final class SinkTables {
+final class SnowflakeSinkTables {
   static final ImmutableList<SinkTable<?>> ALL =
       ImmutableList.of(
           hourlyCosts(),
@@ -34,7 +34,7 @@ final class SinkTables {
           incidents(),
           chargeback());
 
-  private SinkTables() {}
+  private SnowflakeSinkTables() {}
 
   private static SinkTable<HourlyCost> hourlyCosts() {
     SinkTable<HourlyCost> table =

@@ -26,7 +26,7 @@ import java.util.Optional;
  * Adds and ends a person's silences and expectations. Each call returns a sentence that says what
  * was done, or throws a {@link UserError}.
  */
-public record Exemptions(KafkaCluster cluster, Requester by) {
+public record SilencesAndExpectations(KafkaCluster cluster, Requester by) {
   /** A finding's id is longer, and may be in no topic yet. */
   private static final int INCIDENT_ID_LENGTH = 12;
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param driverProperties pass through to the driver, and win over Snowfence's defaults. Like the
  *     credential, they are read at each sign-in
  */
-public record SignIn(
+public record SnowflakeLogin(
     String url,
     String user,
     Credential credential,
@@ -52,7 +52,7 @@ public record SignIn(
           "QUOTED_IDENTIFIERS_IGNORE_CASE", "false",
           "ROWS_PER_RESULTSET", "0");
 
-  public SignIn {
+  public SnowflakeLogin {
     driverProperties = Map.copyOf(driverProperties);
   }
 
