@@ -6,7 +6,7 @@ import dev.snowfence.connectors.notifier.RoutedReceiver;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.reporting.digest.DigestWeek;
 import dev.snowfence.reporting.digest.WeeklyDigest;
-import dev.snowfence.reporting.spend.StoredHourRange;
+import dev.snowfence.reporting.filter.StoredHourRange;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.digest.StoredDigests;
 import dev.snowfence.service.folder.DataFolder;

@@ -3,6 +3,7 @@ package dev.snowfence.reporting.advice;
 import static dev.snowfence.reporting.advice.replay.AutoSuspendFit.NEVER;
 import static dev.snowfence.reporting.advice.replay.AutoSuspendFit.SHORT_SECONDS;
 
+import com.google.common.base.Suppliers;
 import dev.snowfence.core.snowflake.Identifiers;
 import dev.snowfence.core.suspension.EarlySuspension;
 import dev.snowfence.credits.Credits;
@@ -14,6 +15,7 @@ import dev.snowfence.reporting.advice.usage.QuerySource;
 import dev.snowfence.text.Text;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** What Snowfence would save by suspending a warehouse itself, as {@link EarlySuspension} would. */
 final class EarlySuspendRule {
@@ -41,8 +43,10 @@ final class EarlySuspendRule {
   }
 
   private final WarehouseReplay replay;
-  private final Prediction atPresent;
-  private final Prediction atShort;
+
+  // Each takes seven replays, so it is made only if it is needed.
+  private final Supplier<Prediction> atPresent;
+  private final Supplier<Prediction> atShort;
 
   /** The share of the idle time up to 60 s that is still paid for. */
   private final double share;
@@ -51,8 +55,11 @@ final class EarlySuspendRule {
     this.replay = replay;
     BusySpans busy = replay.usage.busy();
     long seconds = replay.present.seconds();
-    atPresent = Prediction.of(busy, seconds);
-    atShort = seconds <= SHORT_SECONDS ? atPresent : Prediction.of(busy, SHORT_SECONDS);
+    atPresent = Suppliers.memoize(() -> Prediction.of(busy, seconds));
+    atShort =
+        seconds <= SHORT_SECONDS
+            ? atPresent
+            : Suppliers.memoize(() -> Prediction.of(busy, SHORT_SECONDS));
     share = replay.confirmedShare(Math.min(seconds, SHORT_SECONDS), TICK_SECONDS);
   }
 
@@ -61,11 +68,13 @@ final class EarlySuspendRule {
     if (!applies()) {
       return "";
     }
-    return " " + bothWays() + (isWorthwhile(atShort) ? "" : " So this setting is nearly as good.");
+    return " "
+        + bothWays()
+        + (isWorthwhile(atShort.get()) ? "" : " So this setting is nearly as good.");
   }
 
   Optional<Advice> judge() {
-    if (!applies() || !isWorthwhile(atShort)) {
+    if (!applies() || !isWorthwhile(atShort.get())) {
       return Optional.empty();
     }
     Prediction left = Prediction.of(replay.work(), replay.autoSuspendSeconds());
@@ -84,7 +93,9 @@ final class EarlySuspendRule {
                 "%s That adds %s in %d days. A resume starts with a cold cache."
                     .formatted(
                         bothWays(),
-                        Text.count(atShort.early.resumes() - atShort.plain.resumes(), "resume"),
+                        Text.count(
+                            atShort.get().early.resumes() - atShort.get().plain.resumes(),
+                            "resume"),
                         replay.period.days()),
                 Change.of(
                         Change.Format.SNOWFENCE,
@@ -112,11 +123,11 @@ final class EarlySuspendRule {
 
   private long overPresent() {
     double paid = replay.confirmedShare(replay.present.seconds(), TICK_SECONDS);
-    return Math.round(paid * replay.monthlyCost(atPresent.savedMs()));
+    return Math.round(paid * replay.monthlyCost(atPresent.get().savedMs()));
   }
 
   private String bothWays() {
-    String overShort = Credits.rounded(saved(atShort));
+    String overShort = Credits.rounded(saved(atShort.get()));
     PresentAutoSuspend present = replay.present;
     if (present.basis() == PresentAutoSuspend.Basis.ASSUMED) {
       return "Early suspension would save %s credits a month over AUTO_SUSPEND = 60. The meter does not tell the present setting."

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import com.google.common.primitives.Longs;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.prices.Invoice;
 import dev.snowfence.core.prices.PriceList;
@@ -49,7 +50,7 @@ public final class Bill {
     MeteredLines meters = new MeteredLines(session, months);
     bytes = ByteUsage.read(session, months);
     Map<String, Map<LocalDate, List<BillLine>>> metered =
-        Stream.concat(meters.read().stream(), byteLines(session, meters).stream())
+        Stream.concat(meters.read().stream(), byteLines(meters).stream())
             .collect(groupingBy(BillLine::account, groupingBy(BillLine::day)));
     Map<String, List<Invoice.Row>> rows = invoiceRows(session);
     List<PricedLine> all = new ArrayList<>();
@@ -99,13 +100,7 @@ public final class Bill {
   }
 
   /** The account's own view of storage wins over the sum of its databases. */
-  private List<BillLine> byteLines(DatabaseSession session, MeteredLines meters) {
-    Map<String, Long> lastDays = new HashMap<>();
-    session.forEach(
-        Sql.of("SELECT account, MAX(day_ms) FROM storage_days GROUP BY 1")
-            .then("UNION ALL SELECT account, MAX(day_ms) FROM database_days GROUP BY 1")
-            .then("UNION ALL SELECT account, MAX(started_at_ms) FROM transfers GROUP BY 1"),
-        row -> lastDays.merge(row.getString(1), row.getLong(2), Math::max));
+  private List<BillLine> byteLines(MeteredLines meters) {
     List<BillLine> sums = new ArrayList<>();
     for (List<ByteUsage> parts :
         bytes.stream()
@@ -116,8 +111,10 @@ public final class Bill {
       ByteUsage last = parts.get(parts.size() - 1);
       long sum = parts.stream().mapToLong(ByteUsage::bytes).sum();
       long seenAt =
-          Math.max(
-              lastDays.getOrDefault(last.account(), 0L),
+          Longs.max(
+              meters.latest("day_ms", "storage_days", last.account()),
+              meters.latest("day_ms", "database_days", last.account()),
+              meters.latest("started_at_ms", "transfers", last.account()),
               meters.polledAt(last.account(), last.source()));
       if (sum > 0) {
         sums.add(

@@ -3,6 +3,7 @@ package dev.snowfence.reporting.bill;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Table;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.prices.Prices;
@@ -13,6 +14,7 @@ import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.SpendFilter;
+import dev.snowfence.reporting.filter.StoredHourRange;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.tables.SourceState;
 import java.time.Instant;
@@ -22,15 +24,27 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * Several views overlap in what they say of credits. Each day and service is taken from one alone.
  */
 final class MeteredLines {
 
+  private static final String METERED_HOURS =
+      "(SELECT account, hour_ms FROM warehouse_hours WHERE metered_nanocredits IS NOT NULL) AS metered";
+
+  /** Nanocredits of one service on one day. */
+  private record Used(long compute, long cloud) {
+    Used plus(Used more) {
+      return new Used(compute + more.compute, cloud + more.cloud);
+    }
+  }
+
   private final DatabaseSession session;
   private final SpendFilter filter;
   private final Table<String, Source, Long> polledAt = HashBasedTable.create();
+  private final Map<Sql, Long> latest = new HashMap<>();
   private final Map<BillLine.Key, BillLine> lines = new HashMap<>();
 
   MeteredLines(DatabaseSession session, SpendFilter filter) {
@@ -47,45 +61,97 @@ final class MeteredLines {
   /** The whole days that the filter touches, for the accounts that it accepts. */
   List<BillLine> read() {
     readDaily();
-    readHourly(
+    Map<BillLine.Key, Used> ofWarehouses = readWarehouseHours();
+    offerHourly(
         Source.WAREHOUSE_METERING_HISTORY,
-        "(SELECT account, hour_ms, '"
-            + ServiceNames.WAREHOUSES
-            + "' AS service,"
-            + " metered_nanocredits AS compute_nanocredits, metered_cloud_nanocredits AS cloud_nanocredits"
-            + " FROM warehouse_hours WHERE metered_nanocredits IS NOT NULL) AS meters");
-    readHourly(Source.METERING_HISTORY, "service_hours");
-    readOfQueries(
-        ServiceNames.QUERY_ACCELERATION,
-        "acceleration_nanocredits",
-        Source.QUERY_ATTRIBUTION_HISTORY);
-    readOfQueries(
-        ServiceNames.AI_FUNCTIONS, "ai_nanocredits", Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY);
+        ofService(ofWarehouses, ServiceNames.WAREHOUSES),
+        METERED_HOURS);
+    offerHourly(Source.METERING_HISTORY, readServiceHours(), "service_hours");
+    offerOfQueries(
+        Source.QUERY_ATTRIBUTION_HISTORY, ofService(ofWarehouses, ServiceNames.QUERY_ACCELERATION));
+    offerOfQueries(
+        Source.CORTEX_AI_FUNCTIONS_USAGE_HISTORY,
+        ofService(ofWarehouses, ServiceNames.AI_FUNCTIONS));
     return List.copyOf(lines.values());
   }
 
-  /** The queries' own figures stand in from the last day that the services' views have reached. */
-  private void readOfQueries(String service, String column, Source source) {
-    Map<String, Long> reached = new HashMap<>();
+  private static Map<BillLine.Key, Used> ofService(Map<BillLine.Key, Used> days, String service) {
+    return Maps.filterKeys(days, key -> key.service().equals(service));
+  }
+
+  /** An account's hours are summed in the order of their index, where days would need a sort. */
+  private Map<BillLine.Key, Used> readWarehouseHours() {
+    Map<BillLine.Key, Used> days = new HashMap<>();
+    for (StoredHourRange stored : StoredHourRange.read(session)) {
+      session.forEach(
+          Sql.of("SELECT hour_ms, SUM(metered_nanocredits), SUM(metered_cloud_nanocredits),")
+              .then("SUM(acceleration_nanocredits), SUM(ai_nanocredits)")
+              .then("FROM warehouse_hours WHERE account = ? AND", stored.account())
+              .then(filter.onWholeDays())
+              .then("GROUP BY 1"),
+          row -> {
+            LocalDate day = UtcDays.of(row.getLong(1));
+            BiConsumer<String, Used> add =
+                (service, used) ->
+                    days.merge(new BillLine.Key(stored.account(), day, service), used, Used::plus);
+            if (row.getObject(2) != null) {
+              add.accept(ServiceNames.WAREHOUSES, new Used(row.getLong(2), row.getLong(3)));
+            }
+            if (row.getLong(4) > 0) {
+              add.accept(ServiceNames.QUERY_ACCELERATION, new Used(row.getLong(4), 0));
+            }
+            if (row.getLong(5) > 0) {
+              add.accept(ServiceNames.AI_FUNCTIONS, new Used(row.getLong(5), 0));
+            }
+          });
+    }
+    return days;
+  }
+
+  private Map<BillLine.Key, Used> readServiceHours() {
+    Map<BillLine.Key, Used> days = new HashMap<>();
     session.forEach(
-        Sql.of("SELECT account, MAX(day_ms) FROM service_days GROUP BY 1")
-            .then("UNION ALL SELECT account, MAX(hour_ms) FROM service_hours GROUP BY 1"),
-        row -> reached.merge(row.getString(1), row.getLong(2) / UtcDays.DAY_MS, Math::max));
-    session.forEach(
-        Sql.of("SELECT account, hour_ms / " + UtcDays.DAY_MS + ", SUM(" + column + ")")
-            .then("FROM warehouse_hours WHERE " + column + " > 0 AND")
+        Sql.of("SELECT account, hour_ms / " + UtcDays.DAY_MS + ", service,")
+            .then("SUM(compute_nanocredits), SUM(cloud_nanocredits) FROM service_hours WHERE")
             .then(filter.onWholeDays())
-            .then("GROUP BY 1, 2"),
-        row -> {
-          String account = row.getString(1);
-          LocalDate day = LocalDate.ofEpochDay(row.getLong(2));
-          long used = row.getLong(3);
+            .then("GROUP BY 1, 2, 3"),
+        row ->
+            days.put(
+                new BillLine.Key(
+                    row.getString(1), LocalDate.ofEpochDay(row.getLong(2)), row.getString(3)),
+                new Used(row.getLong(4), row.getLong(5))));
+    return days;
+  }
+
+  /**
+   * An account's latest time in a table, or 0. An index finds it, where GROUP BY would read all
+   * history.
+   */
+  long latest(String column, String table, String account) {
+    return latest.computeIfAbsent(
+        Sql.of("SELECT MAX(" + column + ") FROM " + table + " WHERE account = ?", account),
+        session::number);
+  }
+
+  /** The queries' own figures stand in from the last day that the services' views have reached. */
+  private void offerOfQueries(Source source, Map<BillLine.Key, Used> days) {
+    days.forEach(
+        (key, sum) -> {
+          String account = key.account();
+          long reached =
+              Math.max(
+                  latest("day_ms", "service_days", account),
+                  latest("hour_ms", "service_hours", account));
           boolean mayBeCounted =
-              service.equals(ServiceNames.AI_FUNCTIONS)
-                  && !lines.containsKey(new BillLine.Key(account, day, service))
-                  && lines.containsKey(new BillLine.Key(account, day, ServiceNames.AI_SERVICES));
-          if (day.toEpochDay() >= reached.getOrDefault(account, 0L) && !mayBeCounted) {
-            offer(new BillLine(account, day, service, used, used, used, 0, source, false));
+              key.service().equals(ServiceNames.AI_FUNCTIONS)
+                  && !lines.containsKey(key)
+                  && lines.containsKey(
+                      new BillLine.Key(account, key.day(), ServiceNames.AI_SERVICES));
+          if (!key.day().isBefore(UtcDays.of(reached)) && !mayBeCounted) {
+            long used = sum.compute;
+            offer(
+                new BillLine(
+                    account, key.day(), key.service(), used, used, used, 0, source, false));
           }
         });
   }
@@ -145,37 +211,25 @@ final class MeteredLines {
         });
   }
 
-  private void readHourly(Source source, String table) {
+  private void offerHourly(Source source, Map<BillLine.Key, Used> days, String table) {
     List<BillLine> hourly = new ArrayList<>();
-    Map<String, Long> lastHours = new HashMap<>();
-    session.forEach(
-        Sql.of("SELECT account, MAX(hour_ms) FROM " + table + " GROUP BY 1"),
-        row -> lastHours.put(row.getString(1), row.getLong(2)));
-    session.forEach(
-        Sql.of("SELECT account, hour_ms / " + UtcDays.DAY_MS + ", service,")
-            .then("SUM(compute_nanocredits), SUM(cloud_nanocredits) FROM " + table + " WHERE")
-            .then(filter.onWholeDays())
-            .then("GROUP BY 1, 2, 3"),
-        row -> {
-          String account = row.getString(1);
-          LocalDate day = LocalDate.ofEpochDay(row.getLong(2));
-          String service = row.getString(3);
-          long compute = row.getLong(4);
-          long cloud = row.getLong(5);
-          long used = compute + cloud;
-          long forgiven = BillLine.forgivenCloud(service, compute, cloud);
-          long seenAt = Math.max(lastHours.getOrDefault(account, 0L), polledAt(account, source));
+    days.forEach(
+        (key, sum) -> {
+          String account = key.account();
+          long used = sum.compute + sum.cloud;
+          long forgiven = BillLine.forgivenCloud(key.service(), sum.compute, sum.cloud);
+          long seenAt = Math.max(latest("hour_ms", table, account), polledAt(account, source));
           hourly.add(
               new BillLine(
                   account,
-                  day,
-                  service,
-                  compute,
+                  key.day(),
+                  key.service(),
+                  sum.compute,
                   used,
                   used - forgiven,
                   0,
                   source,
-                  BillLine.hasSettled(day, seenAt)));
+                  BillLine.hasSettled(key.day(), seenAt)));
         });
     withoutRenamedAi(hourly).forEach(this::offer);
   }

@@ -1,8 +1,8 @@
 package dev.snowfence.reporting.findings;
 
 import dev.snowfence.reporting.database.DatabaseSession;
+import dev.snowfence.reporting.filter.StoredHourRange;
 import dev.snowfence.reporting.filter.UtcDays;
-import dev.snowfence.reporting.spend.StoredHourRange;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.YearMonth;

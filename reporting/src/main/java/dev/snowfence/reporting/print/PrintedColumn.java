@@ -1,11 +1,13 @@
 package dev.snowfence.reporting.print;
 
+import com.google.common.base.Suppliers;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,30 +28,36 @@ final class PrintedColumn {
   /** Two lines, so that a long name over short numbers wastes no room. */
   final List<String> heading;
 
-  private final int narrowest;
+  private final Supplier<Integer> narrowest;
   private int width;
 
   PrintedColumn(ReportColumn column, List<@Nullable Object> values) {
     this.column = column;
+    Object previous = null;
+    String cell = MISSING;
     for (Object value : values) {
-      boolean missing = value == null || value.equals("");
-      cells.add(
-          missing ? MISSING : RoundedValues.of(column.content(), Objects.requireNonNull(value)));
+      if (!Objects.equals(value, previous)) {
+        cell =
+            value == null || value.equals("") ? MISSING : RoundedValues.of(column.content(), value);
+        width = Math.max(width, TerminalText.width(cell));
+        previous = value;
+      }
+      cells.add(cell);
     }
     Object sum = column.totalled() ? column.sum(values) : null;
     total = sum == null ? "" : RoundedValues.of(column.content(), sum);
-    width =
-        Math.max(
-            TerminalText.width(total),
-            cells.stream().mapToInt(TerminalText::width).max().orElse(0));
+    width = Math.max(width, Math.max(TerminalText.width(total), MISSING.length()));
     String name = column.heading();
     int split = name.length() <= width ? -1 : name.indexOf(' ');
     heading = List.of(name.substring(0, Math.max(split, 0)), name.substring(split + 1));
     heading.forEach(line -> width = Math.max(width, line.length()));
+    int whole = width;
     narrowest =
-        column.content() == Content.LABEL
-            ? widthThatTellsApart(new HashSet<>(cells), width)
-            : width;
+        Suppliers.memoize(
+            () ->
+                column.content() == Content.LABEL
+                    ? widthThatTellsApart(new HashSet<>(cells), whole)
+                    : whole);
   }
 
   private static int widthThatTellsApart(Set<String> labels, int whole) {
@@ -69,16 +77,22 @@ final class PrintedColumn {
   }
 
   int narrowest() {
-    return narrowest;
+    return narrowest.get();
   }
 
   void narrow() {
     width--;
   }
 
-  String fit(String text) {
-    String shown = TerminalText.shorten(text, width);
-    String padding = " ".repeat(width - TerminalText.width(shown));
-    return column.content().isNumber() ? padding + shown : shown + padding;
+  /** Appends the text, shortened or padded to the width. */
+  void fit(String text, StringBuilder line) {
+    int padding = width - TerminalText.width(text);
+    if (padding < 0) {
+      fit(TerminalText.shorten(text, width), line);
+    } else if (column.content().isNumber()) {
+      line.append(" ".repeat(padding)).append(text);
+    } else {
+      line.append(text).append(" ".repeat(padding));
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.snowfence.reporting.print;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public record Report(
 
   public List<@Nullable Object> values(ReportColumn column) {
     int index = columns.indexOf(column);
-    return rows.stream().<@Nullable Object>map(row -> row.get(index)).toList();
+    return Lists.<List<@Nullable Object>, @Nullable Object>transform(rows, row -> row.get(index));
   }
 
   /** Those that a table for people has. */

@@ -6,6 +6,7 @@ import dev.snowfence.core.prices.Money;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportColumn.Place;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -75,9 +76,11 @@ public final class ReportLayout<T> {
   public Report report(List<T> items) {
     List<List<@Nullable Object>> rows = new ArrayList<>(items.size());
     for (T item : items) {
-      List<@Nullable Object> row = new ArrayList<>(cells.size());
-      cells.forEach(cell -> row.add(cell.of(item)));
-      rows.add(Collections.unmodifiableList(row));
+      @Nullable Object[] row = new Object[cells.size()];
+      for (int i = 0; i < row.length; i++) {
+        row[i] = cells.get(i).of(item);
+      }
+      rows.add(Arrays.asList(row));
     }
     return new Report(List.copyOf(columns), Collections.unmodifiableList(rows), List.of());
   }

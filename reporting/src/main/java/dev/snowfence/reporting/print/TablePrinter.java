@@ -7,7 +7,6 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -24,6 +23,7 @@ final class TablePrinter {
   private final List<PrintedColumn> below = new ArrayList<>();
   private final PrintWriter out;
   private final int width;
+  private final StringBuilder line = new StringBuilder();
 
   private TablePrinter(Report report, PrintWriter out, int width) {
     this.out = out;
@@ -42,6 +42,9 @@ final class TablePrinter {
   }
 
   private void fit() {
+    if (lineWidth(PrintedColumn::width) <= width) {
+      return;
+    }
     List<PrintedColumn> order = List.copyOf(inline);
     moveBelow(
         shown ->
@@ -103,9 +106,9 @@ final class TablePrinter {
   }
 
   private void line(Function<PrintedColumn, String> text) {
-    StringJoiner line = new StringJoiner(GAP);
-    for (PrintedColumn column : inline) {
-      line.add(column.fit(text.apply(column)));
+    line.setLength(0);
+    for (int i = 0; i < inline.size(); i++) {
+      inline.get(i).fit(text.apply(inline.get(i)), i == 0 ? line : line.append(GAP));
     }
     println(line.toString().stripTrailing());
   }
@@ -116,6 +119,9 @@ final class TablePrinter {
   }
 
   private void linesBelow(Function<PrintedColumn, String> text) {
+    if (below.isEmpty()) {
+      return;
+    }
     int room = width - INDENT.length();
     List<String> lines = new ArrayList<>();
     List<String> facts = new ArrayList<>();

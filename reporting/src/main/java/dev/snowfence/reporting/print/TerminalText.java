@@ -1,6 +1,5 @@
 package dev.snowfence.reporting.print;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +7,6 @@ import java.util.regex.Pattern;
 
 /** Text as a terminal shows it. */
 final class TerminalText {
-  private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~');
   private static final Pattern BREAKS = Pattern.compile("[\\t\\n\\r\\p{Zl}\\p{Zp}]+");
 
   /** Other invisible characters stay: emoji, Persian and Indic names are spelled with them. */
@@ -21,14 +19,14 @@ final class TerminalText {
 
   /** Leaves nothing that could move the cursor, start an escape or reverse the line. */
   static String printable(String text) {
-    if (PLAIN.matchesAllOf(text)) {
+    if (isPlain(text)) {
       return text;
     }
     return CONTROLS.matcher(BREAKS.matcher(text).replaceAll(" ")).replaceAll("?");
   }
 
   static int width(String text) {
-    if (PLAIN.matchesAllOf(text)) {
+    if (isPlain(text)) {
       return text.length();
     }
     int width = 0;
@@ -36,6 +34,16 @@ final class TerminalText {
       width += width(text.codePointAt(i));
     }
     return width;
+  }
+
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c > '~') {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Accents and joiners take no cell. East Asian scripts and emoji take two. */

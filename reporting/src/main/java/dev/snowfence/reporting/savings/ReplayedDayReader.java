@@ -20,7 +20,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -207,8 +206,10 @@ final class ReplayedDayReader {
                   1));
         });
     all.sort(
-        Comparator.comparing((DailyWork one) -> one.workload().id())
-            .thenComparing(DailyWork::warehouse));
+        (one, other) -> {
+          int order = one.workload().id().compareTo(other.workload().id());
+          return order != 0 ? order : one.warehouse().compareTo(other.warehouse());
+        });
     ListMultimap<String, DailyWork> byWarehouse = Multimaps.index(all, DailyWork::warehouse);
     for (String warehouse : rates.keySet()) {
       long rate = Collections.min(rates.get(warehouse));

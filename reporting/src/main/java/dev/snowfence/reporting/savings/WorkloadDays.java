@@ -12,11 +12,18 @@ import java.util.Optional;
 record WorkloadDays(
     DailyWork.Workload workload, List<ReplayedDay> days, Map<LocalDate, List<DailyWork>> work) {
 
-  /** Queries with no label are no one workload, and are left out. */
+  /** Leaves out queries with no label, which are no one workload, and work too brief to change. */
   static List<WorkloadDays> of(List<ReplayedDay> days) {
+    Map<String, Integer> counts = new HashMap<>();
+    days.forEach(
+        day -> day.work().forEach(one -> counts.merge(one.workload().id(), 1, Integer::sum)));
+    counts.remove("");
     Map<DailyWork.Workload, WorkloadDays> all = new LinkedHashMap<>();
     for (ReplayedDay day : days) {
       for (DailyWork one : day.work()) {
+        if (counts.getOrDefault(one.workload().id(), 0) < LastingStep.LEAST_DAYS_AFTER) {
+          continue;
+        }
         WorkloadDays known =
             all.computeIfAbsent(
                 one.workload(), key -> new WorkloadDays(key, new ArrayList<>(), new HashMap<>()));
@@ -26,7 +33,7 @@ record WorkloadDays(
         known.work.computeIfAbsent(day.date(), unused -> new ArrayList<>()).add(one);
       }
     }
-    return all.values().stream().filter(one -> !one.workload.id().isEmpty()).toList();
+    return List.copyOf(all.values());
   }
 
   LocalDate firstDay() {

@@ -2,13 +2,8 @@ package dev.snowfence.reporting.spend;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.HashBasedTable;
-import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
-import com.google.common.collect.Table;
-import com.google.common.primitives.Longs;
 import dev.snowfence.core.owners.SpendScope;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.prices.Money;
@@ -37,7 +32,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +53,35 @@ public final class AllSpend {
     BYTES
   }
 
+  /** What some labels claim of one line, and what they are given. */
+  @SuppressWarnings("EnumOrdinal") // There may be millions, and an array is smaller than a map.
+  private static final class Claimant {
+    private static final int KINDS = Claim.values().length;
+
+    final LabelSet labels;
+    private final long[] claims = new long[KINDS];
+    boolean awaitsMeter;
+    boolean isGiven;
+    long given;
+
+    Claimant(LabelSet labels) {
+      this.labels = labels;
+    }
+
+    void claim(Claim kind, long amount) {
+      claims[kind.ordinal()] += Math.max(0, amount);
+    }
+
+    long claimed(Claim kind) {
+      return claims[kind.ordinal()];
+    }
+
+    void give(long weight) {
+      isGiven = true;
+      given += weight;
+    }
+  }
+
   private final DatabaseSession session;
   private final Bill bill;
   private final SpendFilter days;
@@ -68,12 +91,11 @@ public final class AllSpend {
   private final Map<BillLine.Key, PricedLine> lines = new LinkedHashMap<>();
 
   /** Labels go by their values as text, which also gives the shares a fixed order. */
-  private final Table<BillLine.Key, Claim, Map<String, Long>> claims = HashBasedTable.create();
+  private final Map<BillLine.Key, Map<String, Claimant>> claimants = new HashMap<>();
 
   private final Map<LabelSet, String> keys = new HashMap<>();
   private final Map<String, LabelSet> labelsByKey = new HashMap<>();
   private final Map<BillLine.Key, Long> spentSoFar = new HashMap<>();
-  private final SetMultimap<BillLine.Key, String> awaitingMeter = HashMultimap.create();
 
   private AllSpend(
       DatabaseSession session,
@@ -141,7 +163,7 @@ public final class AllSpend {
               hour.warehouse().account(), UtcDays.of(hour.hourMs()), ServiceNames.WAREHOUSES);
       spentSoFar.merge(line, hour.spent(), Long::sum);
       if (hour.spent() > hour.metered()) {
-        awaitingMeter.put(line, unclaimed(line));
+        unclaimed(line).awaitsMeter = true;
       }
     }
   }
@@ -162,16 +184,12 @@ public final class AllSpend {
   private void readWarehouses(ToLongFunction<LabelledCharge> compute) {
     ChargeReader.Chargeback charges = ChargeReader.chargeback(session, bill, labels, false);
     for (LabelledCharge charge : charges.compute()) {
-      claim(Claim.METERED, charge.labels(), charge.day(), compute.applyAsLong(charge));
-      claim(
-          Claim.NOT_YET_METERED,
-          charge.labels(),
-          charge.day(),
-          charge.estimatedLoaded() - compute.applyAsLong(charge));
-      spentSoFar.merge(lineOf(charge.labels(), charge.day()), charge.estimatedLoaded(), Long::sum);
-      if (charge.awaitsMeter()) {
-        awaitingMeter.put(lineOf(charge.labels(), charge.day()), key(charge.labels()));
-      }
+      BillLine.Key line = lineOf(charge.labels(), charge.day());
+      Claimant claimant = claimant(line, charge.labels());
+      claimant.claim(Claim.METERED, compute.applyAsLong(charge));
+      claimant.claim(Claim.NOT_YET_METERED, charge.estimatedLoaded() - compute.applyAsLong(charge));
+      claimant.awaitsMeter |= charge.awaitsMeter();
+      spentSoFar.merge(line, charge.estimatedLoaded(), Long::sum);
     }
     charges
         .cloud()
@@ -229,11 +247,18 @@ public final class AllSpend {
 
   private void claim(Claim kind, LabelSet set, LocalDate day, long amount) {
     if (amount > 0) {
-      claims
-          .row(lineOf(set, day))
-          .computeIfAbsent(kind, unused -> new TreeMap<>())
-          .merge(key(set), amount, Long::sum);
+      claimant(lineOf(set, day), set).claim(kind, amount);
     }
+  }
+
+  private Claimant claimant(BillLine.Key line, LabelSet set) {
+    return claimantsOf(line)
+        .computeIfAbsent(
+            key(set), key -> new Claimant(labelsByKey.computeIfAbsent(key, unused -> set)));
+  }
+
+  private Map<String, Claimant> claimantsOf(BillLine.Key line) {
+    return claimants.computeIfAbsent(line, unused -> new TreeMap<>());
   }
 
   private static BillLine.Key lineOf(LabelSet set, LocalDate day) {
@@ -245,12 +270,14 @@ public final class AllSpend {
     return keys.computeIfAbsent(
         set,
         unused -> {
-          List<@Nullable String> values = new ArrayList<>();
-          dimensions.forEach(dimension -> values.add(set.get(dimension)));
-          IntStream.range(0, otherLabels).forEach(index -> values.add(set.other(index)));
-          String key = RecordKeys.of(values.toArray());
-          labelsByKey.putIfAbsent(key, set);
-          return key;
+          @Nullable Object[] values = new Object[dimensions.size() + otherLabels];
+          for (int i = 0; i < values.length; i++) {
+            values[i] =
+                i < dimensions.size()
+                    ? set.get(dimensions.get(i))
+                    : set.other(i - dimensions.size());
+          }
+          return RecordKeys.of(values);
         });
   }
 
@@ -273,26 +300,29 @@ public final class AllSpend {
     lines.forEach(
         (key, line) -> {
           boolean ofCredits = line.usage().billed() != 0;
-          Map<String, Long> weights =
-              ofCredits
-                  ? credits(key, line.usage())
-                  : claims.row(key).getOrDefault(Claim.BYTES, Map.of(unclaimed(key), 1L));
-          long[] parts = Longs.toArray(weights.values());
+          if (ofCredits) {
+            giveCredits(key, line.usage());
+          } else {
+            giveBytes(key);
+          }
+          List<Claimant> given =
+              claimantsOf(key).values().stream().filter(one -> one.isGiven).toList();
+          long[] parts = given.stream().mapToLong(one -> one.given).toArray();
           long[] bytes =
               ofCredits ? new long[parts.length] : Credits.split(line.usage().bytes(), parts);
           Money cost = line.cost();
           List<Money> costs = cost == null ? null : cost.split(parts);
           int next = 0;
-          for (String labelKey : weights.keySet()) {
+          for (Claimant claimant : given) {
             shares.add(
                 new SpendShare(
                     key.day(),
-                    requireNonNull(labelsByKey.get(labelKey)),
+                    claimant.labels,
                     ofCredits ? parts[next] : 0,
                     bytes[next],
                     costs == null ? null : costs.get(next),
                     line.isEstimated(),
-                    awaitingMeter.containsEntry(key, labelKey)));
+                    claimant.awaitsMeter));
             next++;
           }
         });
@@ -300,31 +330,39 @@ public final class AllSpend {
   }
 
   /** No claim gets more than it used. What is left stays with the service. */
-  private Map<String, Long> credits(BillLine.Key key, BillLine line) {
-    Map<String, Long> credits = new TreeMap<>();
+  private void giveCredits(BillLine.Key key, BillLine line) {
+    List<Claimant> all = List.copyOf(claimantsOf(key).values());
     long left = line.billed();
     for (Claim kind : EnumSet.range(Claim.METERED, Claim.OBJECTS)) {
-      Map<String, Long> used = claims.row(key).getOrDefault(kind, Map.of());
-      long[] weights = Longs.toArray(used.values());
+      List<Claimant> users = all.stream().filter(one -> one.claimed(kind) > 0).toList();
+      long[] weights = users.stream().mapToLong(one -> one.claimed(kind)).toArray();
       long room = kind == Claim.METERED ? left - line.billedCloud() : left;
       long sum = Arrays.stream(weights).sum();
       if (sum > 0 && room > 0) {
         long taken = room - sum <= BillLine.TRACE ? room : sum;
         long[] parts = Credits.split(taken, weights);
-        int next = 0;
-        for (String labelKey : used.keySet()) {
-          credits.merge(labelKey, parts[next++], Long::sum);
+        for (int i = 0; i < parts.length; i++) {
+          users.get(i).give(parts[i]);
         }
         left -= taken;
       }
     }
     if (left != 0) {
-      credits.merge(unclaimed(key), left, Long::sum);
+      unclaimed(key).give(left);
     }
-    return credits;
   }
 
-  private String unclaimed(BillLine.Key line) {
-    return key(labels.unlabelled(line.account(), new SpendScope("", line.service(), null, null)));
+  private void giveBytes(BillLine.Key key) {
+    List<Claimant> users =
+        claimantsOf(key).values().stream().filter(one -> one.claimed(Claim.BYTES) > 0).toList();
+    users.forEach(one -> one.give(one.claimed(Claim.BYTES)));
+    if (users.isEmpty()) {
+      unclaimed(key).give(1);
+    }
+  }
+
+  private Claimant unclaimed(BillLine.Key line) {
+    return claimant(
+        line, labels.unlabelled(line.account(), new SpendScope("", line.service(), null, null)));
   }
 }

@@ -4,6 +4,8 @@ import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.UtcDays;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -19,18 +21,24 @@ public record HistoryStart(LocalDate firstDay, boolean isPartial) {
 
   /** Of the rows of warehouse_hours that meet a condition. With none, it is in 1970. */
   public static HistoryStart read(DatabaseSession session, Sql condition) {
-    long firstMs =
-        session.number(Sql.of("SELECT MIN(hour_ms) FROM warehouse_hours WHERE").then(condition));
-    List<Long> starts =
-        session.list(
-            Sql.of("SELECT MIN(hour_ms) % " + UtcDays.DAY_MS + " FROM warehouse_hours WHERE")
-                .then(condition)
-                .then("AND hour_ms < ?", firstMs + DAYS_COMPARED * UtcDays.DAY_MS)
-                .then("GROUP BY hour_ms / " + UtcDays.DAY_MS + " ORDER BY 1"),
-            row -> row.getLong(1));
+    long firstMs = firstFrom(session, condition, 0);
+    List<Long> starts = new ArrayList<>();
+    long hourMs = firstMs;
+    while (hourMs > 0 && hourMs < firstMs + DAYS_COMPARED * UtcDays.DAY_MS) {
+      starts.add(hourMs % UtcDays.DAY_MS);
+      hourMs = firstFrom(session, condition, UtcDays.end(UtcDays.of(hourMs)));
+    }
+    Collections.sort(starts);
     return new HistoryStart(
         UtcDays.of(firstMs),
         !starts.isEmpty() && firstMs % UtcDays.DAY_MS > starts.get((starts.size() - 1) / 2));
+  }
+
+  /** 0 if there is none. One look in the index for each day is far quicker than GROUP BY. */
+  private static long firstFrom(DatabaseSession session, Sql condition, long fromMs) {
+    return session.number(
+        Sql.of("SELECT MIN(hour_ms) FROM warehouse_hours WHERE hour_ms >= ? AND", fromMs)
+            .then(condition));
   }
 
   public LocalDate firstWholeDay() {

@@ -2,6 +2,7 @@ package dev.snowfence.reporting.spend;
 
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
+import com.google.common.primitives.Longs;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.reporting.filter.LabelSet;
 import dev.snowfence.reporting.tables.IdleStretches;
@@ -74,7 +75,7 @@ final class IdleCauses {
     stretches[afterQueries.size()] =
         new Stretch(before, Math.min(HOUR_MS, hourMs - before.endMs), firstQueryMs);
     long[] weights = idleMs(stretches, metered, queried);
-    if (Arrays.stream(weights).allMatch(weight -> weight == 0)) {
+    if (Longs.min(weights) == 0 && Longs.max(weights) == 0) {
       shares.accept(lastOr(before), idle); // No query ran, or only a further cluster was idle.
       return;
     }
@@ -95,9 +96,11 @@ final class IdleCauses {
     long attributed = autoSuspendMs(stretches, millis(queried) - executingMs, ATTRIBUTED_GAP_MS);
     long billedMs = billedMs(stretches, attributed) + Math.max(1, millis(metered - queried));
     long autoSuspend = autoSuspendMs(stretches, billedMs, 2 * HOUR_MS);
-    return Arrays.stream(stretches)
-        .mapToLong(stretch -> stretch.billedMs(autoSuspend) - stretch.billedMs(attributed))
-        .toArray();
+    long[] idleMs = new long[stretches.length];
+    for (int i = 0; i < idleMs.length; i++) {
+      idleMs[i] = stretches[i].billedMs(autoSuspend) - stretches[i].billedMs(attributed);
+    }
+    return idleMs;
   }
 
   private long millis(long nanocredits) {

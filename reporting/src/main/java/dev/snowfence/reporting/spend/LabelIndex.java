@@ -33,8 +33,6 @@ public final class LabelIndex {
   private static final class Entry {
     final LabelSet labels;
     final List<@Nullable String> ownedBy;
-    final Map<Long, LabelSet> inRuns = new HashMap<>();
-    final Map<String, Entry> inServices = new HashMap<>(0);
 
     Entry(LabelSet labels, List<@Nullable String> ownedBy) {
       this.labels = labels;
@@ -49,6 +47,8 @@ public final class LabelIndex {
   private final @Nullable Ownership ownership;
   private final boolean separatesDagRuns;
   private final Map<Long, Entry> entries = new HashMap<>();
+  private final Map<Entry, Map<Long, LabelSet>> inRuns = new HashMap<>();
+  private final Map<Map.Entry<Entry, String>, Entry> inServices = new HashMap<>();
   private final Map<Long, String> dagRuns = new HashMap<>();
   private final Map<Warehouse, LabelSet> unlabelled = new HashMap<>();
   private final Map<Map.Entry<String, SpendScope>, LabelSet> ofScopes = new HashMap<>();
@@ -182,7 +182,8 @@ public final class LabelIndex {
     return entry == null
         ? null
         : labels(
-            entry.inServices.computeIfAbsent(service, unused -> inService(entry, service)),
+            inServices.computeIfAbsent(
+                Map.entry(entry, service), unused -> inService(entry, service)),
             dagRunId);
   }
 
@@ -199,7 +200,9 @@ public final class LabelIndex {
 
   private LabelSet labels(Entry entry, long dagRunId) {
     return separatesDagRuns && dagRunId != DagRuns.NONE
-        ? entry.inRuns.computeIfAbsent(dagRunId, id -> inRun(entry, id))
+        ? inRuns
+            .computeIfAbsent(entry, unused -> new HashMap<>())
+            .computeIfAbsent(dagRunId, id -> inRun(entry, id))
         : entry.labels;
   }
 

@@ -24,7 +24,7 @@ record MeterCoverage(DatabaseSession session) {
 
   /**
    * Conditions on hour_ms, in time order: each run of the filter's days and, before it, the hours
-   * with each warehouse's last query, which may have left it running.
+   * with the last query of each warehouse in them, which may have left it running.
    */
   List<Sql> hoursToLoad(SpendFilter filter) {
     if (filter.coversAllTime()) {
@@ -34,10 +34,13 @@ record MeterCoverage(DatabaseSession session) {
     long readTo = Long.MIN_VALUE;
     for (Range<Long> days : filter.wholeDays()) {
       Sql lastQueries =
-          Sql.of("SELECT MAX(hour_ms) FROM warehouse_hours WHERE first_query_ms IS NOT NULL")
-              // The plus has SQLite read the index of hours in use, which needs no sort.
-              .then("AND +hour_ms >= ? AND +hour_ms < ?", readTo, days.lowerEndpoint())
-              .then("GROUP BY account, warehouse");
+          Sql.of("SELECT DISTINCT (SELECT MAX(hour_ms) FROM warehouse_hours")
+              .then("WHERE account = used.account AND warehouse = used.warehouse")
+              .then("AND first_query_ms IS NOT NULL")
+              .then("AND hour_ms >= ? AND hour_ms < ?)", readTo, days.lowerEndpoint())
+              .then("FROM (SELECT DISTINCT account, warehouse FROM warehouse_hours WHERE")
+              .then(filter.onWholeDays())
+              .then(") AS used");
       hours.add(Sql.among("hour_ms", session.list(lastQueries, row -> row.getLong(1))));
       hours.add(between(days.lowerEndpoint(), days.upperEndpoint()));
       readTo = days.upperEndpoint();

@@ -1,5 +1,7 @@
 package dev.snowfence.reporting.spend;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import dev.snowfence.core.spend.SpendSoFar;
 import dev.snowfence.events.Source;
 import dev.snowfence.reporting.database.DatabaseSession;
@@ -27,8 +29,6 @@ public final class SpendSoFarReader {
       long spent,
       boolean lacksIdle) {}
 
-  private record Day(Warehouse warehouse, long startMs) {}
-
   private final DatabaseSession session;
   private final Map<String, @Nullable Instant> meterReadAt = new HashMap<>();
   private final Map<Warehouse, Long> lastMeteredMs = new HashMap<>();
@@ -44,43 +44,48 @@ public final class SpendSoFarReader {
 
   /** Every hour of the stored days that the filter touches, in its accounts and warehouses. */
   public List<HourSpend> hours(SpendFilter filter) {
-    Map<Day, SpendSoFar> days = new HashMap<>();
+    Table<Long, Warehouse, SpendSoFar> days = HashBasedTable.create();
     session.scan(
         Sql.of("SELECT account, warehouse, hour_ms, COALESCE(metered_nanocredits, -1),")
             .then("observed_nanocredits, nanocredits FROM warehouse_hours WHERE")
             .then(Sql.all(List.of(filter.onLabels(), filter.onWholeDays()))),
         row -> {
           long hourMs = row.number(3);
-          SpendSoFar day =
-              days.computeIfAbsent(
-                  new Day(Warehouse.read(row, 1), UtcDays.start(UtcDays.of(hourMs))),
-                  key -> new SpendSoFar(key.startMs));
-          if (row.number(4) >= 0) {
-            day.addMeter(hourMs, row.number(4));
+          long startMs = hourMs - Math.floorMod(hourMs, UtcDays.DAY_MS);
+          Warehouse warehouse = Warehouse.read(row, 1);
+          SpendSoFar day = days.get(startMs, warehouse);
+          if (day == null) {
+            day = new SpendSoFar(startMs);
+            days.put(startMs, warehouse, day);
+          }
+          long metered = row.number(4);
+          if (metered >= 0) {
+            day.addMeter(hourMs, metered);
           }
           day.addObserved(hourMs, row.number(5));
           day.addQueries(hourMs, row.number(6));
         });
     List<HourSpend> hours = new ArrayList<>();
-    days.forEach(
-        (key, day) -> {
-          long[] unmetered = unmetered(key.warehouse, day);
-          for (int hour = 0; hour < unmetered.length; hour++) {
-            long spent = day.metered(hour) + unmetered[hour];
-            boolean lacksIdle =
-                day.lacksIdle(
-                    hour, meterReadAt.get(key.warehouse.account()), lastMetered(key.warehouse));
-            hours.add(
-                new HourSpend(
-                    key.warehouse,
-                    day.startMs(hour),
-                    day.metered(hour),
-                    day.queried(hour),
-                    spent,
-                    lacksIdle));
-          }
-        });
+    days.rowMap()
+        .values()
+        .forEach(day -> day.forEach((warehouse, spend) -> addHours(warehouse, spend, hours)));
     return hours;
+  }
+
+  private void addHours(Warehouse warehouse, SpendSoFar day, List<HourSpend> hours) {
+    Instant readAt = meterReadAt.get(warehouse.account());
+    LongSupplier lastMetered = lastMetered(warehouse);
+    long[] unmetered = day.unmetered(readAt, lastMetered);
+    for (int hour = 0; hour < unmetered.length; hour++) {
+      hours.add(
+          new HourSpend(
+              warehouse,
+              day.startMs(hour),
+              day.metered(hour),
+              day.queried(hour),
+              day.metered(hour) + unmetered[hour],
+              day.lacksIdle(hour, readAt, lastMetered)));
+    }
   }
 
   long[] unmetered(Warehouse warehouse, SpendSoFar day) {

@@ -35,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
@@ -45,8 +46,10 @@ public final class Dashboard implements WebServer.Routes {
   private final Assets assets = new Assets();
   private final Menu menu = new Menu();
   private final ApiData data;
+  private final ApiData dataUntilVisited;
   private final BooleanSupplier simulated;
   private final Controls controls;
+  private volatile boolean visited;
 
   /** Asks each time, since real data, perhaps in another database, may replace the demo's. */
   public Dashboard(
@@ -56,6 +59,16 @@ public final class Dashboard implements WebServer.Routes {
       BooleanSupplier simulated,
       Controls controls) {
     data = new ApiData(database, reports, clock);
+    dataUntilVisited =
+        new ApiData(
+            () -> {
+              if (visited) {
+                throw new CancellationException();
+              }
+              return database.get();
+            },
+            reports,
+            clock);
     this.simulated = simulated;
     this.controls = controls;
   }
@@ -96,14 +109,18 @@ public final class Dashboard implements WebServer.Routes {
   /** Makes the overview once, which spares the first reader the wait for a cold JVM. */
   public void warmUp() {
     try {
-      WebPage page = menu.entries().get(0).factory().page(data, data.dataTime(), PageUrl.of("/"));
+      WebPage page =
+          menu.entries().get(0).factory().page(dataUntilVisited, data.dataTime(), PageUrl.of("/"));
       html(plainFrame(), page, Optional.empty());
+    } catch (CancellationException e) {
+      // A reader has come, and needs the cores.
     } catch (DatabaseException e) {
       LoggerFactory.getLogger(Dashboard.class).warn(e.getMessage());
     }
   }
 
   private void show(Context request, Menu.PageFactory factory) {
+    visited = true;
     String path = request.path();
     PageUrl address = data.address(path, request.queryString()).withPeriodInOrder();
     LatestDataTime dataTime = data.dataTime();

@@ -2,8 +2,8 @@ package dev.snowfence.service.doctor;
 
 import dev.snowfence.errors.UserError;
 import dev.snowfence.reporting.database.DatabaseException;
+import dev.snowfence.reporting.filter.StoredHourRange;
 import dev.snowfence.reporting.findings.ShortHistoryNotes;
-import dev.snowfence.reporting.spend.StoredHourRange;
 import dev.snowfence.service.config.AccountSection;
 import dev.snowfence.service.config.Configuration;
 import dev.snowfence.service.folder.DataFolder;

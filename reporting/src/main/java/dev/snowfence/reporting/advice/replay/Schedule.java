@@ -62,9 +62,15 @@ public record Schedule(QuerySource source, BusySpans runs, long paceMs, long run
         || source.busy().lastStart() < period.end() - 3 * DAY_MS) {
       return Optional.empty();
     }
-    return PAUSES_MS.stream()
-        .flatMap(pause -> steady(source, source.busy().joined(pause), period).stream())
-        .findFirst();
+    BusySpans runs = source.busy();
+    for (long pause : PAUSES_MS) {
+      runs = runs.joined(pause);
+      Optional<Schedule> schedule = steady(source, runs, period);
+      if (schedule.isPresent()) {
+        return schedule;
+      }
+    }
+    return Optional.empty();
   }
 
   private static Optional<Schedule> steady(QuerySource source, BusySpans runs, UsagePeriod period) {

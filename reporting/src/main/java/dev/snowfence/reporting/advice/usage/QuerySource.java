@@ -18,6 +18,18 @@ public final class QuerySource {
       String id = kind == WorkloadKind.DBT_NODE ? user : workload;
       return new Key(kind, id == null ? "" : id);
     }
+
+    // A record's own are several times slower in a short-lived JVM, and there is a key for each
+    // tag.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key that && kind == that.kind && id.equals(that.id);
+    }
+
+    @Override
+    public int hashCode() {
+      return id.hashCode();
+    }
   }
 
   private final Key key;

@@ -8,10 +8,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Joiner;
 import dev.snowfence.core.prices.BillLine;
 import dev.snowfence.core.prices.Money;
+import dev.snowfence.core.prices.PricedLine;
 import dev.snowfence.core.prices.Prices;
 import dev.snowfence.core.snowflake.ServiceNames;
 import dev.snowfence.events.ChargebackEntry;
 import dev.snowfence.events.PriceUnit;
+import dev.snowfence.reporting.bill.Bill;
 import dev.snowfence.reporting.chargeback.ChargebackBook;
 import dev.snowfence.reporting.chargeback.Entries;
 import dev.snowfence.reporting.filter.BadRequestException;
@@ -44,28 +46,36 @@ public final class FocusReport {
     }
     SpendFilter filter = input.filter();
     boolean takesAll = Dimension.TIMES.containsAll(filter.dimensions());
+    ChargebackBook book = new ChargebackBook(input.session(), input.prices(), input.ownership());
+    if (takesAll && book.closings().isEmpty()) {
+      List<PricedLine> lines = new Bill(input.session(), input.prices(), filter).lines();
+      // No row would be kept, so the bill need not be divided.
+      if (lines.stream().allMatch(line -> line.cost() == null)) {
+        return report(
+            List.of(), lines.stream().map(line -> line.usage().service()), !lines.isEmpty());
+      }
+    }
     List<ChargebackEntry> entries =
-        new ChargebackBook(input.session(), input.prices(), input.ownership())
-            .daily(filter).stream()
-                .filter(entry -> takesAll || filter.accepts(Entries.labelSet(entry, List.of())))
-                .sorted(comparing(ChargebackEntry::getMonth).thenComparing(ChargebackEntry::getDay))
-                .toList();
-    String unpriced =
-        entries.stream()
-            .filter(entry -> entry.getCost() == null)
-            .map(ChargebackEntry::getService)
-            .distinct()
-            .sorted()
-            .collect(Collectors.joining(", "));
+        book.daily(filter).stream()
+            .filter(entry -> takesAll || filter.accepts(Entries.labelSet(entry, List.of())))
+            .sorted(comparing(ChargebackEntry::getMonth).thenComparing(ChargebackEntry::getDay))
+            .toList();
+    return report(
+        entries.stream().filter(entry -> entry.getCost() != null).toList(),
+        entries.stream().filter(entry -> entry.getCost() == null).map(ChargebackEntry::getService),
+        entries.stream().anyMatch(entry -> !entry.getClosed()));
+  }
+
+  private static Report report(
+      List<ChargebackEntry> priced, Stream<String> unpricedServices, boolean hasOpenMonth) {
+    String unpriced = unpricedServices.distinct().sorted().collect(Collectors.joining(", "));
     return columns()
-        .report(entries.stream().filter(entry -> entry.getCost() != null).toList())
+        .report(priced)
         .withNoteIf(
             !unpriced.isEmpty(),
             "FOCUS needs a cost in every row, so this leaves out %s where there is no price. `snowfence report bill` says how to give one."
                 .formatted(unpriced))
-        .withNoteIf(
-            entries.stream().anyMatch(entry -> !entry.getClosed()),
-            "The rows of open months may still change.");
+        .withNoteIf(hasOpenMonth, "The rows of open months may still change.");
   }
 
   private static ReportLayout<ChargebackEntry> columns() {

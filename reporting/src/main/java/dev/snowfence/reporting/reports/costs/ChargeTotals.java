@@ -60,6 +60,15 @@ final class ChargeTotals {
     awaitsMeter |= charge.awaitsMeter();
   }
 
+  /** Written out, as a chain of comparators is slow to sort a long table. */
+  static int dearestFirst(ChargeTotals one, ChargeTotals other) {
+    int order = Long.compare(other.credits.nanocredits(), one.credits.nanocredits());
+    if (order == 0) {
+      order = Long.compare(other.loaded.nanocredits(), one.loaded.nanocredits());
+    }
+    return order != 0 ? order : Long.compare(other.causedIdle, one.causedIdle);
+  }
+
   static void addLoadedCredits(ReportLayout<ChargeTotals> columns, MissingMeter missing) {
     Place place = place(missing);
     columns

@@ -1,13 +1,12 @@
 package dev.snowfence.reporting.reports.costs;
 
-import static java.util.Comparator.comparingLong;
-
 import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
 import dev.snowfence.reporting.bill.Bill;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.SpendFilter;
+import dev.snowfence.reporting.filter.StoredHourRange;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import dev.snowfence.reporting.print.ReportLayout;
@@ -17,7 +16,6 @@ import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.LabelIndex;
 import dev.snowfence.reporting.spend.LabelledCharge;
 import dev.snowfence.reporting.spend.MissingMeter;
-import dev.snowfence.reporting.spend.StoredHourRange;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -46,11 +44,12 @@ public final class CostsReport {
             : new ChargeReader.Chargeback(
                 compute(session, input.request(), by, new LabelIndex(session, asked, filter)),
                 List.of());
-    Comparator<ChargeTotals> dearestFirst =
-        comparingLong((ChargeTotals group) -> -group.credits.nanocredits())
-            .thenComparingLong(group -> -group.loaded.nanocredits())
-            .thenComparingLong(group -> -group.causedIdle);
-    Comparator<ChargeTotals> rank = dearestFirst.thenComparing(inOrderOf(by, by));
+    Comparator<ChargeTotals> byKey = inOrderOf(by, by);
+    Comparator<ChargeTotals> rank =
+        (one, other) -> {
+          int dearer = ChargeTotals.dearestFirst(one, other);
+          return dearer != 0 ? dearer : byKey.compare(one, other);
+        };
     List<Dimension> times = by.stream().filter(Dimension.TIMES::contains).toList();
     List<ChargeTotals> groups = ChargeTotals.by(by, read, input.prices());
     MissingMeter missing = MissingMeter.of(read.compute());

@@ -8,6 +8,7 @@ import dev.snowfence.events.ActionStatus;
 import dev.snowfence.reporting.database.Database;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.filter.BadRequestException;
+import dev.snowfence.reporting.filter.StoredHourRange;
 import dev.snowfence.reporting.findings.ShortHistoryNotes;
 import dev.snowfence.reporting.print.Report;
 import dev.snowfence.reporting.print.TextSearch;
@@ -15,7 +16,6 @@ import dev.snowfence.reporting.reports.ReportName;
 import dev.snowfence.reporting.reports.Reports;
 import dev.snowfence.reporting.reports.operations.StoredActions;
 import dev.snowfence.reporting.reports.request.ReportRequest;
-import dev.snowfence.reporting.spend.StoredHourRange;
 import dev.snowfence.reporting.tables.ReportNotices;
 import io.javalin.http.NotFoundResponse;
 import java.time.InstantSource;
@@ -43,6 +43,9 @@ public final class ApiData {
 
   private static final int MOST_CONCURRENT_READS = 2;
   private static final ImmutableSet<String> OPTIONS = ImmutableSet.of("from", "to", "by", "top");
+
+  /** What has lately burned. */
+  public record Burn(Report byWarehouse, Report byHour) {}
 
   private final Map<String, BiFunction<ReportRequest, PageUrl, Report>> datasets =
       new LinkedHashMap<>();
@@ -118,6 +121,13 @@ public final class ApiData {
     return database.get().read(session -> LatestDataTime.read(session, clock));
   }
 
+  /** The datasets burn and burn_hours, from one reading. */
+  public Burn burn(LatestDataTime dataTime) {
+    RecentBurn burn =
+        withPermit(() -> database.get().read(session -> new RecentBurn(session, dataTime)));
+    return new Burn(burn.byWarehouse(), burn.byHour());
+  }
+
   /** How an incident's commands stand, oldest first. */
   public List<ActionStatus> statuses(String incidentId) {
     return database
@@ -143,9 +153,14 @@ public final class ApiData {
       throw new NotFoundResponse("The API has: " + String.join(", ", names()) + ".");
     }
     ReportRequest request = request(address);
+    return withPermit(
+        () -> withoutNotices(RowSelection.of(dataset.apply(request, address), address)));
+  }
+
+  private <T> T withPermit(Supplier<T> reading) {
     permits.acquireUninterruptibly();
     try {
-      return withoutNotices(RowSelection.of(dataset.apply(request, address), address));
+      return reading.get();
     } finally {
       permits.release();
     }

@@ -39,9 +39,13 @@ public record LatestDataTime(
     Optional<Instant> read = lastRead(sources);
     return session
         .list(
+            // Together in one SELECT, MIN and MAX would have SQLite read every hour.
             Sql.of(
-                "SELECT MIN(hour_ms) AS first_ms, MAX(hour_ms) AS last_ms FROM warehouse_hours WHERE hour_ms <= ?",
-                clock),
+                    "SELECT (SELECT MIN(hour_ms) FROM warehouse_hours WHERE hour_ms <= ?) AS first_ms,",
+                    clock)
+                .then(
+                    "(SELECT MAX(hour_ms) FROM warehouse_hours WHERE hour_ms <= ?) AS last_ms",
+                    clock),
             row -> {
               Instant last = DatabaseSession.nullableTime(row, "last_ms");
               Optional<Instant> polled = read.filter(time -> last == null || !time.isBefore(last));

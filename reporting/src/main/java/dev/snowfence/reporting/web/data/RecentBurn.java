@@ -3,8 +3,10 @@ package dev.snowfence.reporting.web.data;
 import static dev.snowfence.core.store.EpochHours.A_DAY;
 import static dev.snowfence.core.store.EpochHours.A_WEEK;
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.snowfence.core.history.Ranks;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.filter.LabelSet.Warehouse;
@@ -53,9 +55,11 @@ final class RecentBurn {
     }
 
     long sumBefore(int latest, int hours, int before) {
-      return IntStream.range(latest, latest + hours)
-          .mapToLong(ago -> comparable(ago, ago + before))
-          .sum();
+      long sum = 0;
+      for (int ago = latest; ago < latest + hours; ago++) {
+        sum += comparable(ago, ago + before);
+      }
+      return sum;
     }
 
     /** Where the later hour lacks idle time, the earlier counts no more of it than that shows. */
@@ -133,8 +137,10 @@ final class RecentBurn {
 
   /** Furthest over its usual first. */
   Report byWarehouse() {
+    Map<HourlyBurn, Long> excess =
+        Maps.toMap(warehouses.values(), burn -> requireNonNullElse(burn.excess(), 0L));
     Comparator<Map.Entry<Warehouse, HourlyBurn>> order =
-        Comparator.comparingLong(row -> -requireNonNullElse(row.getValue().excess(), 0L));
+        Comparator.comparingLong(row -> -requireNonNull(excess.get(row.getValue())));
     return new ReportLayout<Map.Entry<Warehouse, HourlyBurn>>()
         .add("account", Content.LABEL, Place.IF_VARIED, row -> row.getKey().account())
         .add("warehouse", Content.LABEL, row -> row.getKey().name())

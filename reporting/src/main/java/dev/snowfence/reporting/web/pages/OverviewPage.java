@@ -39,9 +39,14 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
             .titled("Open incidents")
             .withNotes(List.of());
     HtmlTable sources = table("sources", PageUrl.api("sources")).titled("Sources").pagedBy(2 * FEW);
-    HtmlTable warehouses = table("burn", PageUrl.api("burn")).titled("Warehouses").pagedBy(2 * FEW);
+    ApiData.Burn burn = data.burn(dataTime);
+    HtmlTable warehouses =
+        new HtmlTable(burn.byWarehouse(), address, "burn", PageUrl.api("burn"))
+            .titled("Warehouses")
+            .pagedBy(2 * FEW);
     HtmlTable budgets = table("budgets", PageUrl.api("budgets")).titled("Budgets").pagedBy(FEW);
-    List<ReportRow> hours = data.rows(PageUrl.api("burn_hours"));
+    List<ReportRow> hours = ReportRow.of(burn.byHour());
+    HtmlTable services = services();
     List<PageBlock> blocks = new ActionNotices(data).ofAll();
     blocks.add(OverviewStatus.of(dataTime, open.report, data.shortHistoryNotes()));
     blocks.add(Operation.buttons(List.of(Operation.STOP), "", ""));
@@ -50,9 +55,8 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
     }
     blocks.add(
         new PageBlock.Figures(
-            List.of(rate(warehouses.rows()), day(warehouses.rows()), month(budgets))));
+            List.of(rate(warehouses.rows()), day(warehouses.rows()), month(services, budgets))));
     blocks.add(chart(hours));
-    HtmlTable services = services();
     if (!services.rows().isEmpty()) {
       blocks.add(services);
     }
@@ -138,11 +142,8 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
   }
 
   /** Of the whole bill, as budgets are. */
-  private Figure month(HtmlTable budgets) {
-    ReportRow total =
-        ReportRow.total(
-            data.read(
-                PageUrl.api("forecast").with("by", "account").with("to", dataTime.lastDay())));
+  private Figure month(HtmlTable services, HtmlTable budgets) {
+    ReportRow total = ReportRow.total(services.report);
     String remark =
         "Heading for %s. "
             .formatted(

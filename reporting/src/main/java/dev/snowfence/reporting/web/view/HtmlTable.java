@@ -44,11 +44,15 @@ public final class HtmlTable implements PageBlock {
   private long longestBar;
 
   public HtmlTable(ApiData data, PageUrl page, String id, PageUrl source) {
+    this(data.read(source.without("sort")), page, id, source);
+  }
+
+  /** For an answer that has been read already. */
+  public HtmlTable(Report unsorted, PageUrl page, String id, PageUrl source) {
     this.page = page;
     this.id = id;
     linked = page;
     pageNumber = page.count(id + ".page", 1_000_000).orElse(1);
-    Report unsorted = data.read(source.without("sort"));
     // Another filter may split the table otherwise, and take away the column that it was sorted by.
     this.source =
         Stream.concat(page.get(id + ".sort").stream(), source.get("sort").stream())

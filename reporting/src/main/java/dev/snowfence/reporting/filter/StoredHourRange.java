@@ -1,9 +1,8 @@
-package dev.snowfence.reporting.spend;
+package dev.snowfence.reporting.filter;
 
 import com.google.common.collect.Range;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
-import dev.snowfence.reporting.filter.UtcDays;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
