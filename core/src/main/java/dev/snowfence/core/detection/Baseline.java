@@ -106,8 +106,13 @@ public record Baseline(
   }
 
   /** Whether it has several days, and the middle half of them are much alike. */
-  boolean isSteady() {
-    long[] known = days.stream().filter(day -> day != NO_SAMPLE).sorted().toArray();
+  static boolean isSteady(IntToLongFunction daysAgo) {
+    long[] known =
+        IntStream.rangeClosed(1, SeriesTimeline.DAYS)
+            .mapToLong(daysAgo)
+            .filter(day -> day != NO_SAMPLE)
+            .sorted()
+            .toArray();
     int quarter = (known.length - 1) / 4;
     return known.length >= 4 && known[known.length - 1 - quarter] <= known[quarter] * 3 / 2;
   }

@@ -71,8 +71,7 @@ public record Detector(
   }
 
   private List<Anomaly> byRules(long hour, ToLongFunction<Series> notBefore) {
-    return spending.shares(hour - EpochHours.A_DAY + 1, hour).stream()
-        .filter(share -> spending.credits(share.series(), hour, hour) > 0)
+    return spending.dailySharesOfActive(hour).stream()
         .filter(share -> mayReachFloor(share, hour))
         .filter(share -> applies(share.series(), hour))
         .sorted(Comparator.comparing(share -> share.series().getKind()))

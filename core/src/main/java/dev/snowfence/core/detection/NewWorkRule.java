@@ -11,13 +11,16 @@ final class NewWorkRule {
 
   static Optional<Anomaly> judge(
       SeriesPast past, SeriesPast warehouse, DetectionThreshold threshold, long notBefore) {
+    if (!past.wasAbsentForAWeek()) {
+      return Optional.empty();
+    }
     SeriesTimeline timeline = past.timeline();
     int hours = past.windowSince(notBefore);
     long observed = timeline.credits().over(hours, timeline.last());
     Baseline baseline =
         RunCostRule.baseline(warehouse, timeline.latest().getFromMs(), true).orElse(null);
     long limit = baseline == null ? threshold.floor() : baseline.tightLimit(threshold);
-    if (observed <= limit || !past.wasAbsentForAWeek()) {
+    if (observed <= limit) {
       return Optional.empty();
     }
     if (!SeriesCatalogue.isMetered(timeline.series())) {

@@ -63,6 +63,11 @@ public final class RunCostRule {
         byDay(past.timeline().runs(), start, withEstimate), () -> past.older().peaks());
   }
 
+  /** Whether the days before its last hour had runs of much the same cost. */
+  static boolean isSteady(SeriesTimeline timeline) {
+    return Baseline.isSteady(byDay(timeline.runs(), timeline.latest().getFromMs(), false));
+  }
+
   private static IntToLongFunction byDay(List<WorkloadRun> runs, long start, boolean withEstimate) {
     Map<Integer, WorkloadRun> dearest = dearestByDay(runs, start);
     return daysAgo -> {

@@ -67,18 +67,19 @@ final class SeriesPast {
    * dear query last month has not, nor has a statement whose cost depends on its constants.
    */
   boolean isNew(boolean person) {
+    boolean pattern = timeline.series().getKind() == SeriesKind.PATTERN;
+    // First, since most statements are never seen again, and this reads no older days.
+    if (pattern && !RunCostRule.isSteady(timeline)) {
+      return true;
+    }
     long[] active = activity.activeHours();
     long last = timeline.last();
     boolean young = active.length == 0 || last - active[0] < LEARNING_HOURS;
     if (young && !hasResumed(active.length == 0 ? last : active[0])) {
       return true;
     }
-    if (timeline.series().getKind() == SeriesKind.PATTERN) {
-      return RunCostRule.baseline(this, timeline.latest().getFromMs(), false)
-          .filter(Baseline::isSteady)
-          .isEmpty();
-    }
-    if (!person
+    if (pattern
+        || !person
         || Arrays.stream(active).anyMatch(h -> Math.abs(last - h - EpochHours.A_WEEK) <= WINDOW)) {
       return false;
     }

@@ -1,7 +1,6 @@
 package dev.snowfence.core.history;
 
-import static dev.snowfence.core.history.DailySpendStore.DAYS_A_READ;
-
+import com.google.common.base.Suppliers;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.events.WorkloadKind;
@@ -9,7 +8,7 @@ import dev.snowfence.state.DailySpend;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.WarehouseName;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -20,22 +19,22 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Follows one warehouse's series to where else they have run, and through its renames. */
 public final class AccountHistory {
-
-  private record Stretch(Series series, long number) {}
-
   private final SpendHistory history;
   private final SpendHistoryReader here;
   private final Map<String, SpendHistoryReader> readers = new HashMap<>();
-  private final Map<Stretch, List<DailySpend>> days = new HashMap<>();
+  private final Supplier<List<ScopeKey>> names = Suppliers.memoize(this::names);
+  private final Supplier<Long> firstDay;
 
   AccountHistory(SpendHistory history, SpendHistoryReader here) {
     this.history = history;
     this.here = here;
+    firstDay = Suppliers.memoize(() -> history.names.firstDay(here.warehouse().account()));
   }
 
   /** The series up to an hour. If it came here from another warehouse, it begins there. */
@@ -51,7 +50,10 @@ public final class AccountHistory {
   /** What it spent elsewhere before it came here, in time order. */
   private List<SeriesHour> earlierHours(SeriesTimeline local) {
     long arrival = local.hours().isEmpty() ? local.last() : local.hours().get(0).getHour();
-    if (arrival < local.first() + EpochHours.A_DAY || ranHereBefore(local.series(), arrival)) {
+    // A statement runs only where its user does, who is far more often in memory.
+    if (arrival < local.first() + EpochHours.A_DAY
+        || otherNames(SeriesCatalogue.workloadOf(local.series()), local.last()).isEmpty()
+        || ranHereBefore(local.series(), arrival)) {
       return List.of();
     }
     // Where it ran on two warehouses in one hour, the dearer stands for both.
@@ -90,18 +92,25 @@ public final class AccountHistory {
 
   /** The series on each other warehouse that it has used in the five weeks up to an hour. */
   public List<SeriesTimeline> elsewhere(Series series, long last) {
+    return otherNames(series, last).stream()
+        .map(name -> reader(name).timeline(series, last))
+        .toList();
+  }
+
+  private Set<String> otherNames(Series series, long last) {
     long today = EpochHours.day(last);
-    Set<String> names = new LinkedHashSet<>();
-    days(series, today - SeriesTimeline.DAYS, today).forEach(row -> names.add(row.getWarehouse()));
-    names.remove(here.warehouse().name());
-    return names.isEmpty()
-        ? List.of()
-        : names.stream().map(name -> reader(name).timeline(series, last)).toList();
+    Set<String> others = new LinkedHashSet<>();
+    for (DailySpend row : days(series, today - SeriesTimeline.DAYS, today)) {
+      if (!row.getWarehouse().equals(here.warehouse().name())) {
+        others.add(row.getWarehouse());
+      }
+    }
+    return others;
   }
 
   /** Each of the account's warehouses, this one too. */
   public List<SpendHistoryReader> warehouses() {
-    return history.warehouses(here.warehouse().account()).stream()
+    return history.names.of(here.warehouse().account()).stream()
         .map(WarehouseName::getName)
         .distinct()
         .map(name -> name.equals(here.warehouse().name()) ? here : reader(name))
@@ -117,7 +126,7 @@ public final class AccountHistory {
 
   /** Leaves out the services. */
   public Stream<SpendHistoryReader> otherWarehouses() {
-    return history.warehouses(here.warehouse().account()).stream()
+    return history.names.of(here.warehouse().account()).stream()
         .map(WarehouseName::getName)
         .filter(name -> !name.equals(here.warehouse().name()))
         .map(this::reader)
@@ -154,34 +163,22 @@ public final class AccountHistory {
 
   /** Whether the account had spent anything by this hour's day. */
   public boolean hadSpentBy(long hour) {
-    return history.warehouses(here.warehouse().account()).stream()
-        .anyMatch(each -> each.getFirstDay() <= EpochHours.day(hour));
+    return firstDay.get() <= EpochHours.day(hour);
   }
 
   /** From one day to another, both included. */
   private List<DailySpend> days(Series series, long first, long last) {
-    List<DailySpend> rows = new ArrayList<>();
-    for (long n = Math.floorDiv(first, DAYS_A_READ); n <= Math.floorDiv(last, DAYS_A_READ); n++) {
-      for (DailySpend row : days.computeIfAbsent(new Stretch(series, n), this::read)) {
-        if (row.getDay() >= first && row.getDay() <= last) {
-          rows.add(row);
-        }
-      }
-    }
-    return rows;
-  }
-
-  private List<DailySpend> read(Stretch stretch) {
-
-    return (SeriesCatalogue.isOfWarehouse(stretch.series) ? names() : Stream.of(here.warehouse()))
-        .flatMap(name -> history.daily.of(name, stretch.series, stretch.number).stream())
-        .toList();
+    return history.daily.of(
+        SeriesCatalogue.isOfWarehouse(series) ? names.get() : List.of(here.warehouse()),
+        series,
+        Math.max(first, firstDay.get()),
+        last);
   }
 
   /** This warehouse under each name that it has had. */
-  private Stream<ScopeKey> names() {
+  private List<ScopeKey> names() {
     ScopeKey self = here.warehouse();
-    List<WarehouseName> all = history.warehouses(self.account());
+    Collection<WarehouseName> all = history.names.of(self.account());
     List<String> ids =
         all.stream()
             .filter(each -> each.getName().equals(self.name()))
@@ -193,7 +190,8 @@ public final class AccountHistory {
             each ->
                 each.getName().equals(self.name())
                     || ids.stream().anyMatch(id -> id.equals(each.getId())))
-        .map(each -> new ScopeKey(self.account(), each.getName()));
+        .map(each -> new ScopeKey(self.account(), each.getName()))
+        .toList();
   }
 
   private SpendHistoryReader reader(String name) {

@@ -57,7 +57,7 @@ public final class BilledCloudServices {
     }
     long day = EpochHours.day(next.get(0).hour());
     List<ScopeKey> warehouses =
-        history.warehouses(account).stream()
+        history.names.of(account).stream()
             .map(each -> new ScopeKey(account, each.getName()))
             .filter(each -> !each.isService())
             .toList();

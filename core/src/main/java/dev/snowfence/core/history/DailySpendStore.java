@@ -13,6 +13,7 @@ import dev.snowfence.state.DailySpend;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesKind;
 import dev.snowfence.topics.RecordKeys;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +35,7 @@ final class DailySpendStore {
               .thenComparing(spent -> spent.series().getName()));
 
   /** Days are read this many at a time, so that a poll reads no more after years than after one. */
-  static final int DAYS_A_READ = 128;
+  private static final int DAYS_A_READ = 128;
 
   private static final int MOST_REMEMBERED = 50_000;
 
@@ -87,20 +88,34 @@ final class DailySpendStore {
     Map<String, DailySpend> known =
         remembered.get(new Stretch(prefix, Math.floorDiv(day, DAYS_A_READ)));
     if (known != null) {
+      rememberedRows -= known.size();
       known.compute(prefix + suffix, (key, old) -> row);
+      rememberedRows += known.size();
     }
   }
 
-  /** In the order of their days. A warehouse's own series are found only under its name. */
-  List<DailySpend> of(ScopeKey warehouse, Series series, long stretch) {
+  /**
+   * From one day to another, both included.
+   *
+   * @param names of a warehouse, since its own series are found only under each of those
+   */
+  List<DailySpend> of(List<ScopeKey> names, Series series, long first, long last) {
     if (rememberedRows > MOST_REMEMBERED) {
       remembered.clear();
       rememberedRows = 0;
     }
-    return List.copyOf(
-        remembered
-            .computeIfAbsent(new Stretch(prefix(warehouse, series), stretch), this::read)
-            .values());
+    List<DailySpend> found = new ArrayList<>();
+    for (long n = Math.floorDiv(first, DAYS_A_READ); n <= Math.floorDiv(last, DAYS_A_READ); n++) {
+      for (ScopeKey name : names) {
+        Stretch stretch = new Stretch(prefix(name, series), n);
+        for (DailySpend row : remembered.computeIfAbsent(stretch, this::read).values()) {
+          if (row.getDay() >= first && row.getDay() <= last) {
+            found.add(row);
+          }
+        }
+      }
+    }
+    return found;
   }
 
   private SortedMap<String, DailySpend> read(Stretch stretch) {
@@ -108,7 +123,7 @@ final class DailySpendStore {
     SortedMap<String, DailySpend> read = new TreeMap<>();
     between(stretch.prefix, first, first + DAYS_A_READ)
         .forEach(row -> read.put(row.key(), row.value()));
-    rememberedRows += Math.max(DAYS_A_READ, read.size()); // It may yet fill up.
+    rememberedRows += 1 + read.size();
     return read;
   }
 

@@ -10,11 +10,13 @@ import dev.snowfence.core.store.StateTables;
 import dev.snowfence.state.PackedSeriesDay;
 import dev.snowfence.state.Series;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,11 @@ final class SeriesDayStore {
 
   private static final int MOST_LISTED_SERIES = 20_000;
 
+  private static final int MOST_HASHES = 2_000_000;
+
+  /** What a day takes in memory beside its hashes, on their scale. */
+  private static final int HASHES_A_DAY = 32;
+
   private record Day(String warehouse, long day) {}
 
   private record Owner(String warehouse, Series series) {}
@@ -37,6 +44,14 @@ final class SeriesDayStore {
   private final StateTable<PackedSeriesDay> table;
   private final Map<Day, Map<Series, SeriesDay>> listed = new HashMap<>();
   private final Map<Owner, Map<Long, Optional<SeriesDay>>> bySeries = new HashMap<>();
+
+  /**
+   * The sorted hashes of each listed day's series, which are kept for much longer. Without them, a
+   * series that is new would be looked for on each of 35 days.
+   */
+  private final Map<Day, int[]> hashes = new HashMap<>();
+
+  private long keptHashes;
   private long listedSeries;
   private long packedBytes;
 
@@ -54,19 +69,27 @@ final class SeriesDayStore {
       bySeries.clear();
       packedBytes = 0;
     }
-    Map<Long, Optional<SeriesDay>> known =
-        bySeries.computeIfAbsent(new Owner(warehouse.key(), series), unused -> new HashMap<>());
-    List<SeriesDay> days = new ArrayList<>((int) (last - first + 1));
+    Owner owner = new Owner(warehouse.key(), series);
+    Map<Long, Optional<SeriesDay>> known = bySeries.getOrDefault(owner, new HashMap<>());
+    List<SeriesDay> days = new ArrayList<>();
     for (long day = first; day <= last; day++) {
       Optional<SeriesDay> found = known.get(day);
-      if (found == null) {
+      if (found == null && mayHave(warehouse, day, series)) {
         found = Optional.ofNullable(read(warehouse, day, series));
         known.put(day, found);
+        bySeries.put(owner, known);
         packedBytes += weight(found);
       }
-      found.ifPresent(days::add);
+      if (found != null) {
+        found.ifPresent(days::add);
+      }
     }
     return days;
+  }
+
+  private boolean mayHave(ScopeKey warehouse, long day, Series series) {
+    int[] sorted = hashes.get(new Day(warehouse.key(), day));
+    return sorted == null || Arrays.binarySearch(sorted, series.hashCode()) >= 0;
   }
 
   private @Nullable SeriesDay read(ScopeKey warehouse, long day, Series series) {
@@ -89,6 +112,7 @@ final class SeriesDayStore {
               Lists.transform(
                   table.under(warehouse.key(day)), row -> new SeriesDay(day, row.value())));
       list(warehouse, day, all);
+      hash(warehouse, day, all.keySet());
     }
     return all;
   }
@@ -100,6 +124,16 @@ final class SeriesDayStore {
     }
     Map<Series, SeriesDay> before = listed.put(new Day(warehouse.key(), day), all);
     listedSeries += all.size() - (before == null ? -1 : before.size());
+  }
+
+  private void hash(ScopeKey warehouse, long day, Set<Series> all) {
+    if (keptHashes > MOST_HASHES) {
+      hashes.clear();
+      keptHashes = 0;
+    }
+    int[] sorted = all.stream().mapToInt(Series::hashCode).sorted().toArray();
+    int[] before = hashes.put(new Day(warehouse.key(), day), sorted);
+    keptHashes += sorted.length - (before == null ? -HASHES_A_DAY : before.length);
   }
 
   /** Stores the difference between two versions of a warehouse's day. */
@@ -116,12 +150,12 @@ final class SeriesDayStore {
       table.delete(key(warehouse, day, gone));
       forget(warehouse, day, gone);
     }
-    list(
-        warehouse,
-        day,
-        before.keySet().containsAll(after.keySet())
-            ? after
-            : inOrder(warehouse, day, after.values()));
+    if (before.keySet().containsAll(after.keySet())) {
+      list(warehouse, day, after);
+    } else {
+      list(warehouse, day, inOrder(warehouse, day, after.values()));
+      hash(warehouse, day, after.keySet());
+    }
   }
 
   private static Map<Series, SeriesDay> inOrder(

@@ -3,7 +3,6 @@ package dev.snowfence.core.history;
 import com.google.common.collect.Multimap;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.ScopeKey;
-import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.MeterRow;
@@ -12,8 +11,6 @@ import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.PackedSeriesDay;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
-import dev.snowfence.state.WarehouseName;
-import dev.snowfence.topics.RecordKeys;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,12 +27,12 @@ public final class SpendHistory {
   private static final ByteBuffer NO_HOURS = ByteBuffer.allocate(0);
 
   final SeriesDayStore days;
-  private final StateTable<WarehouseName> names;
+  final WarehouseNames names;
   final DailySpendStore daily;
 
   public SpendHistory(StateTables tables) {
     days = new SeriesDayStore(tables);
-    names = tables.open("names", WarehouseName.class);
+    names = new WarehouseNames(tables);
     daily = new DailySpendStore(tables);
   }
 
@@ -67,11 +64,6 @@ public final class SpendHistory {
   /** A view for reading, which remembers what it has read and so must not outlive a revision. */
   public SpendHistoryReader of(ScopeKey warehouse) {
     return new SpendHistoryReader(this, warehouse);
-  }
-
-  /** Every name under which the account has spent. */
-  List<WarehouseName> warehouses(String account) {
-    return names.under(RecordKeys.of(account)).stream().map(StateTable.Row::value).toList();
   }
 
   /** Replaces some hours of one warehouse-day. */
@@ -135,19 +127,7 @@ public final class SpendHistory {
       days.replace(warehouse, day, before, after);
       daily.replace(warehouse, day, before.values(), after.values());
       if (!after.isEmpty()) {
-        saveName();
-      }
-    }
-
-    private void saveName() {
-      WarehouseName known = names.get(warehouse.key());
-      WarehouseName name =
-          new WarehouseName(
-              warehouse.name(),
-              warehouseId == null && known != null ? known.getId() : warehouseId,
-              known == null ? day : Math.min(day, known.getFirstDay()));
-      if (!Objects.equals(name, known)) {
-        names.put(warehouse.key(), name);
+        names.add(warehouse, warehouseId, day);
       }
     }
   }

@@ -7,6 +7,7 @@ import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.state.Series;
 import dev.snowfence.state.SeriesHour;
 import dev.snowfence.state.SeriesKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -24,11 +25,20 @@ public final class SpendHistoryReader {
     public boolean isOfPerson() {
       return labels != null && labels.getWorkloadKind() == WorkloadKind.USER;
     }
+
+    private boolean isEmpty() {
+      return credits <= 0 && queries <= 0;
+    }
+
+    private Share plus(Share later) {
+      return new Share(series, later.labels, credits + later.credits, queries + later.queries);
+    }
   }
 
   private final SpendHistory history;
   private final ScopeKey warehouse;
   private final AccountHistory account;
+  private final long firstDay;
 
   /** A day may be too large for the store to remember, and is read for each of its hours. */
   private final NavigableMap<Long, Map<Series, SeriesDay>> listed = new TreeMap<>();
@@ -36,6 +46,7 @@ public final class SpendHistoryReader {
   SpendHistoryReader(SpendHistory history, ScopeKey warehouse) {
     this.history = history;
     this.warehouse = warehouse;
+    firstDay = history.names.firstDay(warehouse);
     account = new AccountHistory(history, this);
   }
 
@@ -53,8 +64,8 @@ public final class SpendHistoryReader {
     long first = last - SeriesTimeline.HOURS + 1;
     SeriesHour[] hours = new SeriesHour[SeriesTimeline.HOURS];
     int count = 0;
-    for (SeriesDay known :
-        history.days.get(warehouse, EpochHours.day(first), EpochHours.day(last), series)) {
+    long from = Math.max(firstDay, EpochHours.day(first));
+    for (SeriesDay known : history.days.get(warehouse, from, EpochHours.day(last), series)) {
       count += known.copyHours(first, last, hours, count);
     }
     return new SeriesTimeline(series, last, Arrays.copyOf(hours, count));
@@ -81,18 +92,42 @@ public final class SpendHistoryReader {
     Map<Series, Share> shares = new LinkedHashMap<>();
     for (long day = EpochHours.day(first); day <= EpochHours.day(last); day++) {
       for (SeriesDay known : list(day).values()) {
-        long credits = known.credits(first, last);
-        long queries = known.queries(first, last);
-        if (credits > 0 || queries > 0) {
-          shares.merge(
-              known.series(),
-              new Share(known.series(), known.labels(), credits, queries),
-              (a, b) ->
-                  new Share(b.series, b.labels, a.credits + b.credits, a.queries + b.queries));
+        Share share = share(known, first, last);
+        if (!share.isEmpty()) {
+          shares.merge(known.series(), share, Share::plus);
         }
       }
     }
     return List.copyOf(shares.values());
+  }
+
+  /** Those of the {@link #shares} of the 24 hours up to one that spent in it, in the same order. */
+  public List<Share> dailySharesOfActive(long hour) {
+    long first = hour - EpochHours.A_DAY + 1;
+    long day = EpochHours.day(hour);
+    listed.headMap(EpochHours.day(first) - 1).clear();
+    Map<Series, SeriesDay> yesterday = list(day - 1);
+    List<Share> shares = new ArrayList<>();
+    List<Share> onlyToday = new ArrayList<>();
+    for (SeriesDay known : list(day).values()) {
+      if (known.credits(hour, hour) > 0) {
+        Share today = share(known, first, hour);
+        SeriesDay before = yesterday.get(known.series());
+        Share earlier = before == null ? null : share(before, first, hour);
+        if (earlier == null || earlier.isEmpty()) {
+          onlyToday.add(today);
+        } else {
+          shares.add(earlier.plus(today));
+        }
+      }
+    }
+    shares.addAll(onlyToday);
+    return shares;
+  }
+
+  private static Share share(SeriesDay day, long first, long last) {
+    return new Share(
+        day.series(), day.labels(), day.credits(first, last), day.queries(first, last));
   }
 
   /** The narrower series that made up a series from one hour to another, the dearest first. */
@@ -118,7 +153,7 @@ public final class SpendHistoryReader {
   }
 
   private @Nullable SeriesDay on(long day, Series series) {
-    Map<Series, SeriesDay> all = listed.get(day);
+    Map<Series, SeriesDay> all = day < firstDay ? Map.of() : listed.get(day);
     return all == null ? history.days.get(warehouse, day, series) : all.get(series);
   }
 }

@@ -12,6 +12,7 @@ import dev.snowfence.state.MarkedMinutes;
 import dev.snowfence.state.MarkedWarehouses;
 import dev.snowfence.topics.RecordKeys;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +26,18 @@ public final class DirtyHours {
 
   private static final int MOST_REMEMBERED = 10_000;
 
-  private record Place(Writer writer, String warehouse, long hour) {}
+  private static final long UNMARKED = -1;
+
+  private record Place(Writer writer, String warehouse, long day) {}
 
   private final StateTable<MarkedWarehouses> warehouses;
   private final StateTable<MarkedHours> hours;
   private final StateTable<MarkedMinutes> minutes;
 
   /** Saves reading the store for most rows, whose minutes are marked already. */
-  private final Map<Place, Long> remembered = new HashMap<>();
+  private final Map<Place, List<Long>> remembered = new HashMap<>();
 
-  /** Each stage keeps its own marks, under its own name. */
+  /** Each stage keeps its own marks, under its own name. Only one object may use a name at once. */
   public DirtyHours(StateTables tables, String stage) {
     warehouses = tables.open("work-" + stage + "-warehouses", MarkedWarehouses.class);
     hours = tables.open("work-" + stage + "-hours", MarkedHours.class);
@@ -43,22 +46,36 @@ public final class DirtyHours {
 
   /** With no minutes, it says that only the hour's meter changed. */
   public void mark(Writer writer, ScopeKey warehouse, long hour, long bits) {
-    Place place = new Place(writer, warehouse.key(), hour);
-    Long known = remembered.get(place);
-    if (known != null && (known | bits) == known) {
+    long day = EpochHours.day(hour);
+    int hourOfDay = Math.floorMod(hour, EpochHours.A_DAY);
+    List<Long> known = minutesOn(writer, warehouse, day);
+    long before = known.get(hourOfDay);
+    long all = before == UNMARKED ? bits : before | bits;
+    if (all == before) {
       return;
     }
-    String key = key(writer, warehouse, hour);
-    MarkedMinutes stored = known == null ? minutes.get(key) : new MarkedMinutes(known);
-    if (stored == null) {
+    if (before == UNMARKED) {
       include(writer, warehouse, hour);
     }
-    long all = stored == null ? bits : stored.getBits() | bits;
-    minutes.put(key, new MarkedMinutes(all));
-    if (remembered.size() == MOST_REMEMBERED) {
-      remembered.clear();
+    known.set(hourOfDay, all);
+    minutes.put(key(writer, warehouse, day), new MarkedMinutes(List.copyOf(known)));
+  }
+
+  /** By hour of the day. */
+  private List<Long> minutesOn(Writer writer, ScopeKey warehouse, long day) {
+    Place place = new Place(writer, warehouse.key(), day);
+    List<Long> known = remembered.get(place);
+    if (known == null) {
+      MarkedMinutes stored = minutes.get(key(writer, warehouse, day));
+      known =
+          new ArrayList<>(
+              stored == null ? Collections.nCopies(EpochHours.A_DAY, UNMARKED) : stored.getBits());
+      if (remembered.size() == MOST_REMEMBERED) {
+        remembered.clear();
+      }
+      remembered.put(place, known);
     }
-    remembered.put(place, all);
+    return known;
   }
 
   /** The names of an account's warehouses that have marks, in no order. */
@@ -101,12 +118,14 @@ public final class DirtyHours {
     if (marked.isEmpty()) {
       return;
     }
-    marked.forEach(hour -> minutes.delete(key(writer, warehouse, hour)));
+    for (long day : marked.stream().mapToLong(EpochHours::day).distinct().toArray()) {
+      minutes.delete(key(writer, warehouse, day));
+      remembered.remove(new Place(writer, warehouse.key(), day));
+    }
     hours.delete(key(writer, warehouse));
     List<String> names = new ArrayList<>(warehouses(writer, warehouse.account()));
     names.remove(warehouse.name());
     warehouses.put(RecordKeys.of(writer, warehouse.account()), new MarkedWarehouses(names));
-    remembered.clear();
   }
 
   private void include(Writer writer, ScopeKey warehouse, long hour) {
@@ -124,9 +143,11 @@ public final class DirtyHours {
   private List<DirtyHour> between(Writer writer, ScopeKey warehouse, long first, long last) {
     List<DirtyHour> marks = new ArrayList<>();
     for (long hour = first; hour <= last; hour++) {
-      MarkedMinutes marked = minutes.get(key(writer, warehouse, hour));
-      if (marked != null) {
-        marks.add(new DirtyHour(hour, marked.getBits()));
+      long bits =
+          minutesOn(writer, warehouse, EpochHours.day(hour))
+              .get(Math.floorMod(hour, EpochHours.A_DAY));
+      if (bits != UNMARKED) {
+        marks.add(new DirtyHour(hour, bits));
       }
     }
     return marks;
@@ -136,7 +157,7 @@ public final class DirtyHours {
     return writer + "/" + warehouse.key();
   }
 
-  private static String key(Writer writer, ScopeKey warehouse, long hour) {
-    return writer + "/" + warehouse.key(hour);
+  private static String key(Writer writer, ScopeKey warehouse, long day) {
+    return writer + "/" + warehouse.key(day);
   }
 }
