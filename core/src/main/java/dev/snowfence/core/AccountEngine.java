@@ -73,11 +73,11 @@ public final class AccountEngine {
   private void add(DaySummary day) {
     ScopeKey warehouse = new ScopeKey(day.getAccount(), day.getWarehouse());
     history.revise(warehouse, day);
+    evidence.add(warehouse, day);
     if (!warehouse.isService()) {
       cloud.mark(day.getWriter(), day.getAccount(), day.getHours().get(0).getHour());
     }
     for (HourSummary hour : day.getHours()) {
-      evidence.add(warehouse, hour);
       marks.mark(day.getWriter(), warehouse, hour.getHour(), 0);
     }
   }

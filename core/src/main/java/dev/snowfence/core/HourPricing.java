@@ -1,5 +1,6 @@
 package dev.snowfence.core;
 
+import dev.snowfence.core.evidence.PackedSamples;
 import dev.snowfence.core.evidence.QuerySampler;
 import dev.snowfence.core.expiry.ExpiredHours;
 import dev.snowfence.core.history.ExpiredSeriesHours;
@@ -19,9 +20,9 @@ import dev.snowfence.events.HourlyCost;
 import dev.snowfence.events.Writer;
 import dev.snowfence.state.Change;
 import dev.snowfence.state.DaySummary;
-import dev.snowfence.state.HourSamples;
 import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.MeterHour;
+import dev.snowfence.state.QuerySample;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -55,13 +56,14 @@ record HourPricing(
     TotalsDelta totals = new TotalsDelta();
     List<HourSummary> summaries = new ArrayList<>();
     SeriesDayBuilder series = new SeriesDayBuilder();
+    PackedSamples packed = new PackedSamples();
     QueryCosts.Batch batch = queryCosts.batch(warehouse);
     int queries = 0;
     for (Iterator<DirtyHour> left = day.iterator(); left.hasNext() && queries < QUERIES_A_PIECE; ) {
       DirtyHour mark = left.next();
       long hour = mark.hour();
       HourlyWindows.Queries priced = null;
-      HourSamples samples = null;
+      List<QuerySample> samples = null;
       Map<String, Long> finalEstimates =
           mark.minutes() == 0 ? null : expired.estimates(warehouse, hour);
       if (finalEstimates != null) {
@@ -69,13 +71,13 @@ record HourPricing(
         ExpiredHour stated = expired.take(warehouse, hour);
         if (stated != null) {
           priced = windows.restore(warehouse, hour, stated, totals);
-          samples = QuerySampler.restore(hour, stated, series);
+          samples = QuerySampler.restore(hour, stated, series, packed);
           queries += stated.getSamples().size();
         }
       } else if (mark.minutes() != 0) {
         List<QueryCharge> charges = batch.price(mark);
         priced = windows.replace(warehouse, hour, charges, totals);
-        samples = sampler.summarise(warehouse, hour, charges, series);
+        samples = sampler.summarise(warehouse, hour, charges, series, packed);
         queries += charges.size();
       }
       MeterHour meter = meters.in(warehouse, hour);
@@ -86,7 +88,13 @@ record HourPricing(
     batch.finish();
     List<Object> items = new ArrayList<>(totals.items(warehouse.account()));
     items.add(
-        new DaySummary(warehouse.account(), warehouse.name(), writer, summaries, series.build()));
+        new DaySummary(
+            warehouse.account(),
+            warehouse.name(),
+            writer,
+            summaries,
+            series.build(),
+            packed.toBytes()));
     changes.accept(new Change(items));
     return true;
   }

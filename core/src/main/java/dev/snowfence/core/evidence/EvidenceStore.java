@@ -1,7 +1,6 @@
 package dev.snowfence.core.evidence;
 
 import com.google.common.base.Strings;
-import dev.snowfence.core.history.SampleAlias;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
@@ -9,16 +8,13 @@ import dev.snowfence.core.store.StateTables;
 import dev.snowfence.events.Origin;
 import dev.snowfence.events.WarehouseEventRow;
 import dev.snowfence.events.WarehouseRow;
+import dev.snowfence.state.DaySummary;
 import dev.snowfence.state.HourEvents;
-import dev.snowfence.state.HourSamples;
 import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.Nanocredits;
-import dev.snowfence.state.QuerySample;
 import dev.snowfence.state.WarehouseSnapshot;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -33,25 +29,24 @@ public final class EvidenceStore {
           .thenComparing(row -> Strings.nullToEmpty(row.getUser()));
 
   private final StateTable<HourEvents> events;
-  private final StateTable<HourSamples> samples;
+  final SampleStore samples;
   private final StateTable<Nanocredits> observed;
   private final StateTable<WarehouseSnapshot> snapshots;
 
   public EvidenceStore(StateTables tables) {
-    samples = tables.open("samples", HourSamples.class);
+    samples = new SampleStore(tables);
     events = tables.open("events", HourEvents.class);
     observed = tables.open("observed", Nanocredits.class);
     snapshots = tables.open("shown", WarehouseSnapshot.class);
   }
 
-  public void add(ScopeKey warehouse, HourSummary hour) {
-    String key = warehouse.key(hour.getHour());
-    HourSamples sampled = hour.getSamples();
-    if (sampled != null) {
-      samples.put(key, sampled);
-    }
-    if (hour.getMeter().getObservedNanocredits() > 0) {
-      observed.put(key, new Nanocredits(hour.getMeter().getObservedNanocredits()));
+  public void add(ScopeKey warehouse, DaySummary day) {
+    samples.add(warehouse, day);
+    for (HourSummary hour : day.getHours()) {
+      long credits = hour.getMeter().getObservedNanocredits();
+      if (credits > 0) {
+        observed.put(warehouse.key(hour.getHour()), new Nanocredits(credits));
+      }
     }
   }
 
@@ -80,28 +75,6 @@ public final class EvidenceStore {
   /** A view for reading, which remembers what it has read and so must not outlive a change. */
   public WarehouseEvidence of(ScopeKey warehouse) {
     return new WarehouseEvidence(this, warehouse);
-  }
-
-  /** By id, and by alias where they have one. */
-  Map<String, QuerySample> samples(ScopeKey warehouse, long hour) {
-    HourSamples known = samples.get(warehouse.key(hour));
-    Map<String, QuerySample> named = new LinkedHashMap<>();
-    if (known != null) {
-      known.getWhole().forEach(sample -> named.put(sample.getRow().getQueryId(), sample));
-      PackedSamples.read(
-          known.getPacked(),
-          (sample, position) -> {
-            named.put(sample.getRow().getQueryId(), sample);
-            named.put(SampleAlias.of(hour, position), sample);
-          });
-    }
-    return named;
-  }
-
-  /** Those that may be running, which need no unpacking. */
-  List<QuerySample> wholeSamples(ScopeKey warehouse, long hour) {
-    HourSamples known = samples.get(warehouse.key(hour));
-    return known == null ? List.of() : known.getWhole();
   }
 
   List<WarehouseEventRow> events(ScopeKey warehouse, long fromHour, long toHour) {

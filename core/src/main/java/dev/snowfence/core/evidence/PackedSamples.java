@@ -1,10 +1,9 @@
 package dev.snowfence.core.evidence;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.snowfence.columns.LabelDictionary;
 import dev.snowfence.columns.PackedReader;
 import dev.snowfence.columns.PackedWriter;
+import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.events.Labels;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
@@ -14,15 +13,14 @@ import dev.snowfence.state.QuerySample;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
 
 /**
- * The samples of queries that began and ended in one hour, in columns. Nearly every query of a
- * small workload is one, so it keeps only what an explanation or a command reads. A row that is
- * read back has no times but its length, and no queueing, cluster, error, session, invocation or
+ * The samples of one day's queries that began and ended in one hour, in columns. Nearly every query
+ * of a small workload is one, so it keeps only what an explanation or a command reads. A row that
+ * is read back has no times but its length, and no queueing, cluster, error, session, invocation or
  * local spill.
  */
-final class PackedSamples {
+public final class PackedSamples {
   private static final QueryStatus[] STATUSES = QueryStatus.values();
 
   private final LabelDictionary.Writer dictionary = new LabelDictionary.Writer();
@@ -32,18 +30,31 @@ final class PackedSamples {
   /** What is much the same for all of an hour's queries. */
   private final PackedWriter kinds = new PackedWriter();
 
-  private final PackedWriter figures = new PackedWriter();
+  private final PackedWriter positions = new PackedWriter();
+  private final PackedWriter millis = new PackedWriter();
+  private final PackedWriter bytes = new PackedWriter();
+  private final PackedWriter partitions = new PackedWriter();
   private int lastPosition;
+  private boolean empty = true;
 
-  /** In the order of their positions. */
+  interface Listener {
+    void accept(int hourOfDay, int position, QuerySample sample);
+  }
+
   @SuppressWarnings("EnumOrdinal") // State is rebuilt when its form changes.
-  void add(int position, QuerySample sample) {
+  void add(long hour, int position, QuerySample sample) {
     QueryRow row = sample.getRow();
+    empty = false;
     ids.putText(row.getQueryId());
-    dictionary.putLabels(labels, row.getLabels());
-    dictionary.putLabels(labels, requireNonNullElse(sample.getInheritedLabels(), row.getLabels()));
-    kinds.putLong(position - lastPosition);
+    positions.putLong(position - lastPosition);
     lastPosition = position;
+    dictionary.putLabels(labels, row.getLabels());
+    Labels inherited = sample.getInheritedLabels();
+    kinds.putLong(inherited == null ? 0 : 1);
+    if (inherited != null) {
+      dictionary.putLabels(labels, inherited);
+    }
+    kinds.putLong(Math.floorMod(hour, EpochHours.A_DAY));
     kinds.putLong(row.getStatus().ordinal());
     kinds.putLong(row.getNanocreditsPerHour());
     Boolean fullRefresh = row.getNotes().getFullRefresh();
@@ -57,69 +68,78 @@ final class PackedSamples {
     // Only an untagged user's statements are known by their hashes.
     dictionary.putText(
         kinds, row.getLabels().getWorkloadKind() == WorkloadKind.USER ? row.getQueryHash() : null);
-    figures.putLong(row.getExecutionMs());
-    figures.putOptional(row.getBytesScanned());
-    figures.putOptional(row.getPartitionsScanned());
+    millis.putLong(row.getExecutionMs());
+    bytes.putOptional(row.getBytesScanned());
+    partitions.putOptional(row.getPartitionsScanned());
   }
 
-  ByteBuffer toBytes() {
+  /** None for no samples. */
+  public ByteBuffer toBytes() {
     PackedWriter block = new PackedWriter();
-    dictionary.writeTo(block);
-    List.of(ids, labels, kinds, figures).forEach(block::putColumn);
+    if (!empty) {
+      dictionary.writeTo(block);
+      List.of(kinds, positions, labels, partitions, millis, bytes, ids).forEach(block::putColumn);
+    }
     return block.toBytes();
   }
 
-  /** Gives each sample with its position. */
-  static void read(ByteBuffer bytes, ObjIntConsumer<QuerySample> samples) {
-    if (!bytes.hasRemaining()) {
-      return;
-    }
-    PackedReader block = new PackedReader(bytes);
+  /**
+   * @param hours has a bit for each hour of the day whose samples are wanted
+   */
+  static void read(ByteBuffer packed, int hours, Listener samples) {
+    PackedReader block = new PackedReader(packed);
     LabelDictionary.Reader dictionary = new LabelDictionary.Reader(block);
-    PackedReader ids = block.getColumn();
-    PackedReader labels = block.getColumn();
     PackedReader kinds = block.getColumn();
-    PackedReader figures = block.getColumn();
+    PackedReader positions = block.getColumn();
+    PackedReader labels = block.getColumn();
+    PackedReader partitions = block.getColumn();
+    PackedReader millis = block.getColumn();
+    PackedReader bytes = block.getColumn();
+    PackedReader ids = block.getColumn();
     for (int position = 0; ids.hasMore(); ) {
+      position += positions.getInt();
+      String id = ids.getText();
       Labels own = dictionary.getLabels(labels);
-      Labels inherited = dictionary.getLabels(labels);
-      position += kinds.getInt();
+      Labels inherited = kinds.getInt() == 0 ? null : dictionary.getLabels(labels);
+      int hour = kinds.getInt();
       QueryStatus status = STATUSES[kinds.getInt()];
       long rate = kinds.getLong();
       Long fullRefresh = kinds.getOptional();
-      Long partitions = kinds.getOptional();
+      Long partitionsTotal = kinds.getOptional();
       Long spilled = kinds.getOptional();
       String size = dictionary.getText(kinds);
       String type = dictionary.getText(kinds);
-      RunNotes notes =
-          new RunNotes(
-              null,
-              dictionary.getText(kinds),
-              fullRefresh == null ? null : fullRefresh == 1,
-              false);
+      String codeHash = dictionary.getText(kinds);
       String refreshAction = dictionary.getText(kinds);
+      String hash = dictionary.getText(kinds);
+      long executionMs = millis.getLong();
+      Long bytesScanned = bytes.getOptional();
+      Long partitionsScanned = partitions.getOptional();
+      if ((hours & EpochHours.bitOf(hour)) == 0) {
+        continue;
+      }
       QueryRow row =
           QueryRow.newBuilder()
-              .setQueryId(ids.getText())
+              .setQueryId(id)
               .setLabels(own)
-              .setNotes(notes)
+              .setNotes(
+                  new RunNotes(
+                      null, codeHash, fullRefresh == null ? null : fullRefresh == 1, false))
               .setStatus(status)
               .setStartedAt(Instant.EPOCH)
               .setEndedAt(Instant.EPOCH)
-              .setExecutionMs(figures.getLong())
+              .setExecutionMs(executionMs)
               .setSize(size)
               .setNanocreditsPerHour(rate)
               .setQueryType(type)
-              .setQueryHash(dictionary.getText(kinds))
-              .setBytesScanned(figures.getOptional())
-              .setPartitionsScanned(figures.getOptional())
-              .setPartitionsTotal(partitions)
+              .setQueryHash(hash)
+              .setBytesScanned(bytesScanned)
+              .setPartitionsScanned(partitionsScanned)
+              .setPartitionsTotal(partitionsTotal)
               .setBytesSpilledRemote(spilled)
               .build();
       samples.accept(
-          new QuerySample(
-              row, inherited.equals(own) ? null : inherited, refreshAction, null, 0L, 0L, null),
-          position);
+          hour, position, new QuerySample(row, inherited, refreshAction, null, 0L, 0L, null));
     }
   }
 }

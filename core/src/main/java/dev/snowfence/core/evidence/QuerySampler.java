@@ -21,7 +21,6 @@ import dev.snowfence.events.QueryMeterRow;
 import dev.snowfence.events.QueryRow;
 import dev.snowfence.events.QueryStatus;
 import dev.snowfence.events.RefreshRow;
-import dev.snowfence.state.HourSamples;
 import dev.snowfence.state.QuerySample;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,9 +33,13 @@ import java.util.Set;
 
 /** Summarises an hour's queries, with a sample of each one that an incident could name. */
 public record QuerySampler(QueryLedger ledger) {
-  /** Adds the hour's series to the day, and returns its samples. */
-  public HourSamples summarise(
-      ScopeKey warehouse, long hour, List<QueryCharge> charges, SeriesDayBuilder day) {
+  /** Adds the hour's series and samples to the day's, and returns those that are kept whole. */
+  public List<QuerySample> summarise(
+      ScopeKey warehouse,
+      long hour,
+      List<QueryCharge> charges,
+      SeriesDayBuilder day,
+      PackedSamples packed) {
     Map<String, Integer> positions = Maps.newHashMapWithExpectedSize(charges.size());
     for (QueryCharge charge : charges) {
       positions.put(charge.query().id(), positions.size());
@@ -54,16 +57,15 @@ public record QuerySampler(QueryLedger ledger) {
         },
         day);
     List<QuerySample> whole = new ArrayList<>();
-    PackedSamples packed = new PackedSamples();
     for (int position = 0; position < charges.size(); position++) {
       QueryCharge charge = charges.get(position);
       if (named.get(position) && isOver(charge.query(), hour)) {
-        packed.add(position, sample(warehouse, charge, rates));
+        packed.add(hour, position, sample(warehouse, charge, rates));
       } else if (named.get(position) || charge.query().row().getStatus() == QueryStatus.RUNNING) {
         whole.add(sample(warehouse, charge, rates));
       }
     }
-    return new HourSamples(whole, packed.toBytes());
+    return whole;
   }
 
   /** The samples that an expired hour's series name. */
@@ -87,10 +89,10 @@ public record QuerySampler(QueryLedger ledger) {
   }
 
   /** As {@link #summarise}, for an hour whose queries have expired. */
-  public static HourSamples restore(long hour, ExpiredHour expired, SeriesDayBuilder day) {
+  public static List<QuerySample> restore(
+      long hour, ExpiredHour expired, SeriesDayBuilder day, PackedSamples packed) {
     Map<String, Integer> positions = new HashMap<>();
     List<QuerySample> whole = new ArrayList<>();
-    PackedSamples packed = new PackedSamples();
     for (ExpiredSample kept : expired.getSamples()) {
       QuerySample sample =
           new QuerySample(
@@ -104,7 +106,7 @@ public record QuerySampler(QueryLedger ledger) {
       if (endedWithin(kept.getRow(), hour)
           && kept.getMeteredNanocredits() == null
           && kept.getAiUsage() == null) {
-        packed.add(positions.size(), sample);
+        packed.add(hour, positions.size(), sample);
         positions.put(kept.getRow().getQueryId(), positions.size());
       } else {
         whole.add(sample);
@@ -112,7 +114,7 @@ public record QuerySampler(QueryLedger ledger) {
     }
     ExpiredSeriesHours.restore(
         hour, expired.getSeries(), id -> positions.getOrDefault(id, SampleAlias.NONE), day);
-    return new HourSamples(whole, packed.toBytes());
+    return whole;
   }
 
   /** Whether it has ended, and all that is known of it lies in this hour. */

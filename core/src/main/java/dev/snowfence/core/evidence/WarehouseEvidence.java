@@ -53,7 +53,7 @@ public final class WarehouseEvidence {
 
   /** The series' queries that executed in the hour and have not been seen to end, by id. */
   public List<QuerySample> running(Series series, long hour) {
-    return store.wholeSamples(warehouse, hour).stream()
+    return store.samples.wholeIn(warehouse, hour).stream()
         .filter(sample -> sample.getRow().getStatus() == QueryStatus.RUNNING)
         .filter(
             sample ->
@@ -83,6 +83,6 @@ public final class WarehouseEvidence {
     if (read.size() > MOST_HOURS_KEPT) {
       read.clear();
     }
-    return read.computeIfAbsent(hour, unused -> store.samples(warehouse, hour));
+    return read.computeIfAbsent(hour, unused -> store.samples.in(warehouse, hour));
   }
 }

@@ -42,7 +42,7 @@ public final class SpendHistory {
     int ofQueries = 0;
     int ofMeter = 0;
     for (HourSummary hour : summary.getHours()) {
-      int bit = 1 << Math.floorMod(hour.getHour(), EpochHours.A_DAY);
+      int bit = EpochHours.bitOf(hour.getHour());
       ofQueries |= hour.getSamples() == null ? 0 : bit;
       ofMeter |= bit;
     }

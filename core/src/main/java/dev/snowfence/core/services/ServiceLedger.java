@@ -19,6 +19,7 @@ import dev.snowfence.state.DaySummary;
 import dev.snowfence.state.HourSummary;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -73,7 +74,12 @@ public final class ServiceLedger {
           new Change(
               List.of(
                   new DaySummary(
-                      scope.account(), scope.name(), writer, summaries, series.build()))));
+                      scope.account(),
+                      scope.name(),
+                      writer,
+                      summaries,
+                      series.build(),
+                      ByteBuffer.allocate(0)))));
     }
   }
 

@@ -12,10 +12,8 @@ import dev.snowfence.events.Labels;
 import dev.snowfence.events.MeterRow;
 import dev.snowfence.events.ServiceHourRow;
 import dev.snowfence.events.Writer;
-import dev.snowfence.state.HourSamples;
 import dev.snowfence.state.HourSummary;
 import dev.snowfence.state.MeterHour;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -27,8 +25,6 @@ import java.util.List;
 final class ServiceSummaries {
   /** Bounds a summary's size. The others count in the total alone. */
   private static final int DEAREST_OBJECTS = 50;
-
-  private static final HourSamples NO_SAMPLES = new HourSamples(List.of(), ByteBuffer.allocate(0));
 
   private ServiceSummaries() {}
 
@@ -61,7 +57,7 @@ final class ServiceSummaries {
                   HourSummaries.ofService(hour, ServiceShares.credits(share), due));
             });
     MeterRow meter = new MeterRow(EpochHours.start(hour), total, 0L, null);
-    return new HourSummary(hour, NO_SAMPLES, new MeterHour(null, meter, 0L, 0L, due));
+    return new HourSummary(hour, List.of(), new MeterHour(null, meter, 0L, 0L, due));
   }
 
   private static Duration delay(String service) {

@@ -31,6 +31,11 @@ public final class EpochHours {
     return Math.floorDiv(hour, A_DAY);
   }
 
+  /** For a set of one day's hours in a number. */
+  public static int bitOf(long hour) {
+    return 1 << Math.floorMod(hour, A_DAY);
+  }
+
   /** Nine digits that sort as the hour or day does, before 1970 too. */
   public static String sortable(long period) {
     return Long.toString(period + 500_000_000);
