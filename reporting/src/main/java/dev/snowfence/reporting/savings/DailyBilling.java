@@ -37,7 +37,9 @@ record DailyBilling(
       String size, long rate, @Nullable Long shown, BusySpans busy, long[] meter) {
     ReplayCalibration hours = ReplayCalibration.ofHours(meter, rate);
     List<AutoSuspendFit> fits = AutoSuspendFit.infer(shown, busy, hours, DAY);
-    AutoSuspendFit likeliest = fits.get(0);
+    // A saving is counted at the price that the queries give, so only a fit at that price serves.
+    AutoSuspendFit likeliest =
+        fits.stream().filter(fit -> fit.ratePercent() == 100).findFirst().orElse(fits.get(0));
     long metered = hours.meteredTotal();
     // An inferred setting rests on the meter alone, so the meter may not be much lower either.
     long over = metered - billedMs(busy, likeliest.seconds(), likeliest.lateSeconds());
