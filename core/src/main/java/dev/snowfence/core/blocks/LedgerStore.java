@@ -27,7 +27,7 @@ public final class LedgerStore {
 
   public Slot find(ScopeKey warehouse, String id) {
     long named = QueryIds.hourOf(id);
-    Address address = addresses.get(warehouse.key(), named, id);
+    Address address = addresses.get(warehouse.account(), named, warehouse.key(id));
     long home = address == null ? named : address.getHour();
     return new Slot(warehouse, id, home, blocks.get(warehouse, home).get(id));
   }
@@ -37,7 +37,7 @@ public final class LedgerStore {
     long home = slot.home;
     // A query may wait into the next hour before it executes.
     if (slot.entry.equals(LedgerEntry.NOTHING) && firstHour != home && firstHour != home + 1) {
-      addresses.put(slot.warehouse.key(), home, slot.id, new Address(firstHour));
+      addresses.put(slot.warehouse.account(), home, slot.warehouse.key(slot.id), new Address(firstHour));
       home = firstHour;
     }
     blocks.get(slot.warehouse, home).put(slot.id, entry);

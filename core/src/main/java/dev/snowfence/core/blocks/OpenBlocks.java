@@ -1,4 +1,6 @@
 package dev.snowfence.core.blocks;
+import java.util.Set;
+import java.util.LinkedHashSet;
 
 import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
@@ -40,19 +42,30 @@ final class OpenBlocks {
   /** The least recently used first. */
   private final Map<Place, Open> open = new LinkedHashMap<>(16, 0.75f, true);
 
+  /** Those that may have changed since they were stored. */
+  private final Set<HourBlock> unsaved = new LinkedHashSet<>();
+
   private long uses;
+
+  /** The uses, and the entries that were read, since unneeded blocks were last looked for. */
+  private long work;
 
   OpenBlocks(StateTables tables) {
     segments = tables.open("block", LedgerSegment.class);
   }
 
   HourBlock get(ScopeKey warehouse, long hour) {
-    Open found =
-        open.computeIfAbsent(
-            new Place(warehouse, hour),
-            place -> new Open(new HourBlock(segments, warehouse.key(hour))));
+    Open found = open.computeIfAbsent(new Place(warehouse, hour), this::read);
     found.lastUse = ++uses;
+    work++;
+    unsaved.add(found.block);
     return found.block;
+  }
+
+  private Open read(Place place) {
+    HourBlock block = new HourBlock(segments, place.warehouse.key(place.hour));
+    work += block.entries().size();
+    return new Open(block);
   }
 
   /** Counts as a use of each of its entries. */
@@ -63,10 +76,19 @@ final class OpenBlocks {
 
   /** Stores every change, and closes the blocks that are no longer needed. */
   void save() {
+    unsaved.forEach(HourBlock::save);
+    unsaved.clear();
+    // Looking passes every open block, so it waits until as much other work has been done.
+    if (work >= open.size()) {
+      work = 0;
+      closeUnneeded();
+    }
+  }
+
+  private void closeUnneeded() {
     long entries = 0;
     long largest = 0;
     for (Open each : open.values()) {
-      each.block.save();
       entries += each.block.entries().size();
       largest = Math.max(largest, each.block.entries().size());
     }

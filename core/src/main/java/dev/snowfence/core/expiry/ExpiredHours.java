@@ -1,4 +1,5 @@
 package dev.snowfence.core.expiry;
+import dev.snowfence.core.store.SparseTable;
 
 import com.google.common.primitives.Bytes;
 import dev.snowfence.core.ledger.DirtyHours;
@@ -26,12 +27,12 @@ public final class ExpiredHours {
   /** Until their hour is priced. The table is named to sort after those that are scanned. */
   private final StateTable<ExpiredHourPart> parts;
 
-  private final StateTable<FinalEstimates> estimates;
+  private final SparseTable<FinalEstimates> estimates;
   private final DirtyHours marks;
 
   public ExpiredHours(StateTables tables, DirtyHours marks) {
     parts = tables.open("work-expired", ExpiredHourPart.class);
-    estimates = tables.open("expired", FinalEstimates.class);
+    estimates = new SparseTable<>(tables, "expired", FinalEstimates.class);
     this.marks = marks;
   }
 
@@ -59,7 +60,7 @@ public final class ExpiredHours {
     }
     ExpiredHour whole = join(warehouse, hour);
     if (whole != null) {
-      estimates.put(warehouse.key(hour), new FinalEstimates(whole.getEstimates()));
+      estimates.put(warehouse.account(), hour, warehouse.name(), new FinalEstimates(whole.getEstimates()));
       marks.mark(origin.getWriter(), warehouse, hour, DirtyHours.EVERY_MINUTE);
     }
     return whole != null;
@@ -67,7 +68,7 @@ public final class ExpiredHours {
 
   /** As {@link ExpiredHour#getEstimates}. Null for an hour that has not been stated. */
   public @Nullable Map<String, Long> estimates(ScopeKey warehouse, long hour) {
-    FinalEstimates known = estimates.get(warehouse.key(hour));
+    FinalEstimates known = estimates.get(warehouse.account(), hour, warehouse.name());
     return known == null ? null : known.getNanocredits();
   }
 

@@ -93,8 +93,8 @@ class LedgerStoreTest {
       store.save();
     }
 
-    // One look for each warehouse's filter of addresses, and one for its first segment.
-    assertThat(bytes.reads).isEqualTo(4);
+    // One look for the hour's filter of addresses, and one for each warehouse's first segment.
+    assertThat(bytes.reads).isEqualTo(3);
   }
 
   @Test
