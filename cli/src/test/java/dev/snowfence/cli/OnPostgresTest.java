@@ -4,12 +4,10 @@ import static dev.snowfence.cli.Terminal.EXPORTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowfence.kafka.KafkaCluster;
-import dev.snowfence.reporting.database.Postgres;
 import dev.snowfence.reporting.database.TestDatabases;
 import dev.snowfence.reporting.reports.ReportName;
 import dev.snowfence.service.broker.SharedBroker;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,12 +31,14 @@ class OnPostgresTest {
     onSqlite.succeed("import", EXPORTS.resolve("traps/second"));
     List<?> expected = everyReport(onSqlite);
 
-    Terminal onPostgres = Terminal.on(cluster, folder.resolve("ours"), section());
+    Terminal onPostgres =
+        Terminal.on(cluster, folder.resolve("ours"), TestDatabases.postgresSection(folder));
     assertThat(onPostgres.succeed("report", "costs")).contains("no database at postgresql://");
     onPostgres.succeed("replay");
     assertThat(everyReport(onPostgres)).isEqualTo(expected);
 
-    Terminal stranger = Terminal.on(other, folder.resolve("theirs"), section());
+    Terminal stranger =
+        Terminal.on(other, folder.resolve("theirs"), TestDatabases.postgresSection(folder));
     assertThat(stranger.run("import", EXPORTS.resolve("spike")).err())
         .contains("filled from other Kafka topics");
     assertThat(stranger.run("replay").err()).contains("filled from other Kafka topics");
@@ -51,12 +51,5 @@ class OnPostgresTest {
     return List.of(
         ImportTest.everyReport(terminal),
         Stream.of(ReportName.values()).map(name -> terminal.report(name.name())).toList());
-  }
-
-  private String section() throws IOException {
-    Postgres server = TestDatabases.schemaFor(folder);
-    Path password = Files.writeString(folder.resolve("password"), server.password().get().get());
-    return "database: {url: '%s', user: %s, password: {file: '%s'}, schema: %s}"
-        .formatted(server.url(), server.user(), password, server.schema());
   }
 }

@@ -17,6 +17,7 @@ import dev.snowfence.events.UsageEvent;
 import dev.snowfence.events.Writer;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.kafka.TopicScanner;
+import dev.snowfence.reporting.database.TestDatabases;
 import dev.snowfence.service.broker.SharedBroker;
 import dev.snowfence.service.history.Rebuild;
 import dev.snowfence.service.history.RetentionRole;
@@ -36,6 +37,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
@@ -62,7 +65,9 @@ class RetentionTest {
 
   @BeforeEach
   void aRunawayHasPagedLongAgo(KafkaCluster cluster) throws Exception {
-    service = new Deployment(cluster, folder, "retention: {queries: 35d}\n");
+    service =
+        new Deployment(
+            cluster, folder, "retention: {queries: 35d}\n" + TestDatabases.section(folder));
     terminal = service.terminal;
     service.start();
     service.send(history("ETL"));
@@ -175,6 +180,35 @@ class RetentionTest {
     assertThat(totals()).isEqualTo(totals);
     terminal.succeed("replay", "--accept-loss");
     assertThat(terminal.report("costs --where warehouse=ETL")).isEmpty();
+  }
+
+  @Test
+  @Tag("database")
+  void pollsThatComeAllThroughAnExpiryAreEachCountedOnce() throws Exception {
+    long before = queriesCounted();
+    Future<String> expiry =
+        CompletableFuture.supplyAsync(() -> terminal.succeed("expire", "--yes"));
+    Set<String> sent = new HashSet<>(Set.of(MAY.toString()));
+    for (Instant now = MAY.plusSeconds(1); !expiry.isDone(); now = now.plusSeconds(1)) {
+      service.settle(queryAt(now.minusSeconds(7_200), now));
+      sent.add(now.toString());
+    }
+    expiry.get();
+    assertThat(sent).hasSizeGreaterThan(2);
+    Instant last = MAY.plus(Duration.ofHours(12));
+    service.settle(queryAt(last.minusSeconds(7_200), last));
+    sent.add(last.toString());
+
+    assertThat(storedQueries()).isEqualTo(sent);
+    assertThat(queriesCounted()).isEqualTo(before + sent.size() - 1);
+    assertThat(terminal.report("queries --top 1000000")).hasSameSizeAs(sent);
+    assertThat(terminal.succeed("audit")).contains("The audit agrees");
+  }
+
+  private long queriesCounted() {
+    return terminal.report("costs").stream()
+        .mapToLong(row -> Long.parseLong(row.get("queries")))
+        .sum();
   }
 
   private void assertThatMarchIsClosed() throws IOException {

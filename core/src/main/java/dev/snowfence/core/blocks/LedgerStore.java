@@ -37,7 +37,8 @@ public final class LedgerStore {
     long home = slot.home;
     // A query may wait into the next hour before it executes.
     if (slot.entry.equals(LedgerEntry.NOTHING) && firstHour != home && firstHour != home + 1) {
-      addresses.put(slot.warehouse.account(), home, slot.warehouse.key(slot.id), new Address(firstHour));
+      addresses.put(
+          slot.warehouse.account(), home, slot.warehouse.key(slot.id), new Address(firstHour));
       home = firstHour;
     }
     blocks.get(slot.warehouse, home).put(slot.id, entry);

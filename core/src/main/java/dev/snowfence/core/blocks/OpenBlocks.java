@@ -1,6 +1,4 @@
 package dev.snowfence.core.blocks;
-import java.util.Set;
-import java.util.LinkedHashSet;
 
 import dev.snowfence.core.store.ScopeKey;
 import dev.snowfence.core.store.StateTable;
@@ -8,7 +6,9 @@ import dev.snowfence.core.store.StateTables;
 import dev.snowfence.state.LedgerSegment;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Keeps the blocks that are in use decoded. It lets the others go soon, since each garbage

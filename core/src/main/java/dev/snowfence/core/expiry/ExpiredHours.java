@@ -1,10 +1,10 @@
 package dev.snowfence.core.expiry;
-import dev.snowfence.core.store.SparseTable;
 
 import com.google.common.primitives.Bytes;
 import dev.snowfence.core.ledger.DirtyHours;
 import dev.snowfence.core.store.EpochHours;
 import dev.snowfence.core.store.ScopeKey;
+import dev.snowfence.core.store.SparseTable;
 import dev.snowfence.core.store.StateTable;
 import dev.snowfence.core.store.StateTables;
 import dev.snowfence.events.ExpiredHour;
@@ -60,7 +60,8 @@ public final class ExpiredHours {
     }
     ExpiredHour whole = join(warehouse, hour);
     if (whole != null) {
-      estimates.put(warehouse.account(), hour, warehouse.name(), new FinalEstimates(whole.getEstimates()));
+      estimates.put(
+          warehouse.account(), hour, warehouse.name(), new FinalEstimates(whole.getEstimates()));
       marks.mark(origin.getWriter(), warehouse, hour, DirtyHours.EVERY_MINUTE);
     }
     return whole != null;

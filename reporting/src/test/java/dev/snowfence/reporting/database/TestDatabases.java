@@ -70,6 +70,19 @@ public final class TestDatabases {
         server.url(), server.user(), server.password(), "t" + RecordKeys.digest(folder));
   }
 
+  /** The configuration for {@link #schemaFor}. */
+  public static String postgresSection(Path folder) throws IOException {
+    Postgres server = schemaFor(folder);
+    Path password = Files.writeString(folder.resolve("password"), server.password().get().get());
+    return "database: {url: '%s', user: %s, password: {file: '%s'}, schema: %s}"
+        .formatted(server.url(), server.user(), password, server.schema());
+  }
+
+  /** The configuration for the engine that is under test. */
+  public static String section(Path folder) throws IOException {
+    return ON_POSTGRES ? postgresSection(folder) : "";
+  }
+
   public static void delete(Path folder) throws IOException {
     if (ON_POSTGRES) {
       administer("DROP SCHEMA " + schemaFor(folder).schema() + " CASCADE");
