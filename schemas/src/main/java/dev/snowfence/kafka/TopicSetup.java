@@ -4,6 +4,7 @@ import static dev.snowfence.kafka.KafkaFutures.await;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.errors.UserError;
@@ -62,6 +63,10 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
   public record Usage(
       String id, int partitions, int replicas, @Nullable String unfinishedRestore) {}
 
+  /** A topic's settings that have the broker compress it again, more tightly than LZ4 does. */
+  public static final ImmutableMap<String, String> ZSTD =
+      ImmutableMap.of("compression.type", "zstd", "compression.zstd.level", "1");
+
   /** A topic of Kafka Streams. */
   public record StreamsTopic(String name, RetentionPolicy keeping, int partitions) {}
 
@@ -110,9 +115,15 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
   /**
    * Kafka Streams would create these itself, but with a segment.bytes that MSK refuses. It takes
    * them as it finds them. Its own settings for them still apply.
+   *
+   * @param more further settings, by topic
    */
   public static void createForStreams(
-      KafkaCluster cluster, Admin admin, Usage usage, List<StreamsTopic> topics) {
+      KafkaCluster cluster,
+      Admin admin,
+      Usage usage,
+      List<StreamsTopic> topics,
+      Map<String, Map<String, String>> more) {
     Map<String, String> given = cluster.clientSettings();
     int copies = Integer.parseInt(given.getOrDefault("replication.factor", "" + usage.replicas()));
     Set<String> existing = await(admin.listTopics().names());
@@ -121,6 +132,7 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
       if (!existing.contains(topic.name())) {
         NewTopic wanted =
             TopicCreator.topic(topic.name(), topic.keeping(), topic.partitions(), copies);
+        wanted.configs().putAll(more.getOrDefault(topic.name(), Map.of()));
         Utils.entriesWithPrefix(given, "topic.")
             .forEach((key, value) -> wanted.configs().put(key, value.toString()));
         missing.add(wanted);

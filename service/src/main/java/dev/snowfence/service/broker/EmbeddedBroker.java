@@ -3,6 +3,7 @@ package dev.snowfence.service.broker;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.net.InetAddresses;
+import dev.snowfence.kafka.TopicSetup;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
 import java.io.IOException;
@@ -43,7 +44,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   public static final ImmutableMap<Topic<?>, Map<String, String>> TOPIC_SETTINGS =
       Maps.toMap(
           List.of(Topics.QUERY_COSTS, Topics.COSTS, Topics.TAG_HOURS, Topics.CHARGEBACK),
-          topic -> Map.of("compression.type", "zstd", "compression.zstd.level", "1"));
+          topic -> TopicSetup.ZSTD);
 
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
   private static final String HOST = "127.0.0.1";

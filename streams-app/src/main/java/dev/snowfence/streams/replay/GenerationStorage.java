@@ -35,8 +35,13 @@ public record GenerationStorage(TopologyEnvironment environment, Admin admin) {
     for (int earlier = 0; earlier < generation; earlier++) {
       ScratchStore.remove(folder(earlier));
     }
+    // A managed cluster may refuse this setting.
+    Map<String, Map<String, String>> settings =
+        environment.isEmbedded()
+            ? Map.of(CostTopology.accountChangelog(applicationId(generation)), TopicSetup.ZSTD)
+            : Map.of();
     TopicSetup.createForStreams(
-        environment.cluster(), admin, environment.usage(), ownTopics(generation));
+        environment.cluster(), admin, environment.usage(), ownTopics(generation), settings);
     dropStateIfStale(generation);
     purgeChanges(applicationId(generation));
   }

@@ -10,9 +10,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compresses long values before RocksDB and Kafka each copy them several times. The first byte says
  * whether a value is packed.
+ *
+ * @param leastPacked the length from which a value is long
  */
-record CompressingStore(ByteStore store) implements ByteStore {
-  private static final int LEAST_PACKED = 512;
+record CompressingStore(ByteStore store, int leastPacked) implements ByteStore {
   private static final int LEVEL = 1;
   private static final byte[] PLAIN = {0};
   private static final byte[] PACKED = {1};
@@ -33,8 +34,8 @@ record CompressingStore(ByteStore store) implements ByteStore {
     store.scan(from, to, (key, stored) -> rows.accept(key, unpack(stored)));
   }
 
-  private static byte[] pack(byte[] value) {
-    return value.length < LEAST_PACKED
+  private byte[] pack(byte[] value) {
+    return value.length < leastPacked
         ? Bytes.concat(PLAIN, value)
         : Bytes.concat(PACKED, Zstd.compress(value, LEVEL));
   }

@@ -4,6 +4,7 @@ import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
+import org.rocksdb.CompressionOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
@@ -16,14 +17,29 @@ public final class RocksDbTuning implements RocksDBConfigSetter {
     RocksDB.loadLibrary();
   }
 
-  /** For all stores together, their indexes and filters included. */
+  /** Small, since the core itself remembers what each poll reads again. */
+  private static final Cache ACCOUNT_CACHE = new LRUCache(32 * 1024 * 1024);
+
+  /** For all other stores together, their indexes and filters included. */
   private static final Cache CACHE = new LRUCache(128 * 1024 * 1024);
 
+  private static final CompressionOptions FASTEST = new CompressionOptions().setLevel(1);
+
   private static final int LEAST_BLOB_BYTES = 1024;
+  private static final int ACCOUNT_BLOCK_BYTES = 32 * 1024;
 
   @Override
   public void setConfig(String store, Options options, Map<String, Object> settings) {
     apply(options);
+    if (store.equals(TaskStore.ACCOUNTS)) {
+      options.setCompressionType(CompressionType.ZSTD_COMPRESSION);
+      options.setCompressionOptions(FASTEST);
+      options.setTableFormatConfig(
+          ((BlockBasedTableConfig) options.tableFormatConfig())
+              .setBlockCache(ACCOUNT_CACHE)
+              .setBlockSize(ACCOUNT_BLOCK_BYTES));
+      options.setMinBlobSize(TaskStore.LONG_ACCOUNT_VALUE);
+    }
   }
 
   static void apply(Options options) {

@@ -18,6 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The one Kafka Streams store that holds all of a task's tables. */
 public record TaskStore(KeyValueStore<Bytes, byte[]> store) implements ByteStore {
+  /**
+   * The account stage's store. It has many short values that are much alike, and seldom reads one
+   * twice. So they are left for RocksDB and Kafka to compress together.
+   */
+  public static final String ACCOUNTS = "totals";
+
+  /** In that store, the length from which a value is compressed alone. */
+  static final int LONG_ACCOUNT_VALUE = 16 * 1024;
+
+  private static final int LONG_VALUE = 512;
+
   /** With a cache, so that a key that changes many times between commits is stored once. */
   public static StoreBuilder<?> builder(String name) {
     return Stores.keyValueStoreBuilder(
@@ -26,8 +37,9 @@ public record TaskStore(KeyValueStore<Bytes, byte[]> store) implements ByteStore
   }
 
   public static StateTables open(ProcessorContext<?, ?> context, String name) {
+    ByteStore chunks = new ChunkingStore(new TaskStore(context.getStateStore(name)));
     return new EncodedTables(
-        new CompressingStore(new ChunkingStore(new TaskStore(context.getStateStore(name)))), "");
+        new CompressingStore(chunks, name.equals(ACCOUNTS) ? LONG_ACCOUNT_VALUE : LONG_VALUE), "");
   }
 
   @Override

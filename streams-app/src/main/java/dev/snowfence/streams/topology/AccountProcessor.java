@@ -11,7 +11,7 @@ import org.apache.kafka.streams.processor.api.Record;
 @SuppressWarnings("NullAway.Init") // Kafka Streams calls init first.
 final class AccountProcessor implements Processor<String, byte[], String, EncodedOutput> {
   /** As in every release, so that an earlier generation's changelog is found and removed. */
-  static final String STORE = "totals";
+  static final String STORE = TaskStore.ACCOUNTS;
 
   static final String TURN = "turn";
 

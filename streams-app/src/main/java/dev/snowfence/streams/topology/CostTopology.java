@@ -69,8 +69,12 @@ public final class CostTopology {
   public static List<StreamsTopic> ownTopics(String applicationId, int partitions) {
     return List.of(
         new StreamsTopic(changelog(applicationId, UsageProcessor.STORE), LATEST, partitions),
-        new StreamsTopic(changelog(applicationId, AccountProcessor.STORE), LATEST, 1),
+        new StreamsTopic(accountChangelog(applicationId), LATEST, 1),
         new StreamsTopic(changesTopic(applicationId), WHOLE, 1));
+  }
+
+  public static String accountChangelog(String applicationId) {
+    return changelog(applicationId, AccountProcessor.STORE);
   }
 
   private static String changelog(String applicationId, String store) {

@@ -23,7 +23,7 @@ class StoredBytesTest {
   void valuesOfAnyLengthComeBackWholeThoughNoRecordIsLong(boolean packed) {
     int[] lengths = {0, 1, 300, PART - 1, PART, PART + 1, 2 * PART, 3 * PART + 5};
     ByteStore split = new ChunkingStore(store);
-    ByteStore layers = packed ? new CompressingStore(split) : split;
+    ByteStore layers = packed ? new CompressingStore(split, 512) : split;
     InMemoryByteStore plain = new InMemoryByteStore();
 
     for (int step = 0; step < 200; step++) {
