@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 /** What an armed Snowfence does about each of the sandbox's stories. */
 class EscalationTest extends ScenarioFixture {
   @Test
+  @Tag("slow")
   void aRunawayOnA4xLargeIsReportedWithinFiveMinutes() {
     begin("runaway");
 
@@ -83,6 +84,7 @@ class EscalationTest extends ScenarioFixture {
   }
 
   @Test
+  @Tag("slow")
   void aTaskLoopIsNamedAndItsTaskAloneIsSuspended() {
     begin("task-loop");
 
@@ -95,6 +97,7 @@ class EscalationTest extends ScenarioFixture {
   }
 
   @Test
+  @Tag("slow")
   void aRetryLoopOutlastsACancelAndEndsWithAHoldThatCanBeUndone() {
     begin("retry-loop");
 
@@ -124,6 +127,7 @@ class EscalationTest extends ScenarioFixture {
   }
 
   @Test
+  @Tag("slow")
   void anAdaptiveRunawayIsCancelledAsSoonAsSnowflakeHasMeteredIt() {
     Instant first = now.minus(Duration.ofDays(15));
     Instant start = now.plus(Duration.ofMinutes(10));

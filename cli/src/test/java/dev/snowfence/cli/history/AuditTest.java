@@ -104,6 +104,7 @@ class AuditTest extends DeploymentFixture {
   }
 
   @Test
+  @Tag("slow")
   void itAgreesOnWarehousesInEveryPartitionWithTwoWritersAtOnce() throws Exception {
     List<String> warehouses = IntStream.range(0, 8).mapToObj(i -> "WH" + i).toList();
     int partitions = service.installation.usage().partitions();

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +25,7 @@ class TaskGrantsTest {
   private volatile Instant now = Instant.parse("2026-06-29T12:30:00Z");
 
   @Test
+  @Tag("slow")
   void initGrantsOnTodaysTasksAndDoctorOnLaterOnes(@TempDir Path folder) throws IOException {
     try (Sandbox sandbox = Sandbox.start(() -> now)) {
       Path file = folder.resolve("sandbox.yaml");

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -41,6 +42,7 @@ class SnowflakeSinkRoleTest {
       """;
 
   @Test
+  @Tag("slow")
   void theSinkRoleFillsEveryDocumentedTableAsTheReportsHaveIt(
       KafkaCluster cluster, @TempDir Path folder) throws Exception {
     try (Sandbox sandbox = Sandbox.start(InstantSource.system())) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,6 +19,7 @@ class SmallHeapTest {
       "QUERY_ID,WAREHOUSE_NAME,WAREHOUSE_SIZE,END_TIME,EXECUTION_TIME,QUERY_TAG,QUERY_TEXT\n";
 
   @Test
+  @Tag("slow")
   void rowsJustBelowTheLimitsLoadAndThosePastThemAreRefused(@TempDir Path path) throws Exception {
     StringBuilder rows = new StringBuilder(QUERIES);
     for (int length : List.of(95_000, 900_000)) {
