@@ -34,17 +34,18 @@
     <kafka.version>4.4.0</kafka.version>
     <avro.version>1.12.2</avro.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <!-- The last that runs on JDK 17. -->
-    <google-java-format.version>1.28.0</google-java-format.version>
     <!--
       Only the full profile runs tests with these tags. "programs" need more than the JDK and Maven.
-      "slow" are end to end, and rebuild history or start several brokers, services or imports.
+      "slow" are end to end, and rebuild history, play a long scenario, or start several brokers, services or imports.
     -->
     <excludedGroups>programs,slow</excludedGroups>
     <!-- The tests that the full profile runs a second time, on PostgreSQL. -->
     <postgres.groups>database</postgres.groups>
+    <!-- How many of a module's test classes run at once. As threads, they share one broker and one warm JVM. -->
+    <test.concurrency>2</test.concurrency>
+    <test.parallel>true</test.parallel>
     <!-- Tests are too brief for the optimising compiler or a concurrent collector to pay. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m</test.jvm>
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=200m</test.jvm>
     <!-- Only the full profile has each test JVM verify its bytecode, and runs Error Prone on the tests. -->
     <test.verifier>-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.verifier>
     <test.lint>-proc:none</test.lint>
@@ -317,6 +318,15 @@
             </environmentVariables>
             <!-- Tests expect tables of the default width. -->
             <excludedEnvironmentVariables>COLUMNS</excludedEnvironmentVariables>
+            <properties>
+              <configurationParameters>
+                junit.jupiter.execution.parallel.enabled=${test.parallel}
+                junit.jupiter.execution.parallel.mode.classes.default=concurrent
+                junit.jupiter.execution.parallel.config.strategy=fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism=${test.concurrency}
+                junit.jupiter.execution.parallel.config.fixed.max-pool-size=${test.concurrency}
+              </configurationParameters>
+            </properties>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -324,29 +334,12 @@
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
-          <configuration>
-            <java>
-              <googleJavaFormat>
-                <version>${google-java-format.version}</version>
-              </googleJavaFormat>
-            </java>
-          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
   </build>
 
   <profiles>
-    <!-- Spotless refuses an older formatter on JDK 25. -->
-    <profile>
-      <id>jdk25</id>
-      <activation>
-        <jdk>[25,)</jdk>
-      </activation>
-      <properties>
-        <google-java-format.version>1.30.0</google-java-format.version>
-      </properties>
-    </profile>
     <!-- The launcher builds apart, so its unchecked classes never stand in for a checked build's. -->
     <profile>
       <id>launcher</id>
@@ -360,6 +353,9 @@
       <id>full</id>
       <properties>
         <excludedGroups/>
+        <!-- The slow tests start many brokers and imports, so classes take a process each in place of a thread. -->
+        <test.parallel>false</test.parallel>
+        <forkCount>${test.concurrency}</forkCount>
         <test.verifier/>
         <test.lint>${errorprone.arguments} -Xep:NullAway:OFF</test.lint>
       </properties>
@@ -397,6 +393,7 @@
       </activation>
       <modules>
         <module>bench</module>
+        <module>format.pom.xml</module>
       </modules>
       <build>
         <plugins>
@@ -437,18 +434,6 @@
                     <arg>${test.lint}</arg>
                   </compilerArgs>
                 </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>com.diffplug.spotless</groupId>
-            <artifactId>spotless-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>check</goal>
-                </goals>
               </execution>
             </executions>
           </plugin>

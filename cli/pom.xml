@@ -13,8 +13,8 @@
 
   <properties>
     <archive.phase>package</archive.phase>
-    <!-- These tests mostly wait for Kafka. They take processes, since commands set signal handlers and log levels. -->
-    <forkCount>4</forkCount>
+    <!-- These tests mostly wait for Kafka. -->
+    <test.concurrency>4</test.concurrency>
     <!-- The longest, DemoTest and ImportTest, then start early, and no process is left working alone. -->
     <surefire.runOrder>alphabetical</surefire.runOrder>
   </properties>

@@ -11,11 +11,6 @@
   <artifactId>snowfence-core</artifactId>
   <description>Every definition and rule, with no Kafka, clock or I/O</description>
 
-  <properties>
-    <!-- Every other module waits for these tests, so they take both cores. -->
-    <forkCount>2</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.snowfence</groupId>

@@ -13,7 +13,7 @@
 
   <properties>
     <!-- These tests mostly wait for Kafka. -->
-    <forkCount>3</forkCount>
+    <test.concurrency>3</test.concurrency>
   </properties>
 
   <dependencies>
