@@ -1,5 +1,6 @@
 package dev.snowfence.connectors.notifier;
 
+import com.google.common.io.Closer;
 import dev.snowfence.core.policy.ActionStatuses;
 import dev.snowfence.events.ActionRecord;
 import dev.snowfence.events.ActionStatus;
@@ -10,7 +11,6 @@ import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topics;
-import java.io.Closeable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Follows the commands and the audit trail, so that a message can say how its incident's stand. */
-final class ActionFollower implements Closeable {
+final class ActionFollower {
   /** A page waits no longer for the actuator's answer, or for the alert that follows that. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
@@ -35,9 +35,9 @@ final class ActionFollower implements Closeable {
   private final Map<String, Map<String, ActionRecord>> stepsByWarehouse = new HashMap<>();
   private final Map<String, Wait> waits = new HashMap<>();
 
-  ActionFollower(TopicClients log) {
-    commands = log.reader(Topics.COMMANDS);
-    actions = log.reader(Topics.ACTIONS);
+  ActionFollower(TopicClients log, Closer closer) {
+    commands = closer.register(log.reader(Topics.COMMANDS));
+    actions = closer.register(log.reader(Topics.ACTIONS));
   }
 
   /** Sees each command that came with an alert. A dead actuator's transaction holds nothing up. */
@@ -111,12 +111,5 @@ final class ActionFollower implements Closeable {
           case WAITING, DONE -> alert.getAt().isBefore(step.getAt());
           case DRY_RUN, REFUSED, FAILED -> false;
         };
-  }
-
-  @Override
-  public void close() {
-    try (commands) {
-      actions.close();
-    }
   }
 }

@@ -74,7 +74,7 @@ final class NotifierSession {
     this.writer = writer;
     alerts = closer.register(log.reader(Topics.ALERTS));
     silences = closer.register(new Silences(log));
-    actions = closer.register(new ActionFollower(log));
+    actions = new ActionFollower(log, closer);
     requests = closer.register(log.reader(Topics.REQUESTS));
     StopAlerts stops = new StopAlerts(accounts);
     onRequest =

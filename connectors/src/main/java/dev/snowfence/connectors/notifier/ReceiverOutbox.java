@@ -58,9 +58,7 @@ final class ReceiverOutbox {
 
   private DeliveryState learn(Delivery record) {
     String id = record.getAlert().getSubjectId();
-    DeliveryState now = DeliveryState.after(told.get(id), record);
-    told.put(id, now);
-    return now;
+    return told.compute(id, (same, before) -> DeliveryState.after(before, record));
   }
 
   private void record(Delivery record) {
