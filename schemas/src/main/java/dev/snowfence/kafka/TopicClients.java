@@ -1,6 +1,9 @@
 package dev.snowfence.kafka;
 
 import dev.snowfence.topics.Topic;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
 
 /** What the poller, the actuator and the notifier need of Kafka. */
@@ -15,5 +18,13 @@ public interface TopicClients {
     try (TopicReader<V> reader = reader(topic)) {
       reader.readToEnd(handler);
     }
+  }
+
+  /** The keys whose latest value is wanted, with that value, oldest first. */
+  default <V extends SpecificRecord> Map<String, V> readLatest(
+      Topic<V> topic, Predicate<V> wanted) {
+    Map<String, V> latest = new LinkedHashMap<>();
+    readAll(topic, TopicReader.latest(latest, wanted));
+    return latest;
   }
 }

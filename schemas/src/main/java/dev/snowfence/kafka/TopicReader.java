@@ -4,7 +4,9 @@ import java.io.Closeable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,12 @@ public interface TopicReader<V> extends Closeable {
         onUnreadable.run();
       }
     };
+  }
+
+  /** A handler that keeps each key's latest value in a map, for as long as that is wanted. */
+  static <V> Handler<V> latest(Map<String, V> kept, Predicate<V> wanted) {
+    return (key, value) ->
+        kept.compute(key, (same, earlier) -> value != null && wanted.test(value) ? value : null);
   }
 
   /** Reads one batch, waiting at most this long for it. */

@@ -1,7 +1,6 @@
 package dev.snowfence.cli.actions;
 
 import dev.snowfence.cli.options.ReportingCommand;
-import dev.snowfence.connectors.notifier.DeliveryLog;
 import dev.snowfence.events.Delivery;
 import dev.snowfence.events.DeliveryOutcome;
 import dev.snowfence.reporting.print.ReportColumn.Content;
@@ -9,6 +8,7 @@ import dev.snowfence.reporting.print.ReportColumn.Place;
 import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.service.roles.Installation;
 import dev.snowfence.text.Text;
+import dev.snowfence.topics.Topics;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +36,9 @@ public final class DeliveriesCommand extends ReportingCommand {
   public Integer call() throws IOException, InterruptedException {
     List<Delivery> deliveries;
     try (Installation installation = common.openInstallation()) {
-      deliveries = DeliveryLog.read(installation.cluster(), this::isWanted);
+      deliveries =
+          List.copyOf(
+              installation.cluster().readLatest(Topics.DELIVERIES, this::isWanted).values());
     }
     print(
         new ReportLayout<Delivery>()

@@ -139,12 +139,7 @@ public record SilencesAndExpectations(KafkaCluster cluster, Requester by) {
   Optional<Incident> incident(String id) {
     Map<String, Incident> found = new HashMap<>();
     try (TopicReader<Incident> incidents = cluster.reader(Topics.INCIDENTS)) {
-      incidents.readAvailable(
-          (key, incident) -> {
-            if (key.equals(id)) {
-              found.compute(key, (unused, earlier) -> incident);
-            }
-          });
+      incidents.readAvailable(TopicReader.latest(found, each -> each.getId().equals(id)));
     }
     return Optional.ofNullable(found.get(id));
   }

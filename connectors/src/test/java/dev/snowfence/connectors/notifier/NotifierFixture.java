@@ -160,7 +160,7 @@ abstract class NotifierFixture {
   }
 
   List<Delivery> deliveries() {
-    return DeliveryLog.read(log, any -> true);
+    return List.copyOf(log.readLatest(Topics.DELIVERIES, any -> true).values());
   }
 
   List<String> outcomes() {

@@ -37,12 +37,7 @@ public final class WarehouseNameHistory {
     }
     Map<String, WarehouseHour> stored = new HashMap<>();
     try (TopicReader<WarehouseHour> reader = log.reader(Topics.WAREHOUSE_HOURS)) {
-      reader.readAvailable(
-          (key, hour) ->
-              stored.compute(
-                  key,
-                  (same, earlier) ->
-                      hour != null && hour.getAccount().equals(account) ? hour : null));
+      reader.readAvailable(TopicReader.latest(stored, hour -> hour.getAccount().equals(account)));
     }
     List<WarehouseHour> hours = new ArrayList<>(stored.values());
     hours.sort(Comparator.comparing(WarehouseHour::getHour));
