@@ -1,8 +1,9 @@
 package dev.snowfence.connectors.actions;
 
 import dev.snowfence.events.Outcome;
+import java.util.Optional;
 
-/** Snowflake's live state rules an action out, or cannot be read. Nothing has been changed. */
+/** A command or request is ruled out, or Snowflake cannot be read. Nothing has been changed. */
 public final class ActionRefusedException extends Exception {
 
   private final Outcome outcome;
@@ -18,6 +19,12 @@ public final class ActionRefusedException extends Exception {
 
   public static ActionRefusedException failure(String reason) {
     return new ActionRefusedException(Outcome.FAILED, reason);
+  }
+
+  public static void refuseIfPresent(Optional<String> reason) throws ActionRefusedException {
+    if (reason.isPresent()) {
+      throw refusal(reason.get());
+    }
   }
 
   public CommandResult result() {

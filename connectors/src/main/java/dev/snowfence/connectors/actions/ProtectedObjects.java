@@ -32,16 +32,13 @@ public record ProtectedObjects(List<String> warehouses, List<String> users, List
 
   /** Refuses to stop or slow a task or dynamic table that anything protected runs. */
   public void check(ScheduledObject object) throws ActionRefusedException {
-    Optional<String> protectedBy =
+    ActionRefusedException.refuseIfPresent(
         object.warehouses().stream()
             .filter(this::coversWarehouse)
             .findFirst()
             .map(warehouse -> "the protected warehouse " + warehouse)
-            .or(() -> whoOf(object.user(), object.owner()));
-    if (protectedBy.isPresent()) {
-      throw ActionRefusedException.refusal(
-          "It would hold up %s, which is run by %s.".formatted(object.name(), protectedBy.get()));
-    }
+            .or(() -> whoOf(object.user(), object.owner()))
+            .map(who -> "It would hold up %s, which is run by %s.".formatted(object.name(), who)));
   }
 
   private static boolean covers(List<String> patterns, @Nullable String name) {

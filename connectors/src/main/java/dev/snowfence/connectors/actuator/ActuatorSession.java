@@ -1,6 +1,9 @@
 package dev.snowfence.connectors.actuator;
 
+import static dev.snowfence.connectors.actions.ActionRefusedException.refusal;
+
 import com.google.common.io.Closer;
+import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
 import dev.snowfence.connectors.actions.CommandResult;
 import dev.snowfence.connectors.silence.Silences;
@@ -26,11 +29,9 @@ final class ActuatorSession {
   /** Longer than the pause between two tries of a release, so a stuck hold shows throughout. */
   private static final Duration FAILURE_SHOWN = Duration.ofMinutes(10);
 
-  private final String account;
   private final AuditTrailWriter audit;
   private final ActionRequestLog requestLog;
   private final TopicReader<Command> commandReader;
-  private final TopicReader.Handler<Command> handler = TopicReader.values(this::handle);
   private final Silences silences;
   private final ExpectationLog expectations;
   private final SafetyGates gates;
@@ -49,9 +50,9 @@ final class ActuatorSession {
       @Nullable ActuatorSnowflakeClient live,
       InstantSource clock,
       Closer closer) {
-    account = settings.account();
     audit = new AuditTrailWriter(settings, log, writer, clock);
-    requestLog = new ActionRequestLog(account, closer.register(log.reader(Topics.REQUESTS)));
+    requestLog =
+        new ActionRequestLog(settings.account(), closer.register(log.reader(Topics.REQUESTS)));
     requestLog.catchUp();
     commandReader = closer.register(log.reader(Topics.COMMANDS));
     silences = closer.register(new Silences(log));
@@ -70,7 +71,7 @@ final class ActuatorSession {
     expectations.follow();
     handleRequestsAndDeadlines();
     retryDryRunsOnce();
-    commandReader.poll(wait, handler);
+    commandReader.poll(wait, TopicReader.values(commands::handle));
     if (hasReadOldSuspends) {
       suspendReader.poll(Duration.ZERO, TopicReader.values(suspensions::handle));
     } else {
@@ -85,7 +86,7 @@ final class ActuatorSession {
     requestLog.catchUp();
     handleRequestsAndDeadlines();
     retryDryRunsOnce();
-    commandReader.readToEnd(handler);
+    commandReader.readToEnd(TopicReader.values(commands::handle));
     suspendReader.readToEnd(TopicReader.values(suspensions::handle));
     return audit.takeOutcomes();
   }
@@ -123,41 +124,40 @@ final class ActuatorSession {
   private void handleRequestsAndDeadlines() {
     for (ActionRequest request = requestLog.next(); request != null; request = requestLog.next()) {
       if (!audit.trail().hasAnswered(request)) {
-        answer(request);
+        ActionRecord.Builder step = audit.answerTo(request);
+        try {
+          answer(request, step);
+        } catch (ActionRefusedException refused) {
+          audit.write(step, refused.result());
+        }
       }
     }
     commands.closeWaiting();
     reversals.releaseExpired();
   }
 
-  private void answer(ActionRequest request) {
+  private void answer(ActionRequest request, ActionRecord.Builder step)
+      throws ActionRefusedException {
     Action action = request.getAction();
     if (action == Action.STOP || action == Action.RESUME) {
       String state = action == Action.STOP ? "stopped" : "resumed";
       audit.write(
-          audit.answerTo(request),
+          step,
           CommandResult.done("Actions were %s at %s.".formatted(state, Text.time(request.getAt())))
               .and(request.getReason()));
     } else if (audit.now().isAfter(request.getAt().plus(ActionRequestLog.LIFE))) {
-      audit.refuse(
-          request,
+      throw refusal(
           "The request of %s is too old to act on. Ask again."
               .formatted(Text.time(request.getAt())));
     } else if (action == Action.APPROVE) {
       commands.approve(request);
     } else if (action == Action.UNDO) {
-      reversals.undo(request);
+      reversals.undo(request, step);
     } else if (action == Action.RETRY) {
       commands.closeWaiting(); // It may have expired while no actuator ran.
-      retries.retry(request);
+      retries.retry(request, step);
     } else {
-      audit.refuse(request, "This is not a request that can be made.");
-    }
-  }
-
-  private void handle(Command command) {
-    if (command.getAccount().equals(account)) {
-      commands.handle(command);
+      throw refusal("This is not a request that can be made.");
     }
   }
 }

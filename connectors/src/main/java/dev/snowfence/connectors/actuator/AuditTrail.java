@@ -1,9 +1,11 @@
 package dev.snowfence.connectors.actuator;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Streams;
+import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.core.policy.ActionStatuses;
 import dev.snowfence.events.Action;
 import dev.snowfence.events.ActionRecord;
@@ -25,6 +27,7 @@ import java.util.Set;
 
 /** What one account's audit trail says so far. It is all that the actuator remembers. */
 public final class AuditTrail {
+  static final String NO_SUCH_COMMAND = "There is no such command.";
   private static final Set<Action> REVERSALS = Set.of(Action.UNDO, Action.RELEASE);
 
   /**
@@ -121,6 +124,12 @@ public final class AuditTrail {
 
   Optional<ActionRecord> latest(String commandId) {
     return Optional.ofNullable(latest.get(commandId));
+  }
+
+  /** The latest step of the command that a request names. */
+  ActionRecord namedBy(ActionRequest request) throws ActionRefusedException {
+    return latest(Strings.nullToEmpty(request.getCommandId()))
+        .orElseThrow(() -> ActionRefusedException.refusal(NO_SUCH_COMMAND));
   }
 
   /** The latest step of the last command that policy sent for an incident. */

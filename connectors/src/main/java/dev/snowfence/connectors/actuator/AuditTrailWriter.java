@@ -81,10 +81,6 @@ final class AuditTrailWriter {
         .setVerified(request.getVerified());
   }
 
-  void refuse(ActionRequest request, String why) {
-    write(answerTo(request), CommandResult.refused(why));
-  }
-
   /** The intent is committed first, which a fenced actuator cannot do. */
   void act(
       ActionRecord.Builder step,

@@ -1,8 +1,8 @@
 package dev.snowfence.connectors.actuator;
 
+import static dev.snowfence.connectors.actions.ActionRefusedException.refusal;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Strings;
 import dev.snowfence.connectors.actions.ActionPlan;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
@@ -40,42 +40,30 @@ record CommandHandler(
     @Nullable ActuatorSnowflakeClient live) {
 
   void handle(Command command) {
-    if (audit.trail().latest(command.getId()).isEmpty()) {
+    if (command.getAccount().equals(gates.settings().account())
+        && audit.trail().latest(command.getId()).isEmpty()) {
       decide(command, null);
     }
   }
 
-  void approve(ActionRequest request) {
-    Optional<ActionRecord> latest =
-        audit.trail().latest(Strings.nullToEmpty(request.getCommandId()));
-    Optional<Command> waiting = latest.map(ActionRecord::getWaiting);
-    if (waiting.isPresent()) {
-      approve(waiting.get(), request);
-      return;
+  void approve(ActionRequest request) throws ActionRefusedException {
+    ActionRecord latest = audit.trail().namedBy(request);
+    Command command = latest.getWaiting();
+    if (command == null) {
+      throw refusal(
+          "The command is not waiting. It is %s: %s"
+              .formatted(Text.word(latest.getOutcome()), latest.getReason()));
     }
-    String why =
-        latest
-            .map(
-                step ->
-                    "The command is not waiting. It is %s: %s"
-                        .formatted(Text.word(step.getOutcome()), step.getReason()))
-            .orElse("There is no such command.");
-    audit.refuse(request, why);
-  }
-
-  /** An approver's own configuration may allow less than the one that made the command wait. */
-  private void approve(Command command, ActionRequest request) {
-    if (arming.permit(command).isArmedFor(command.getAction())) {
-      decide(command, request);
-    } else {
-      audit.refuse(
-          request,
+    // An approver's own configuration may allow less than the one that made the command wait.
+    if (!arming.permit(command).isArmedFor(command.getAction())) {
+      throw refusal(
           "This configuration does not arm %s for that action, so the command is still waiting. Approve it with the --config that the service runs with."
               .formatted(
                   command.getWarehouse().isEmpty()
                       ? command.getLabels().getTask()
                       : command.getWarehouse()));
     }
+    decide(command, request);
   }
 
   /** Turns down the waiting commands that have expired, or whose work is now expected. */
@@ -105,7 +93,6 @@ record CommandHandler(
   }
 
   private void decide(Command command, @Nullable ActionRequest approval) {
-    Optional<SnowflakeAction.Commanded> action = action(command);
     ActionRecord.Builder step =
         ActionRecord.newBuilder()
             .setCommandId(command.getId())
@@ -113,34 +100,30 @@ record CommandHandler(
             .setWarehouse(command.getWarehouse())
             .setAction(command.getAction())
             .setArming(arming.describe(command))
-            .setTarget(
-                action.map(SnowflakeAction.Commanded::target).orElse(command.getWarehouse()));
+            .setTarget(command.getWarehouse());
     if (approval != null) {
       step.setRequestId(approval.getId())
           .setAskedBy(approval.getAskedBy())
           .setVerified(approval.getVerified());
     }
-    Optional<CommandResult> refusal =
-        action.isEmpty()
-            ? Optional.of(CommandResult.refused("This is not an action that can be commanded."))
-            : gates.refusal(command, step.getTarget(), audit::now);
-    if (refusal.isPresent()) {
-      audit.write(step, refusal.get());
-    } else if (arming.permit(command).mode() == Mode.DRY_RUN) {
-      audit.write(
-          step.setStatements(action.orElseThrow().statements()),
-          new CommandResult(
-                  Outcome.DRY_RUN,
-                  command.getWarehouse().isEmpty()
-                      ? "Not armed for this task."
-                      : "Not armed for this warehouse.")
-              .and(command.getReason()));
-    } else {
-      try {
-        proceed(command, action.orElseThrow(), step, approval);
-      } catch (ActionRefusedException refused) {
-        audit.write(step, refused.result());
+    try {
+      SnowflakeAction.Commanded action = action(command);
+      step.setTarget(action.target());
+      gates.check(command, action.target(), audit::now);
+      if (arming.permit(command).mode() == Mode.DRY_RUN) {
+        audit.write(
+            step.setStatements(action.statements()),
+            new CommandResult(
+                    Outcome.DRY_RUN,
+                    command.getWarehouse().isEmpty()
+                        ? "Not armed for this task."
+                        : "Not armed for this warehouse.")
+                .and(command.getReason()));
+      } else {
+        proceed(command, action, step, approval);
       }
+    } catch (ActionRefusedException refused) {
+      audit.write(step, refused.result());
     }
   }
 
@@ -153,10 +136,8 @@ record CommandHandler(
     WarehousePermission permit = arming.permit(command);
     ActionPlan plan = action.plan(requireNonNull(live));
     // Snowflake may be slow to answer, and meanwhile the command may expire or be called off.
-    Optional<CommandResult> refusal = gates.refusal(command, step.getTarget(), audit::now);
-    if (refusal.isPresent()) {
-      audit.write(step, refusal.get());
-    } else if (permit.mode() == Mode.APPROVAL && approval == null && !plan.sql().isEmpty()) {
+    gates.check(command, step.getTarget(), audit::now);
+    if (permit.mode() == Mode.APPROVAL && approval == null && !plan.sql().isEmpty()) {
       Instant expiry = SafetyGates.expiry(command);
       audit.write(
           step.setStatements(plan.sql()).setWaiting(command).setEndsAt(expiry),
@@ -170,23 +151,22 @@ record CommandHandler(
     }
   }
 
-  private Optional<SnowflakeAction.Commanded> action(Command command) {
+  private SnowflakeAction.Commanded action(Command command) throws ActionRefusedException {
     DynamicTableCheck table = new DynamicTableCheck(command, arming.protection());
     return switch (command.getAction()) {
-      case CANCEL_QUERIES -> Optional.of(new QueryCancellation(command, arming.protection()));
-      case SUSPEND_DYNAMIC_TABLE -> Optional.of(new DynamicTableSuspension(table, audit.now()));
-      case SUSPEND_TASK -> Optional.of(new TaskSuspension(command, arming, audit.now()));
+      case CANCEL_QUERIES -> new QueryCancellation(command, arming.protection());
+      case SUSPEND_DYNAMIC_TABLE -> new DynamicTableSuspension(table, audit.now());
+      case SUSPEND_TASK -> new TaskSuspension(command, arming, audit.now());
       case DISABLE_ACCELERATION ->
-          Optional.of(new AccelerationShutoff(command, arming.protection(), audit.now()));
-      case RAISE_TARGET_LAG ->
-          Optional.of(new TargetLagIncrease(table, audit.trail().inForce(), audit.now()));
+          new AccelerationShutoff(command, arming.protection(), audit.now());
+      case RAISE_TARGET_LAG -> new TargetLagIncrease(table, audit.trail().inForce(), audit.now());
       case SUSPEND_WAREHOUSE, HOLD_WAREHOUSE -> {
         Optional<ActionRecord> standing = audit.trail().holdOn(command.getWarehouse());
-        yield Optional.of(
-            new WarehouseSuspension(
-                command, arming, standing.map(ActionRecord::getEarlier).orElse(null), audit.now()));
+        yield new WarehouseSuspension(
+            command, arming, standing.map(ActionRecord::getEarlier).orElse(null), audit.now());
       }
-      case UNDO, RELEASE, APPROVE, STOP, RESUME, RETRY, UNKNOWN -> Optional.empty();
+      case UNDO, RELEASE, APPROVE, STOP, RESUME, RETRY, UNKNOWN ->
+          throw refusal("This is not an action that can be commanded.");
     };
   }
 }

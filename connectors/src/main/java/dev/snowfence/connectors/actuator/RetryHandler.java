@@ -1,7 +1,7 @@
 package dev.snowfence.connectors.actuator;
 
-import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
+import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ArmingSettings;
 import dev.snowfence.connectors.actions.CommandResult;
 import dev.snowfence.connectors.actions.WarehousePermission.Mode;
@@ -14,7 +14,6 @@ import dev.snowfence.events.Outcome;
 import dev.snowfence.kafka.TopicClients;
 import dev.snowfence.text.Text;
 import dev.snowfence.topics.Topics;
-import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -28,21 +27,15 @@ record RetryHandler(
   private static final String NEXT =
       "A new command follows at the next poll that sees the waste going on.";
 
-  void retry(ActionRequest request) {
+  void retry(ActionRequest request, ActionRecord.Builder step) throws ActionRefusedException {
+    String incident = audit.trail().namedBy(request).getIncidentId();
     ActionRecord command =
         audit
             .trail()
-            .latest(Strings.nullToEmpty(request.getCommandId()))
-            .flatMap(step -> audit.trail().lastCommandOf(step.getIncidentId()))
-            .orElse(null);
-    if (command == null) {
-      audit.refuse(request, "There is no such command.");
-      return;
-    }
-    refusal(command, openIncidents())
-        .ifPresentOrElse(
-            why -> audit.refuse(request, why),
-            () -> audit.write(about(command, audit.answerTo(request)), CommandResult.done(NEXT)));
+            .lastCommandOf(incident)
+            .orElseThrow(() -> ActionRefusedException.refusal(AuditTrail.NO_SUCH_COMMAND));
+    ActionRefusedException.refuseIfPresent(refusal(command, openIncidents()));
+    audit.write(about(command, step), CommandResult.done(NEXT));
   }
 
   /** Arming takes a restart, so a new actuator looks for dry runs that it is armed for. */
@@ -90,17 +83,7 @@ record RetryHandler(
   }
 
   private Set<String> openIncidents() {
-    Set<String> open = new HashSet<>();
-    log.readAll(
-        Topics.INCIDENTS,
-        (id, incident) -> {
-          if (incident != null && incident.getState() == IncidentState.OPEN) {
-            open.add(id);
-          } else {
-            open.remove(id);
-          }
-        });
-    return open;
+    return log.readLatest(Topics.INCIDENTS, each -> each.getState() == IncidentState.OPEN).keySet();
   }
 
   private static ActionRecord.Builder about(ActionRecord command, ActionRecord.Builder step) {

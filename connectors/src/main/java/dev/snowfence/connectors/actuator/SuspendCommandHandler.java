@@ -65,34 +65,28 @@ final class SuspendCommandHandler {
       return;
     }
     Mode mode = settings.arming().suspendIdle().get(command.getWarehouse());
-    Optional<CommandResult> refusal =
-        mode == null
-            ? Optional.of(CommandResult.refused("It is not listed under actuator.suspend_idle."))
-            : gates.routineRefusal(forGates(command), clock);
-    if (refusal.isPresent()) {
-      write(command, refusal.get(), 1);
-    } else if (mode == Mode.AUTOMATIC) {
-      suspend(command, requireNonNull(live));
-    } else {
-      write(command, new CommandResult(Outcome.DRY_RUN, "It would be suspended now."), 1);
-    }
-  }
-
-  /** The intent comes before the last look, so that no commit stands between that and acting. */
-  private void suspend(SuspendCommand command, ActuatorSnowflakeClient snowflake) {
-    write(command, new CommandResult(Outcome.STARTED, "It is suspended if it is still idle."), 1);
-    IdleSuspension action = new IdleSuspension(command);
+    int clusters = 1;
     try {
+      if (mode == null) {
+        throw ActionRefusedException.refusal("It is not listed under actuator.suspend_idle.");
+      }
+      gates.checkRoutine(forGates(command), clock);
+      if (mode != Mode.AUTOMATIC) {
+        write(command, new CommandResult(Outcome.DRY_RUN, "It would be suspended now."), 1);
+        return;
+      }
+      ActuatorSnowflakeClient snowflake = requireNonNull(live);
+      // The intent comes before the last look, so that no commit stands between that and acting.
+      write(command, new CommandResult(Outcome.STARTED, "It is suspended if it is still idle."), 1);
+      IdleSuspension action = new IdleSuspension(command);
       ShownWarehouse shown = snowflake.warehouse(command.getWarehouse());
       action.check(shown);
+      clusters = shown.minClusters();
       // Snowflake may be slow to answer, and meanwhile the command may expire or be called off.
-      CommandResult result =
-          gates
-              .routineRefusal(forGates(command), clock)
-              .orElseGet(() -> action.carryOut(snowflake));
-      write(command, result, shown.minClusters());
+      gates.checkRoutine(forGates(command), clock);
+      write(command, action.carryOut(snowflake), clusters);
     } catch (ActionRefusedException refused) {
-      write(command, refused.result(), 1);
+      write(command, refused.result(), clusters);
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.snowfence.connectors.actuator;
 
+import static dev.snowfence.connectors.actions.ActionRefusedException.refusal;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.snowfence.connectors.actions.ActionRefusedException;
 import dev.snowfence.connectors.actions.ActuatorSnowflakeClient;
@@ -32,20 +32,12 @@ import org.jspecify.annotations.Nullable;
 record UndoHandler(AuditTrailWriter audit, @Nullable ActuatorSnowflakeClient live) {
   private static final Duration RETRY = Duration.ofMinutes(5);
 
-  void undo(ActionRequest request) {
-    ActionRecord.Builder step = audit.answerTo(request);
-    ActionRecord action =
-        audit.trail().latest(Strings.nullToEmpty(request.getCommandId())).orElse(null);
-    if (action == null) {
-      audit.write(step, CommandResult.refused("There is no such command."));
-      return;
-    }
+  void undo(ActionRequest request, ActionRecord.Builder step) throws ActionRefusedException {
+    ActionRecord action = audit.trail().namedBy(request);
     about(action, step);
+    checkReversible(action);
     String overruled = "Snowfence takes no further action on this incident.";
-    Optional<CommandResult> refusal = refusal(action).map(CommandResult::refused);
-    if (refusal.isPresent()) {
-      audit.write(step, refusal.get());
-    } else if (action.getOutcome() == Outcome.WAITING) {
+    if (action.getOutcome() == Outcome.WAITING) {
       audit.write(step, CommandResult.done("Turned the waiting command down.").and(overruled));
       audit.write(
           CommandHandler.closing(action)
@@ -66,30 +58,26 @@ record UndoHandler(AuditTrailWriter audit, @Nullable ActuatorSnowflakeClient liv
     }
   }
 
-  private Optional<String> refusal(ActionRecord action) {
+  private void checkReversible(ActionRecord action) throws ActionRefusedException {
     String id = action.getCommandId();
-    Optional<ActionRecord> reversal = audit.trail().reversalOf(id);
-    if (reversal.isPresent()) {
-      return reversal.map(
-          done ->
-              "It was already reversed at %s, by %s."
-                  .formatted(Text.time(done.getAt()), done.getCommandId()));
+    ActionRecord reversal = audit.trail().reversalOf(id).orElse(null);
+    if (reversal != null) {
+      throw refusal(
+          "It was already reversed at %s, by %s."
+              .formatted(Text.time(reversal.getAt()), reversal.getCommandId()));
     }
     if (!ActionStatuses.isCommanded(action.getAction())) {
-      return Optional.of("Only an action that policy commanded can be undone.");
+      throw refusal("Only an action that policy commanded can be undone.");
     }
     if (action.getOutcome() == Outcome.DRY_RUN || action.getOutcome() == Outcome.REFUSED) {
-      return Optional.of("The command was not carried out, so there is nothing to undo.");
-    }
-    if (action.getEarlier() == null) {
-      return Optional.empty();
+      throw refusal("The command was not carried out, so there is nothing to undo.");
     }
     Optional<String> last = audit.trail().standingFor(action).map(ActionRecord::getCommandId);
-    return last.equals(Optional.of(id))
-        ? Optional.empty()
-        : Optional.of(
-            "A later action on the same target has replaced it."
-                + last.map(" To reverse that: snowfence undo %s"::formatted).orElse(""));
+    if (action.getEarlier() != null && !last.equals(Optional.of(id))) {
+      throw refusal(
+          "A later action on the same target has replaced it."
+              + last.map(" To reverse that: snowfence undo %s"::formatted).orElse(""));
+    }
   }
 
   /**

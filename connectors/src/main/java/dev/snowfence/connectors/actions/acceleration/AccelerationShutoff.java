@@ -18,7 +18,6 @@ import dev.snowfence.topics.ActionDeadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
 /** Turns off a warehouse's query acceleration. Its queries go on, and may take longer. */
 public record AccelerationShutoff(Command command, ProtectedObjects protection, Instant now)
@@ -59,14 +58,11 @@ public record AccelerationShutoff(Command command, ProtectedObjects protection, 
             .filter(row -> bytes(row) > 0)
             .toList();
     checkGoingOn(live, accelerated);
-    Optional<String> spared =
+    ActionRefusedException.refuseIfPresent(
         accelerated.stream()
             .flatMap(row -> protection.whoOf(row.text("USER_NAME"), row.text("ROLE_NAME")).stream())
-            .findFirst();
-    if (spared.isPresent()) {
-      throw ActionRefusedException.refusal(
-          "It would slow the queries of %s.".formatted(spared.get()));
-    }
+            .findFirst()
+            .map("It would slow the queries of %s."::formatted));
     return ActionPlan.lasting(
         "Queries that it would have helped now keep the warehouse busy for longer.",
         statements(),
