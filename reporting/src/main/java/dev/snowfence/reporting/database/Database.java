@@ -39,6 +39,20 @@ public final class Database {
     }
   }
 
+  /**
+   * As {@link #read}, but a damaged file gives {@code ifDamaged}, since the sink will replace it.
+   */
+  public <T> T readOr(T ifDamaged, Function<DatabaseSession, T> reading) {
+    try {
+      return read(reading);
+    } catch (DatabaseException e) {
+      if (e.showsDamage()) {
+        return ifDamaged;
+      }
+      throw e;
+    }
+  }
+
   private DatabaseSession openToRead() {
     try {
       Optional<Connection> connection = engine.connectToRead();
@@ -72,13 +86,7 @@ public final class Database {
 
   /** Throws if the database cannot be read, or belongs to another usage topic than this id's. */
   public void checkFilledFrom(String usageTopic) {
-    try {
-      var unused = read(session -> isFilledFrom(session, usageTopic));
-    } catch (DatabaseException e) {
-      if (!e.showsDamage()) { // The sink will replace it.
-        throw e;
-      }
-    }
+    var unused = readOr(false, session -> isFilledFrom(session, usageTopic));
   }
 
   /** Ties a new database to the usage topic of this id, and refuses one that is another's. */
@@ -131,24 +139,13 @@ public final class Database {
   public void replaceIfDamaged() {
     if (engine instanceof Sqlite file) {
       try {
-        if (isDamaged()) {
+        if (readOr(true, session -> Sqlite.damage(session).isPresent())) {
           new SqliteRecovery(file).replace();
         }
         file.clearSuspicion();
       } catch (IOException e) {
         throw DatabaseException.of(engine, e);
       }
-    }
-  }
-
-  private boolean isDamaged() {
-    try {
-      return damage().isPresent();
-    } catch (DatabaseException e) {
-      if (e.showsDamage()) {
-        return true;
-      }
-      throw e;
     }
   }
 

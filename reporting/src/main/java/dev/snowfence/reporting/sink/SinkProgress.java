@@ -3,7 +3,6 @@ package dev.snowfence.reporting.sink;
 import com.google.common.collect.Maps;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.reporting.database.Database;
-import dev.snowfence.reporting.database.DatabaseException;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.tables.GenerationTables;
@@ -49,14 +48,7 @@ public final class SinkProgress implements AutoCloseable {
 
   /** Nothing holds of a damaged file, which the sink will replace. */
   private boolean holds(Function<DatabaseSession, Boolean> condition) {
-    try {
-      return !database.isSuspect() && database.read(condition);
-    } catch (DatabaseException e) {
-      if (e.showsDamage()) {
-        return false;
-      }
-      throw e;
-    }
+    return !database.isSuspect() && database.readOr(false, condition);
   }
 
   /** How many offsets the database is behind the topics. */
