@@ -54,15 +54,11 @@ public final class SuspensionSavings {
 
   private final List<Suspended> all;
   private final Map<ScopeKey, EarlySuspension> queries = new HashMap<>();
-  private final Map<String, Long> knownUntil = new HashMap<>();
+  private final Map<String, Instant> knownUntil;
 
   private SuspensionSavings(DatabaseSession session, List<Suspended> all) {
     this.all = all;
-    for (SourceState source : SourceState.readAll(session)) {
-      if (source.source() == Source.QUERY_HISTORY && source.readTo() != null) {
-        knownUntil.put(source.account(), source.readTo().toEpochMilli());
-      }
-    }
+    knownUntil = SourceState.times(session, Source.QUERY_HISTORY, SourceState::readTo);
     readQueries(session);
   }
 
@@ -136,7 +132,7 @@ public final class SuspensionSavings {
 
   private Saving row(EarlySuspension own, int from, int to) {
     Suspended first = all.get(from);
-    long known = knownUntil.getOrDefault(first.warehouse.account(), 0L);
+    long known = knownUntil.getOrDefault(first.warehouse.account(), Instant.EPOCH).toEpochMilli();
     int counted = (int) all.subList(from, to).stream().filter(one -> one.at < known).count();
     if (counted == 0) {
       return saving(first, null, "No figure yet: QUERY_HISTORY has still to show that time.");

@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link SpendSoFar} needs, for budgets, forecasts, the overview and the metrics. */
 public final class SpendSoFarReader {
@@ -30,16 +29,13 @@ public final class SpendSoFarReader {
       boolean lacksIdle) {}
 
   private final DatabaseSession session;
-  private final Map<String, @Nullable Instant> meterReadAt = new HashMap<>();
+  private final Map<String, Instant> meterReadAt;
   private final Map<Warehouse, Long> lastMeteredMs = new HashMap<>();
 
   public SpendSoFarReader(DatabaseSession session) {
     this.session = session;
-    for (SourceState state : SourceState.readAll(session)) {
-      if (state.source() == Source.WAREHOUSE_METERING_HISTORY) {
-        meterReadAt.put(state.account(), state.readAt());
-      }
-    }
+    meterReadAt =
+        SourceState.times(session, Source.WAREHOUSE_METERING_HISTORY, SourceState::readAt);
   }
 
   /** Every hour of the stored days that the filter touches, in its accounts and warehouses. */

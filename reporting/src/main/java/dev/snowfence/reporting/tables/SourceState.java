@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.tables;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.snowfence.events.Source;
@@ -7,6 +8,8 @@ import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,14 @@ public record SourceState(
                 DatabaseSession.nullableTime(row, "read_to_ms"),
                 row.getString("problem"),
                 DatabaseSession.nullableTime(row, "problem_since_ms")));
+  }
+
+  /** One of a source's times, in order of account, for the accounts that have it. */
+  public static Map<String, Instant> times(
+      DatabaseSession session, Source source, Function<SourceState, @Nullable Instant> which) {
+    return readAll(session).stream()
+        .filter(state -> state.source == source && which.apply(state) != null)
+        .collect(toImmutableMap(SourceState::account, which));
   }
 
   /** Partitions settle at their own pace, so the news may be older than what is known. */

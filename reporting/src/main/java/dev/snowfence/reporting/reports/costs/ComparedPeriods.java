@@ -20,6 +20,7 @@ import dev.snowfence.reporting.reports.request.ReportInput;
 import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.reporting.tables.SourceState;
 import dev.snowfence.text.Text;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -75,18 +76,13 @@ record ComparedPeriods(LocalDate earlier, LocalDate first, LocalDate last, Map<S
       long end = hours.lastMs() + UtcDays.HOUR_MS;
       ends.put(hours.account(), end % UtcDays.DAY_MS == 0 ? end : hours.lastMs());
     }
-    for (SourceState source : SourceState.readAll(session)) {
-      if (source.source() == Source.QUERY_HISTORY && source.readTo() != null) {
-        long listed =
-            source
-                .readTo()
-                .minus(SourceTimings.delay(source.source()))
-                .truncatedTo(ChronoUnit.HOURS)
-                .toEpochMilli();
-        // Queries well beyond the last poll were imported since.
-        ends.computeIfPresent(
-            source.account(), (account, end) -> end > listed + UtcDays.DAY_MS ? end : listed);
-      }
+    Duration delay = SourceTimings.delay(Source.QUERY_HISTORY);
+    for (var read :
+        SourceState.times(session, Source.QUERY_HISTORY, SourceState::readTo).entrySet()) {
+      long listed = read.getValue().minus(delay).truncatedTo(ChronoUnit.HOURS).toEpochMilli();
+      // Queries well beyond the last poll were imported since.
+      ends.computeIfPresent(
+          read.getKey(), (account, end) -> end > listed + UtcDays.DAY_MS ? end : listed);
     }
     ends.keySet().removeIf(account -> !filter.accepts(Dimension.ACCOUNT, account));
     return ends;
