@@ -10,6 +10,7 @@ import dev.snowfence.reporting.advice.usage.Medians;
 import dev.snowfence.reporting.advice.usage.RunProfile;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;
 import dev.snowfence.reporting.advice.usage.WarehouseWorkload;
+import dev.snowfence.text.Text;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Comparator;
@@ -134,13 +135,9 @@ final class SizeRule {
   }
 
   private String priceRatio(int large, int small) {
-    return BigDecimal.valueOf(compute(large).nanocreditsPerHour())
-        .divide(
-            BigDecimal.valueOf(Math.max(1, compute(small).nanocreditsPerHour())),
-            2,
-            RoundingMode.HALF_UP)
-        .stripTrailingZeros()
-        .toPlainString();
+    BigDecimal dearer = BigDecimal.valueOf(compute(large).nanocreditsPerHour());
+    BigDecimal cheaper = BigDecimal.valueOf(Math.max(1, compute(small).nanocreditsPerHour()));
+    return Text.plain(dearer.divide(cheaper, 2, RoundingMode.HALF_UP));
   }
 
   private Optional<Advice> trial() {

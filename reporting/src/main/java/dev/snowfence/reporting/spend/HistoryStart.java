@@ -1,12 +1,11 @@
 package dev.snowfence.reporting.spend;
 
+import dev.snowfence.core.history.Ranks;
 import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.UtcDays;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * Where some stored hours begin. An export may start part way through a day, and does not say so.
@@ -22,16 +21,14 @@ public record HistoryStart(LocalDate firstDay, boolean isPartial) {
   /** Of the rows of warehouse_hours that meet a condition. With none, it is in 1970. */
   public static HistoryStart read(DatabaseSession session, Sql condition) {
     long firstMs = firstFrom(session, condition, 0);
-    List<Long> starts = new ArrayList<>();
+    LongStream.Builder starts = LongStream.builder();
     long hourMs = firstMs;
     while (hourMs > 0 && hourMs < firstMs + DAYS_COMPARED * UtcDays.DAY_MS) {
       starts.add(hourMs % UtcDays.DAY_MS);
       hourMs = firstFrom(session, condition, UtcDays.end(UtcDays.of(hourMs)));
     }
-    Collections.sort(starts);
     return new HistoryStart(
-        UtcDays.of(firstMs),
-        !starts.isEmpty() && firstMs % UtcDays.DAY_MS > starts.get((starts.size() - 1) / 2));
+        UtcDays.of(firstMs), firstMs % UtcDays.DAY_MS > Ranks.lowerMedian(starts.build()));
   }
 
   /** 0 if there is none. One look in the index for each day is far quicker than GROUP BY. */

@@ -2,6 +2,7 @@ package dev.snowfence.reporting.advice.usage;
 
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
+import com.google.common.primitives.ImmutableLongArray;
 import com.google.common.primitives.Longs;
 import dev.snowfence.core.suspension.EarlySuspension;
 import java.util.Arrays;
@@ -23,32 +24,21 @@ public final class BusySpans {
 
   /** Takes spans in any order. It starts small, as there may be one for each of many tags. */
   public static final class Builder {
-    private long[] starts = new long[1];
-    private long[] ends = new long[1];
-    private int count;
+    private final ImmutableLongArray.Builder starts = ImmutableLongArray.builder(1);
+    private final ImmutableLongArray.Builder ends = ImmutableLongArray.builder(1);
 
     public void add(long start, long end) {
-      makeRoom(1);
-      starts[count] = start;
-      ends[count++] = end;
+      starts.add(start);
+      ends.add(end);
     }
 
     public void addAll(BusySpans spans) {
-      makeRoom(spans.count());
-      System.arraycopy(spans.starts, 0, starts, count, spans.count());
-      System.arraycopy(spans.ends, 0, ends, count, spans.count());
-      count += spans.count();
-    }
-
-    private void makeRoom(int more) {
-      if (count + more > starts.length) {
-        starts = Arrays.copyOf(starts, 2 * count + more);
-        ends = Arrays.copyOf(ends, starts.length);
-      }
+      starts.addAll(spans.starts);
+      ends.addAll(spans.ends);
     }
 
     public BusySpans build() {
-      return new BusySpans(Arrays.copyOf(starts, count), Arrays.copyOf(ends, count));
+      return new BusySpans(starts.build().toArray(), ends.build().toArray());
     }
   }
 
