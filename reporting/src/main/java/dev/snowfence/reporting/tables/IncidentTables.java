@@ -42,7 +42,7 @@ final class IncidentTables {
               Map.Entry::getValue,
               "hour_ms, observed_nanocredits, expected_nanocredits");
 
-  private static final TableMapping<LogRecord<Alert>> ALERTS =
+  static final TableMapping<LogRecord<Alert>> ALERTS =
       LogRecord.<Alert>table("alerts")
           .withFields(
               Alert.getClassSchema(),
@@ -53,7 +53,7 @@ final class IncidentTables {
               step -> step.value().getIncident() == null ? null : step.value().getSubjectId())
           .with("subject", step -> subject(step.value()));
 
-  private static final TableMapping<LogRecord<ActionRecord>> ACTIONS =
+  static final TableMapping<LogRecord<ActionRecord>> ACTIONS =
       LogRecord.<ActionRecord>table("actions")
           .withFields(
               ActionRecord.getClassSchema(),
@@ -85,13 +85,5 @@ final class IncidentTables {
             sets,
             key -> key,
             one -> sets.ids(one.getAccount(), SpendScope.of(one), one.getLabels())));
-  }
-
-  static void applyAlerts(DatabaseSession session, List<TopicChange<Alert>> changes) {
-    ALERTS.upsert(session, LogRecord.of(changes));
-  }
-
-  static void applyActions(DatabaseSession session, List<TopicChange<ActionRecord>> changes) {
-    ACTIONS.upsert(session, LogRecord.of(changes));
   }
 }

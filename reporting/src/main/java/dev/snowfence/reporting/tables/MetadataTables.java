@@ -135,6 +135,11 @@ public final class MetadataTables {
 
   private MetadataTables() {}
 
+  /** The tables that {@link #apply} writes. */
+  static String[] names() {
+    return METADATA.stream().map(table -> table.mapping.name).toArray(String[]::new);
+  }
+
   static void apply(DatabaseSession session, List<TopicChange<MetadataRow>> changes) {
     CompactedBatch<Row> latest =
         CompactedBatch.of(changes)

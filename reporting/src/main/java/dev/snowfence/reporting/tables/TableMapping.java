@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableMapping<T> {
   private static final int KEYS_PER_DELETE = 1000;
 
-  private final String name;
+  final String name;
   private final List<String> primaryKey;
   private final List<String> columns = new ArrayList<>();
   private final List<Field<T>> fields = new ArrayList<>();

@@ -32,28 +32,15 @@ public final class TopicMirror<V extends SpecificRecord> {
               "rates"),
           new TopicMirror<>(
               Topics.INCIDENTS, IncidentTables::applyIncidents, "incidents", "incident_hours"),
-          new TopicMirror<>(
-              Topics.METADATA,
-              MetadataTables::apply,
-              "storage_days",
-              "database_days",
-              "transfers",
-              "invoice_rows",
-              "contract_balances",
-              "contract_items",
-              "object_tags",
-              "dbt_nodes",
-              "insight_days",
-              "table_days",
-              "table_sizes"),
-          new TopicMirror<>(Topics.ALERTS, IncidentTables::applyAlerts, "alerts"),
+          new TopicMirror<>(Topics.METADATA, MetadataTables::apply, MetadataTables.names()),
+          ofLog(Topics.ALERTS, IncidentTables.ALERTS),
           new TopicMirror<>(
               Topics.WAREHOUSES,
               WarehouseTables::apply,
               "warehouses",
               "target_lags",
               "auto_suspend_history"),
-          new TopicMirror<>(Topics.ACTIONS, IncidentTables::applyActions, "actions"),
+          ofLog(Topics.ACTIONS, IncidentTables.ACTIONS),
           new TopicMirror<>(
               Topics.CLOSINGS, ChargebackTables::applyClosings, "closings", "closed_entries"),
           new TopicMirror<>(
@@ -61,7 +48,7 @@ public final class TopicMirror<V extends SpecificRecord> {
               ChargebackTables::applyChargeback,
               "chargeback_rows",
               "chargeback_labels"),
-          new TopicMirror<>(Topics.SUSPENSIONS, WarehouseTables::applySuspensions, "suspensions"),
+          ofLog(Topics.SUSPENSIONS, WarehouseTables.SUSPENSIONS),
           new TopicMirror<>(Topics.IMPORTS, ImportTables::apply, "unfinished_imports"),
           // The sources table is never emptied, since a dead source's last poll may have expired.
           new TopicMirror<>(Topics.POLLS, GenerationTables::applyPolls, "settled_polls"));
@@ -83,6 +70,12 @@ public final class TopicMirror<V extends SpecificRecord> {
     this.topic = topic;
     this.writer = writer;
     this.tables = List.of(tables);
+  }
+
+  private static <V extends SpecificRecord> TopicMirror<V> ofLog(
+      Topic<V> topic, TableMapping<LogRecord<V>> table) {
+    return new TopicMirror<>(
+        topic, (session, changes) -> table.upsert(session, LogRecord.of(changes)), table.name);
   }
 
   /** The mirror of a topic that has one. */

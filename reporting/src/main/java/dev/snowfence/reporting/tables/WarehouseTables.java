@@ -44,7 +44,7 @@ final class WarehouseTables {
       CompactedBatch.<AutoSuspendSetting>keyedTable("auto_suspend_history", "since_ms")
           .withFields(
               AutoSuspendSetting.getClassSchema(), Map.Entry::getValue, "since_ms, seconds");
-  private static final TableMapping<LogRecord<SuspensionRecord>> SUSPENSIONS =
+  static final TableMapping<LogRecord<SuspensionRecord>> SUSPENSIONS =
       LogRecord.<SuspensionRecord>table("suspensions")
           .withFields(
               SuspendCommand.getClassSchema(),
@@ -58,11 +58,6 @@ final class WarehouseTables {
               "at_ms, outcome, reason, clusters");
 
   private WarehouseTables() {}
-
-  static void applySuspensions(
-      DatabaseSession session, List<TopicChange<SuspensionRecord>> changes) {
-    SUSPENSIONS.upsert(session, LogRecord.of(changes));
-  }
 
   static void apply(DatabaseSession session, List<TopicChange<WarehouseState>> changes) {
     CompactedBatch<WarehouseState> latest = CompactedBatch.of(changes);
