@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 
 /**
  * What the days to come will add, in the unit of the spend that it is given. A day is expected to
@@ -73,7 +72,7 @@ public final class PeriodForecast {
 
   /** The end is exclusive. */
   public double until(LocalDate end) {
-    return daysUntil(end).mapToDouble(this::on).sum();
+    return today.datesUntil(Comparators.max(today, end)).mapToDouble(this::on).sum();
   }
 
   /** The day that uses up the amount, if that is before the end. */
@@ -94,10 +93,6 @@ public final class PeriodForecast {
       }
     }
     return Optional.empty();
-  }
-
-  private Stream<LocalDate> daysUntil(LocalDate end) {
-    return today.datesUntil(Comparators.max(today, end));
   }
 
   private double[] byWeekday() {

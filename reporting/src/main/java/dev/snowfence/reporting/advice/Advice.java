@@ -39,9 +39,4 @@ public record Advice(
     return new Advice(
         kind, subject, warehouse, current, proposed, saved, alone, evidence, change, bytesFreed);
   }
-
-  Advice freeing(long bytes) {
-    return new Advice(
-        kind, subject, warehouse, current, proposed, saved, savedAlone, evidence, change, bytes);
-  }
 }

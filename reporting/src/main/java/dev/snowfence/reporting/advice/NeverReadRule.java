@@ -159,15 +159,16 @@ final class NeverReadRule {
     boolean written = period.isRecent(table.lastWritten());
     advice.add(
         new Advice(
-                AdviceKind.NEVER_READ,
-                table.name,
-                cost.warehouse(),
-                written ? "written" : "kept",
-                "retired",
-                cost.monthly(),
-                evidence.add(UNSEEN).toString(),
-                setAside(table.name, written))
-            .freeing(table.bytes()));
+            AdviceKind.NEVER_READ,
+            table.name,
+            cost.warehouse(),
+            written ? "written" : "kept",
+            "retired",
+            cost.monthly(),
+            null,
+            evidence.add(UNSEEN).toString(),
+            setAside(table.name, written),
+            table.bytes()));
   }
 
   private void claim(Collection<Writer> work) {

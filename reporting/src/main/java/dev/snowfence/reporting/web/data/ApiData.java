@@ -44,9 +44,6 @@ public final class ApiData {
   private static final int MOST_CONCURRENT_READS = 2;
   private static final ImmutableSet<String> OPTIONS = ImmutableSet.of("from", "to", "by", "top");
 
-  /** What has lately burned. */
-  public record Burn(Report byWarehouse, Report byHour) {}
-
   private final Map<String, BiFunction<ReportRequest, PageUrl, Report>> datasets =
       new LinkedHashMap<>();
   private final Semaphore permits = new Semaphore(MOST_CONCURRENT_READS, true);
@@ -122,10 +119,8 @@ public final class ApiData {
   }
 
   /** The datasets burn and burn_hours, from one reading. */
-  public Burn burn(LatestDataTime dataTime) {
-    RecentBurn burn =
-        withPermit(() -> database.get().read(session -> new RecentBurn(session, dataTime)));
-    return new Burn(burn.byWarehouse(), burn.byHour());
+  public RecentBurn burn(LatestDataTime dataTime) {
+    return withPermit(() -> database.get().read(session -> new RecentBurn(session, dataTime)));
   }
 
   /** How an incident's commands stand, oldest first. */

@@ -36,33 +36,24 @@ public record LatestDataTime(
     Instant clock = source.instant();
     List<SourceState> sources = SourceState.readAll(session);
     List<String> notices = ReportNotices.read(session);
-    Optional<Instant> read = lastRead(sources);
-    return session
-        .list(
-            // Together in one SELECT, MIN and MAX would have SQLite read every hour.
+    Instant last = hour(session, "MAX", clock);
+    Optional<Instant> polled =
+        lastRead(sources).filter(time -> last == null || !time.isBefore(last));
+    Instant now =
+        polled.orElse(
+            last == null ? clock : Comparators.min(last.plusMillis(UtcDays.HOUR_MS), clock));
+    return new LatestDataTime(
+        hour(session, "MIN", clock), now, polled.isPresent(), sources, clock, notices);
+  }
+
+  /** Together in one SELECT, MIN and MAX would have SQLite read every hour. */
+  private static @Nullable Instant hour(DatabaseSession session, String aggregate, Instant until) {
+    long ms =
+        session.number(
             Sql.of(
-                    "SELECT (SELECT MIN(hour_ms) FROM warehouse_hours WHERE hour_ms <= ?) AS first_ms,",
-                    clock)
-                .then(
-                    "(SELECT MAX(hour_ms) FROM warehouse_hours WHERE hour_ms <= ?) AS last_ms",
-                    clock),
-            row -> {
-              Instant last = DatabaseSession.nullableTime(row, "last_ms");
-              Optional<Instant> polled = read.filter(time -> last == null || !time.isBefore(last));
-              Instant now =
-                  polled.orElse(
-                      last == null
-                          ? clock
-                          : Comparators.min(last.plusMillis(UtcDays.HOUR_MS), clock));
-              return new LatestDataTime(
-                  DatabaseSession.nullableTime(row, "first_ms"),
-                  now,
-                  polled.isPresent(),
-                  sources,
-                  clock,
-                  notices);
-            })
-        .get(0);
+                "SELECT " + aggregate + "(hour_ms) FROM warehouse_hours WHERE hour_ms <= ?",
+                until));
+    return ms == 0 ? null : Instant.ofEpochMilli(ms);
   }
 
   private static Optional<Instant> lastRead(List<SourceState> sources) {

@@ -33,7 +33,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What warehouses have lately burned, beside what they usually burn at that time. */
-final class RecentBurn {
+public final class RecentBurn {
 
   private static final int WEEKS = 4;
   private static final int SHOWN_HOURS = 3 * A_DAY;
@@ -136,7 +136,7 @@ final class RecentBurn {
   }
 
   /** Furthest over its usual first. */
-  Report byWarehouse() {
+  public Report byWarehouse() {
     Map<HourlyBurn, Long> excess =
         Maps.toMap(warehouses.values(), burn -> requireNonNullElse(burn.excess(), 0L));
     Comparator<Map.Entry<Warehouse, HourlyBurn>> order =
@@ -159,7 +159,7 @@ final class RecentBurn {
   }
 
   /** All warehouses together. The hour under way is not set against a whole one. */
-  Report byHour() {
+  public Report byHour() {
     int latest = dataTime.now().toEpochMilli() % HOUR_MS == 0 ? 1 : 0;
     int earliest = dataTime.isEmpty() ? -1 : (int) Math.min(SHOWN_HOURS, oldest);
     return new ReportLayout<Integer>()

@@ -6,6 +6,7 @@ import dev.snowfence.reporting.web.act.Operation;
 import dev.snowfence.reporting.web.data.ApiData;
 import dev.snowfence.reporting.web.data.LatestDataTime;
 import dev.snowfence.reporting.web.data.PageUrl;
+import dev.snowfence.reporting.web.data.RecentBurn;
 import dev.snowfence.reporting.web.data.ReportRow;
 import dev.snowfence.reporting.web.view.AttentionLevel;
 import dev.snowfence.reporting.web.view.Chart;
@@ -39,7 +40,7 @@ public record OverviewPage(ApiData data, LatestDataTime dataTime, PageUrl addres
             .titled("Open incidents")
             .withNotes(List.of());
     HtmlTable sources = table("sources", PageUrl.api("sources")).titled("Sources").pagedBy(2 * FEW);
-    ApiData.Burn burn = data.burn(dataTime);
+    RecentBurn burn = data.burn(dataTime);
     HtmlTable warehouses =
         new HtmlTable(burn.byWarehouse(), address, "burn", PageUrl.api("burn"))
             .titled("Warehouses")
