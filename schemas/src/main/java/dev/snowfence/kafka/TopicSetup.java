@@ -18,9 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.AlterConfigOp.OpType;
 import org.apache.kafka.clients.admin.AlterConfigsOptions;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
@@ -240,38 +243,47 @@ public record TopicSetup(int partitions, @Nullable Integer replicas) {
   private static boolean keepAlerts(
       KafkaCluster cluster, Admin admin, AlterConfigsOptions options) {
     String name = cluster.name(Topics.ALERTS);
-    Supplier<Map<String, String>> needed =
-        () -> RetentionConfigs.corrections(Topics.ALERTS.keeping(), settings(admin, name));
-    if (!needed.get().keySet().equals(Set.of(TopicConfig.RETENTION_MS_CONFIG))) {
+    UnaryOperator<Map<String, String>> corrections =
+        actual -> RetentionConfigs.corrections(Topics.ALERTS.keeping(), actual);
+    Map<String, String> needed = corrections.apply(settings(admin, name));
+    if (!needed.keySet().equals(Set.of(TopicConfig.RETENTION_MS_CONFIG))) {
       return false;
     }
 
-    ConfigEntry forEver = new ConfigEntry(TopicConfig.RETENTION_MS_CONFIG, "-1");
     try {
-      await(
-          admin
-              .incrementalAlterConfigs(
-                  Map.of(
-                      resource(name),
-                      List.of(new AlterConfigOp(forEver, AlterConfigOp.OpType.SET))),
-                  options)
-              .all());
+      alter(admin, name, needed, options, actual -> !corrections.apply(actual).isEmpty());
+      return true;
     } catch (AuthorizationException | PolicyViolationException e) {
       return false;
     }
+  }
+
+  /** Waits while the brokers still show outdated settings, as they do for a moment. */
+  public static void alter(
+      Admin admin,
+      String topic,
+      Map<String, String> wanted,
+      AlterConfigsOptions options,
+      Predicate<Map<String, String>> outdated) {
+    List<AlterConfigOp> changes = new ArrayList<>();
+    wanted.forEach(
+        (key, value) -> changes.add(new AlterConfigOp(new ConfigEntry(key, value), OpType.SET)));
+    await(admin.incrementalAlterConfigs(Map.of(resource(topic), changes), options).all());
+
     for (int attempt = 1;
-        !options.shouldValidateOnly() && attempt < ATTEMPTS && !needed.get().isEmpty();
+        !options.shouldValidateOnly()
+            && attempt < ATTEMPTS
+            && outdated.test(settings(admin, topic));
         attempt++) {
       pause();
     }
-    return true;
   }
 
   private static ConfigResource resource(String topic) {
     return new ConfigResource(ConfigResource.Type.TOPIC, topic);
   }
 
-  static Map<String, String> settings(Admin admin, String topic) {
+  public static Map<String, String> settings(Admin admin, String topic) {
     return onceKnown(() -> RetentionConfigs.shown(admin, resource(topic)));
   }
 

@@ -4,27 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.snowfence.errors.ErrorMessages;
 import dev.snowfence.errors.UserError;
 import dev.snowfence.events.CheckpointRange;
 import dev.snowfence.events.Replay;
 import dev.snowfence.kafka.KafkaCluster;
 import dev.snowfence.kafka.KafkaFutures;
+import dev.snowfence.kafka.TopicSetup;
 import dev.snowfence.topics.Topic;
 import dev.snowfence.topics.Topics;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.AlterConfigsOptions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidRequestException;
@@ -35,20 +30,23 @@ public record TopicTrimmer(KafkaCluster cluster, Admin admin) {
   private static final ImmutableList<Topic<?>> TRIMMED =
       ImmutableList.of(Topics.USAGE, Topics.CHECKPOINTS, Topics.QUERY_COSTS);
 
-  private static final int ATTEMPTS = 100;
-  private static final Duration PAUSE = Duration.ofMillis(100);
+  /** With no limit on time or size, Kafka still deletes nothing by itself. */
+  private static final Map<String, String> DELETABLE =
+      Map.of(
+          TopicConfig.RETENTION_MS_CONFIG,
+          "-1",
+          TopicConfig.RETENTION_BYTES_CONFIG,
+          "-1",
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          "compact,delete");
 
   /** Deletes nothing, but throws unless Kafka would. */
   public void prepare() {
     try {
-      ConfigResource costs =
-          new ConfigResource(ConfigResource.Type.TOPIC, cluster.name(Topics.QUERY_COSTS));
-      if (onlyCompacts(costs)) {
-        allowDeletion(costs);
-      }
-      // Brokers learn of the change a moment after the controller has made it.
-      for (int attempt = 1; attempt < ATTEMPTS && onlyCompacts(costs); attempt++) {
-        Uninterruptibles.sleepUninterruptibly(PAUSE);
+      String costs = cluster.name(Topics.QUERY_COSTS);
+      if (onlyCompacts(TopicSetup.settings(admin, costs))) {
+        TopicSetup.alter(
+            admin, costs, DELETABLE, new AlterConfigsOptions(), TopicTrimmer::onlyCompacts);
       }
       TRIMMED.forEach(topic -> deleteBefore(topic, List.of(0L)));
     } catch (PolicyViolationException | InvalidConfigurationException | InvalidRequestException e) {
@@ -61,26 +59,9 @@ public record TopicTrimmer(KafkaCluster cluster, Admin admin) {
     }
   }
 
-  private boolean onlyCompacts(ConfigResource topic) {
-    Config settings =
-        requireNonNull(KafkaFutures.await(admin.describeConfigs(List.of(topic)).all()).get(topic));
-    return settings
-        .get(TopicConfig.CLEANUP_POLICY_CONFIG)
-        .value()
-        .equals(TopicConfig.CLEANUP_POLICY_COMPACT);
-  }
-
-  /** With no limit on time or size, Kafka still deletes nothing by itself. */
-  private void allowDeletion(ConfigResource topic) {
-    List<AlterConfigOp> changes =
-        Stream.of(
-                new ConfigEntry(TopicConfig.RETENTION_MS_CONFIG, "-1"),
-                new ConfigEntry(TopicConfig.RETENTION_BYTES_CONFIG, "-1"),
-                new ConfigEntry(TopicConfig.CLEANUP_POLICY_CONFIG, "compact,delete"))
-            .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
-            .toList();
-
-    KafkaFutures.await(admin.incrementalAlterConfigs(Map.of(topic, changes)).all());
+  private static boolean onlyCompacts(Map<String, String> settings) {
+    return TopicConfig.CLEANUP_POLICY_COMPACT.equals(
+        settings.get(TopicConfig.CLEANUP_POLICY_CONFIG));
   }
 
   /** For a generation that has derived all from its checkpoint, and published it again. */
