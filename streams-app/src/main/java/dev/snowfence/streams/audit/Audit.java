@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /** Compares what the topology published with what follows from usage. It writes to no topic. */
@@ -152,10 +151,7 @@ public record Audit(TopologyEnvironment environment, ByteStore scratch, Consumer
   }
 
   private static boolean isExpired(Topic<?> topic, byte[] value, ExpiredDetail expired) {
-    try {
-      return topic.serde().decode(value) instanceof QueryCost cost && expired.covers(cost);
-    } catch (SerializationException e) {
-      return false; // The comparison reports it.
-    }
+    // The comparison reports one that cannot be read.
+    return topic.serde().tryDecode(value) instanceof QueryCost cost && expired.covers(cost);
   }
 }

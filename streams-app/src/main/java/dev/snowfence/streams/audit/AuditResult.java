@@ -1,6 +1,5 @@
 package dev.snowfence.streams.audit;
 
-import dev.snowfence.text.Text;
 import dev.snowfence.topics.RulesVersion;
 import java.io.PrintWriter;
 import java.util.List;
@@ -18,10 +17,7 @@ public record AuditResult(
   }
 
   Optional<String> firstDifference() {
-    return tallies.stream()
-        .flatMap(tally -> tally.first.stream())
-        .findFirst()
-        .map(AuditResult::describe);
+    return tallies.stream().flatMap(tally -> tally.first.stream()).findFirst();
   }
 
   public void tell(PrintWriter out) {
@@ -61,18 +57,7 @@ public record AuditResult(
       out.printf(
           "Commands from before the last replay, which no replay can change: %,d compared, %,d differing.%n",
           earlier, earlierCommands.stream().mapToLong(tally -> tally.differing).sum());
-      earlierCommands.forEach(
-          tally -> tally.first.map(AuditResult::describe).ifPresent(out::println));
+      earlierCommands.forEach(tally -> tally.first.ifPresent(out::println));
     }
-  }
-
-  private static String describe(AuditDifference difference) {
-    return String.join(
-        System.lineSeparator(),
-        "  topic      " + difference.topic(),
-        "  key        " + Text.oneLine(difference.key()),
-        "  field      " + difference.field(),
-        "  published  " + Text.oneLine(difference.published()),
-        "  derived    " + Text.oneLine(difference.derived()));
   }
 }

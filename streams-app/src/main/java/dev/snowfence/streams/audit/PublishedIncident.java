@@ -86,12 +86,8 @@ record PublishedIncident(
     scanner.read(
         topic,
         scanner.readableEnds(topic),
-        record -> {
-          V value = RecordDecoder.valueOf(topic, record);
-          if (value != null && wanted.test(value)) {
-            found.add(value);
-          }
-        });
+        record ->
+            RecordDecoder.valuesOf(topic, record).stream().filter(wanted).forEach(found::add));
     return found;
   }
 }

@@ -13,7 +13,7 @@ final class TopicComparison {
   /** The records that the service revised while they were being read. */
   long moving;
 
-  Optional<AuditDifference> first = Optional.empty();
+  Optional<String> first = Optional.empty();
 
   TopicComparison(Topic<?> topic) {
     this.topic = topic;
@@ -22,10 +22,10 @@ final class TopicComparison {
   /** A null value is a missing record. */
   void compare(String key, byte @Nullable [] published, byte @Nullable [] derived) {
     compared++;
-    Optional<AuditDifference> difference = AuditDifference.between(topic, key, published, derived);
+    Optional<AuditDifference> difference = AuditDifference.between(topic, published, derived);
     if (difference.isPresent()) {
       differing++;
-      first = first.or(() -> difference);
+      first = first.or(() -> difference.map(found -> found.describe(topic, key)));
     }
   }
 }
