@@ -13,10 +13,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -119,9 +117,8 @@ public final class TopicScanner implements AutoCloseable {
     read(topic, ends(topic), visitor);
   }
 
-  /** The last value of each wanted key that is not deleted, in the order of the keys. */
-  public <V extends SpecificRecord> Map<String, V> latest(
-      Topic<V> topic, Predicate<String> wanted) {
+  /** The last value of each key that is not deleted, in the order of the keys. */
+  public <V extends SpecificRecord> Map<String, V> latest(Topic<V> topic) {
     Map<String, V> values = new TreeMap<>();
     read(
         topic,
@@ -129,9 +126,8 @@ public final class TopicScanner implements AutoCloseable {
           String key = Strings.nullToEmpty(record.key());
           if (record.value() == null) {
             values.remove(key);
-          } else if (wanted.test(key)) {
-            Optional.ofNullable(RecordDecoder.valueOf(topic, record))
-                .ifPresent(value -> values.put(key, value));
+          } else {
+            RecordDecoder.valuesOf(topic, record).forEach(value -> values.put(key, value));
           }
         });
     return values;

@@ -201,7 +201,7 @@ public record Restore(BackupFile backup, Installation installation, Consumer<Str
   private List<Silence> silences() {
     try (TopicScanner scanner = new TopicScanner(cluster())) {
       Instant now = Instant.now();
-      return scanner.latest(Topics.ALERTS, key -> true).values().stream()
+      return scanner.latest(Topics.ALERTS).values().stream()
           .filter(alert -> alert.getIncident() != null && alert.getEvent() != AlertEvent.RESOLVED)
           .map(Alert::getSubjectId)
           .map(

@@ -1,6 +1,7 @@
 package dev.snowfence.service.history;
 
 import com.google.common.collect.Collections2;
+import com.google.common.collect.Maps;
 import dev.snowfence.connectors.actuator.ActionRequestLog;
 import dev.snowfence.events.ActionRequest;
 import dev.snowfence.events.ChargebackEntry;
@@ -22,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
 
 /** What other topics than usage keep under an account's name. */
@@ -73,7 +73,7 @@ record AccountRecords(Installation installation, String account) {
 
   /** Otherwise a closed month would be taken from the old name, and charged to the new again. */
   private void moveClosings(String other, UsageWriter writer) {
-    latest(Topics.CLOSINGS, key -> true)
+    latest(Topics.CLOSINGS)
         .forEach(
             (key, part) -> {
               List<ChargebackEntry> moved =
@@ -115,29 +115,28 @@ record AccountRecords(Installation installation, String account) {
 
   private Map<String, Position> positions() {
     String prefix = RecordKeys.of(account, "");
-    return latest(Topics.POSITIONS, key -> key.startsWith(prefix));
+    return Maps.filterKeys(latest(Topics.POSITIONS), key -> key.startsWith(prefix));
   }
 
   private Collection<ImportStatus> imports() {
     return Collections2.filter(
-        new StoredImports(installation).statuses(), status -> status.getAccount().equals(account));
+        latest(Topics.IMPORTS).values(), status -> status.getAccount().equals(account));
   }
 
   private Collection<Expectation> expectations() {
     return Collections2.filter(
-        latest(Topics.EXPECTATIONS, id -> true).values(),
-        each -> each.getAccount().equals(account));
+        latest(Topics.EXPECTATIONS).values(), each -> each.getAccount().equals(account));
   }
 
   private Collection<Silence> silences() {
     return Collections2.filter(
-        latest(Topics.SILENCES, id -> true).values(),
+        latest(Topics.SILENCES).values(),
         silence -> account.equalsIgnoreCase(silence.getAccount()));
   }
 
-  private <V extends SpecificRecord> Map<String, V> latest(Topic<V> topic, Predicate<String> keys) {
+  private <V extends SpecificRecord> Map<String, V> latest(Topic<V> topic) {
     try (TopicScanner scanner = new TopicScanner(installation.cluster())) {
-      return scanner.latest(topic, keys);
+      return scanner.latest(topic);
     }
   }
 }

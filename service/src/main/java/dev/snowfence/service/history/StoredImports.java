@@ -71,9 +71,9 @@ public record StoredImports(Installation installation) {
   }
 
   /** How far each import has come, as the imports topic has it. */
-  Collection<ImportStatus> statuses() {
+  private Collection<ImportStatus> statuses() {
     try (TopicScanner scanner = new TopicScanner(installation.cluster())) {
-      return scanner.latest(Topics.IMPORTS, id -> true).values();
+      return scanner.latest(Topics.IMPORTS).values();
     }
   }
 

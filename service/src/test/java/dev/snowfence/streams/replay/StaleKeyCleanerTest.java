@@ -44,7 +44,7 @@ class StaleKeyCleanerTest {
       sweeper.commitTransaction();
 
       assertThat(deleted).isEqualTo(1);
-      assertThat(scanner.latest(Topics.DAG_RUNS, key -> true)).containsOnlyKeys("early", "late");
+      assertThat(scanner.latest(Topics.DAG_RUNS)).containsOnlyKeys("early", "late");
     }
   }
 

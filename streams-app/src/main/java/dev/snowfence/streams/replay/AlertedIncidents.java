@@ -46,8 +46,8 @@ final class AlertedIncidents {
   AlertedIncidents(
       TopologyEnvironment environment, TopicScanner scanner, Replay earlier, Replay next) {
     cluster = environment.cluster();
-    Map<String, AlertedIncident> alerted = scanner.latest(Topics.ALERTED_INCIDENTS, key -> true);
-    for (Alert alert : scanner.latest(Topics.ALERTS, key -> true).values()) {
+    Map<String, AlertedIncident> alerted = scanner.latest(Topics.ALERTED_INCIDENTS);
+    for (Alert alert : scanner.latest(Topics.ALERTS).values()) {
       Optional.ofNullable(alert.getIncident())
           .ifPresent(one -> alerted.put(one.getId(), told(one, alert.getAt())));
     }
@@ -55,8 +55,8 @@ final class AlertedIncidents {
     scanner.read(
         Topics.COMMANDS,
         record ->
-            Optional.ofNullable(RecordDecoder.valueOf(Topics.COMMANDS, record))
-                .ifPresent(command -> sent.putIfAbsent(command.getId(), command)));
+            RecordDecoder.valuesOf(Topics.COMMANDS, record)
+                .forEach(command -> sent.putIfAbsent(command.getId(), command)));
     ListMultimap<String, Command> commands = Multimaps.index(sent.values(), Command::getIncidentId);
 
     Set<String> ids = new TreeSet<>(Sets.union(alerted.keySet(), commands.keySet()));
@@ -68,7 +68,7 @@ final class AlertedIncidents {
         next.getRetractions().stream()
             .filter(one -> one.getPoll() == null && !earlier.getRetractions().contains(one))
             .toList();
-    Map<String, Incident> published = scanner.latest(Topics.INCIDENTS, id -> true);
+    Map<String, Incident> published = scanner.latest(Topics.INCIDENTS);
     ids.addAll(Maps.filterValues(published, new ExpiredDetail(next.getExpired())::covers).keySet());
     for (String id : ids) {
       Incident incident = published.get(id);
@@ -107,8 +107,8 @@ final class AlertedIncidents {
         Topics.DELIVERIES,
         scanner.readableEnds(Topics.DELIVERIES),
         record ->
-            Optional.ofNullable(RecordDecoder.valueOf(Topics.DELIVERIES, record))
-                .ifPresent(delivery -> found.add(delivery.getAlert().getSubjectId())));
+            RecordDecoder.valuesOf(Topics.DELIVERIES, record)
+                .forEach(delivery -> found.add(delivery.getAlert().getSubjectId())));
     return found;
   }
 

@@ -22,7 +22,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /** Follows which generation of the topology is current, and how far it has come. */
 public final class CurrentGenerationTracker implements AutoCloseable {
   /** 0.1.0 wrote no record for the first generation. */
-  private static final Replay UNRECORDED = new StoredProgress("", 0, 0, Map.of()).replay();
+  private static final Replay UNRECORDED = StoredProgress.first(0);
 
   private final TopicScanner scanner;
   private final TopicSetup.Usage usage;
@@ -69,9 +69,7 @@ public final class CurrentGenerationTracker implements AutoCloseable {
    */
   public Replay ofThisTopic() {
     Replay last = lastReplay();
-    return isOfThisTopic(last)
-        ? last
-        : new StoredProgress("", 0, last.getGeneration(), Map.of()).replay();
+    return isOfThisTopic(last) ? last : StoredProgress.first(last.getGeneration());
   }
 
   /** Call it after reading usage, whose start an expiry may have deleted meanwhile. */
@@ -95,8 +93,7 @@ public final class CurrentGenerationTracker implements AutoCloseable {
 
   /** Adds the incidents that the generation takes over, for a caller that will play usage. */
   public StoredProgress withAlerted(StoredProgress storedProgress) {
-    List<AlertedIncident> alerted =
-        List.copyOf(scanner.latest(Topics.ALERTED_INCIDENTS, key -> true).values());
+    List<AlertedIncident> alerted = List.copyOf(scanner.latest(Topics.ALERTED_INCIDENTS).values());
     return new StoredProgress(
         storedProgress.usageTopic(),
         storedProgress.partitions(),

@@ -59,7 +59,7 @@ final class StaleKeyCleaner {
     }
 
     // What was alerted stays on record, even if no row of usage is left of it.
-    Set<String> alerted = scanner.latest(Topics.ALERTED_INCIDENTS, key -> true).keySet();
+    Set<String> alerted = scanner.latest(Topics.ALERTED_INCIDENTS).keySet();
     alerted.forEach(id -> new LatestRecords(scratch, "stale-0").put(Topics.INCIDENTS, id, null));
   }
 

@@ -110,7 +110,7 @@ public record DetailExpiry(TopologyEnvironment environment, Consumer<String> sta
 
   /** Its rows would be final before the last of them had come. */
   private static void refuseDuringImports(TopicScanner scanner) {
-    for (ImportStatus each : scanner.latest(Topics.IMPORTS, id -> true).values()) {
+    for (ImportStatus each : scanner.latest(Topics.IMPORTS).values()) {
       if (each.getState() == ImportState.READING) {
         throw new UserError(
             "Import %1$s has not finished, so nothing has expired. If it was stopped, run: snowfence imports remove %1$s"
