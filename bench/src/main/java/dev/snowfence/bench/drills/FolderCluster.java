@@ -15,7 +15,7 @@ public final class FolderCluster {
   private FolderCluster() {}
 
   public static KafkaCluster of(Path folder) throws IOException {
-    Path file = new DataFolder(folder, Optional.empty()).clientConfiguration();
+    Path file = new DataFolder(folder, Optional.empty()).brokerFiles().clientConfiguration();
     Properties settings = Utils.loadProps(file.toString());
     return new KafkaCluster(Maps.fromProperties(settings), Topics.DEFAULT_PREFIX);
   }

@@ -66,7 +66,9 @@ public final class DemoCommand extends BaseCommand {
         .err()
         .printf(
             "%nThe story is over. Until you press Ctrl-C, the dashboard stays up at %s%nand your own consumers can read %s, with the settings in %s.%n",
-            server.url(), installation.cluster(), installation.folder().clientConfiguration());
+            server.url(),
+            installation.cluster(),
+            installation.folder().brokerFiles().clientConfiguration());
     try {
       Thread.currentThread().join();
     } catch (InterruptedException e) {

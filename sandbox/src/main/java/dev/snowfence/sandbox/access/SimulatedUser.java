@@ -2,7 +2,6 @@ package dev.snowfence.sandbox.access;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class SimulatedUser {
   private final String name;
   private final Map<String, String> properties = new HashMap<>();
-  private Supplier<Optional<String>> publicKey = Optional::empty;
+  private Supplier<String> publicKey = () -> "";
   private @Nullable String token;
 
   SimulatedUser(String name) {
@@ -35,10 +34,11 @@ public final class SimulatedUser {
 
   /** The key, in Base64, is asked for at the first sign-in: making one is slow. */
   public void trustKey(Supplier<String> key) {
-    publicKey = () -> Optional.of(key.get());
+    publicKey = key;
   }
 
-  public Optional<String> publicKey() {
+  /** Empty if it has none, which verifies nothing. */
+  public String publicKey() {
     return publicKey.get();
   }
 

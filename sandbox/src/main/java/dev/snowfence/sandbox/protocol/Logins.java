@@ -106,12 +106,7 @@ public final class Logins {
     String subject = request.path("ACCOUNT_NAME").asText().toUpperCase(Locale.ROOT) + "." + name;
     return switch (request.path("AUTHENTICATOR").asText("").toUpperCase(Locale.ROOT)) {
       case "SNOWFLAKE_JWT" ->
-          user.filter(
-                  found ->
-                      found
-                          .publicKey()
-                          .filter(key -> Jwt.isSignedBy(token, subject, key))
-                          .isPresent())
+          user.filter(found -> Jwt.isSignedBy(token, subject, found.publicKey()))
               .orElseThrow(() -> refusal("390144", "JWT token is invalid."));
       case "PROGRAMMATIC_ACCESS_TOKEN" ->
           user.filter(found -> found.hasToken(token))

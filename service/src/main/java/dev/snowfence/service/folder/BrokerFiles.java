@@ -39,7 +39,8 @@ public record BrokerFiles(Path folder) {
     }
   }
 
-  Path clientConfiguration() {
+  /** The settings with which Kafka's tools reach the embedded broker. */
+  public Path clientConfiguration() {
     return folder.resolve(JAVA_CLIENT);
   }
 

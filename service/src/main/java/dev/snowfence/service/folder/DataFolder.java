@@ -48,11 +48,6 @@ public record DataFolder(Path path, Optional<Postgres> server) {
     return new BrokerFiles(path);
   }
 
-  /** The settings with which Kafka's tools reach the embedded broker. */
-  public Path clientConfiguration() {
-    return brokerFiles().clientConfiguration();
-  }
-
   private Path locks() {
     return path.resolve("locks");
   }

@@ -41,21 +41,8 @@ import org.apache.kafka.common.KafkaException;
  * Sends exports through Kafka, and waits for the reports. It stands by to run the topology and the
  * sink, so it finishes whether another process runs them, does not, or stops halfway.
  */
-public final class ImportJob {
-  private final Configuration configuration;
-  private final Installation installation;
-  private final StatusLine status;
-  private final PrintWriter err;
-  private final Rebuild rebuild;
-
-  private ImportJob(
-      Configuration configuration, Installation installation, StatusLine status, PrintWriter err) {
-    this.configuration = configuration;
-    this.installation = installation;
-    this.status = status;
-    this.err = err;
-    rebuild = new Rebuild(installation, status::show);
-  }
+public record ImportJob(
+    Configuration configuration, Installation installation, StatusLine status, PrintWriter err) {
 
   public static ImportSummary run(
       Configuration configuration,
@@ -92,7 +79,8 @@ public final class ImportJob {
       Exports exports, AccountSection account, UsageWriter writer, RoleSupervisor supervisor)
       throws IOException, InterruptedException {
     StoredImports imports = new StoredImports(installation);
-    takeBackStopped(imports);
+    Rebuild rebuild = new Rebuild(installation, status::show);
+    takeBackStopped(imports, rebuild);
     rebuild.await(supervisor);
     DefaultAccountRename unnamed =
         new DefaultAccountRename(
@@ -128,7 +116,8 @@ public final class ImportJob {
   }
 
   /** Its rows would be settled with this import's, as if someone had meant to load a part. */
-  private void takeBackStopped(StoredImports imports) throws IOException, InterruptedException {
+  private void takeBackStopped(StoredImports imports, Rebuild rebuild)
+      throws IOException, InterruptedException {
     for (ImportStatus stopped : imports.own(ImportState.READING)) {
       tell(
           "An earlier import of %s was stopped halfway, so its rows are taken back."
