@@ -14,7 +14,6 @@ import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.SpendFilter;
-import dev.snowfence.reporting.filter.StoredHourRange;
 import dev.snowfence.reporting.filter.UtcDays;
 import dev.snowfence.reporting.tables.SourceState;
 import java.time.Instant;
@@ -79,32 +78,30 @@ final class MeteredLines {
     return Maps.filterKeys(days, key -> key.service().equals(service));
   }
 
-  /** An account's hours are summed in the order of their index, where days would need a sort. */
+  /** Hours are summed in the order of their index, where days would need a sort. */
   private Map<BillLine.Key, Used> readWarehouseHours() {
     Map<BillLine.Key, Used> days = new HashMap<>();
-    for (StoredHourRange stored : StoredHourRange.read(session)) {
-      session.forEach(
-          Sql.of("SELECT hour_ms, SUM(metered_nanocredits), SUM(metered_cloud_nanocredits),")
-              .then("SUM(acceleration_nanocredits), SUM(ai_nanocredits)")
-              .then("FROM warehouse_hours WHERE account = ? AND", stored.account())
-              .then(filter.onWholeDays())
-              .then("GROUP BY 1"),
-          row -> {
-            LocalDate day = UtcDays.of(row.getLong(1));
-            BiConsumer<String, Used> add =
-                (service, used) ->
-                    days.merge(new BillLine.Key(stored.account(), day, service), used, Used::plus);
-            if (row.getObject(2) != null) {
-              add.accept(ServiceNames.WAREHOUSES, new Used(row.getLong(2), row.getLong(3)));
-            }
-            if (row.getLong(4) > 0) {
-              add.accept(ServiceNames.QUERY_ACCELERATION, new Used(row.getLong(4), 0));
-            }
-            if (row.getLong(5) > 0) {
-              add.accept(ServiceNames.AI_FUNCTIONS, new Used(row.getLong(5), 0));
-            }
-          });
-    }
+    session.forEach(
+        Sql.of("SELECT hour_ms, account, SUM(metered_nanocredits), SUM(metered_cloud_nanocredits),")
+            .then("SUM(acceleration_nanocredits), SUM(ai_nanocredits) FROM warehouse_hours WHERE")
+            .then(filter.onWholeDays())
+            .then("GROUP BY 1, 2"),
+        row -> {
+          LocalDate day = UtcDays.of(row.getLong(1));
+          String account = row.getString(2);
+          BiConsumer<String, Used> add =
+              (service, used) ->
+                  days.merge(new BillLine.Key(account, day, service), used, Used::plus);
+          if (row.getObject(3) != null) {
+            add.accept(ServiceNames.WAREHOUSES, new Used(row.getLong(3), row.getLong(4)));
+          }
+          if (row.getLong(5) > 0) {
+            add.accept(ServiceNames.QUERY_ACCELERATION, new Used(row.getLong(5), 0));
+          }
+          if (row.getLong(6) > 0) {
+            add.accept(ServiceNames.AI_FUNCTIONS, new Used(row.getLong(6), 0));
+          }
+        });
     return days;
   }
 

@@ -1,6 +1,7 @@
 package dev.snowfence.reporting.print;
 
 import com.google.common.base.Suppliers;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.snowfence.reporting.print.ReportColumn.Content;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,7 +23,7 @@ final class PrintedColumn {
   private static final int WIDEST_FOR_TELLING_APART = 44;
 
   final ReportColumn column;
-  final List<String> cells = new ArrayList<>();
+  final List<String> cells;
   final String total;
 
   /** Two lines, so that a long name over short numbers wastes no room. */
@@ -33,6 +34,7 @@ final class PrintedColumn {
 
   PrintedColumn(ReportColumn column, List<@Nullable Object> values) {
     this.column = column;
+    cells = new ArrayList<>(values.size());
     Object previous = null;
     String cell = MISSING;
     for (Object value : values) {
@@ -90,9 +92,17 @@ final class PrintedColumn {
     if (padding < 0) {
       fit(TerminalText.shorten(text, width), line);
     } else if (column.content().isNumber()) {
-      line.append(" ".repeat(padding)).append(text);
+      pad(line, padding).append(text);
     } else {
-      line.append(text).append(" ".repeat(padding));
+      pad(line.append(text), padding);
     }
+  }
+
+  @CanIgnoreReturnValue
+  private static StringBuilder pad(StringBuilder line, int spaces) {
+    for (int i = 0; i < spaces; i++) {
+      line.append(' ');
+    }
+    return line;
   }
 }

@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.print;
 
+import com.google.common.collect.Iterables;
 import dev.snowfence.core.prices.Money;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +71,7 @@ public record ReportColumn(String name, Content content, Place place, Total tota
   boolean isShown(List<@Nullable Object> values) {
     return switch (place) {
       case MAIN -> true;
-      case ASIDE, IF_ANY -> values.stream().anyMatch(Objects::nonNull);
+      case ASIDE, IF_ANY -> Iterables.any(values, Objects::nonNull);
       case IF_VARIED -> values.stream().anyMatch(value -> !Objects.equals(value, values.get(0)));
       case NOWHERE -> false;
     };

@@ -45,6 +45,9 @@ public final class RoundedValues {
 
   /** With commas between thousands. A format would take seconds for a long table. */
   private static String grouped(BigDecimal number) {
+    if (number.precision() - number.scale() <= 3) {
+      return number.toString();
+    }
     StringBuilder text = new StringBuilder(number.toPlainString());
     int point = number.scale() > 0 ? text.length() - number.scale() - 1 : text.length();
     int firstDigit = number.signum() < 0 ? 1 : 0;

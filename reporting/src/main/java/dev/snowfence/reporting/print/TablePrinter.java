@@ -28,9 +28,10 @@ final class TablePrinter {
   private TablePrinter(Report report, PrintWriter out, int width) {
     this.out = out;
     this.width = width;
-    report
-        .shownColumns()
-        .forEach(column -> inline.add(new PrintedColumn(column, report.values(column))));
+    inline.addAll(
+        report.shownColumns().parallelStream()
+            .map(column -> new PrintedColumn(column, report.values(column)))
+            .toList());
   }
 
   static void print(Report report, PrintWriter out, int width) {

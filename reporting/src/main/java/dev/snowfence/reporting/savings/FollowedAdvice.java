@@ -44,7 +44,7 @@ public final class FollowedAdvice {
     List<Saving> savings = new ArrayList<>();
     for (StoredHourRange stored : StoredHourRange.read(session)) {
       String account = stored.account();
-      if (filter.accepts(Dimension.ACCOUNT, account)) {
+      if (filter.accepts(Dimension.ACCOUNT, account) && mayShowChange(stored)) {
         List<ReplayedDay> days =
             ReplayedDayReader.read(session, account, filter.firstMsLess(DAYS_READ_BEFORE));
         List<NoticedChange> changes = changes(days);
@@ -55,6 +55,12 @@ public final class FollowedAdvice {
       }
     }
     return savings;
+  }
+
+  /** A change needs some days on either side. The last stored day is not replayed. */
+  private static boolean mayShowChange(StoredHourRange stored) {
+    return ChronoUnit.DAYS.between(UtcDays.of(stored.firstMs()), UtcDays.of(stored.lastMs()))
+        >= LastingStep.LEAST_DAYS_BEFORE + LastingStep.LEAST_DAYS_AFTER;
   }
 
   /** In the order in which they are undone. */

@@ -18,7 +18,7 @@ import dev.snowfence.reporting.spend.MeterAllocation.IdleCharge;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -158,10 +158,10 @@ public final class ChargeReader {
     keep(MeterAllocation.spread(whole, known ? ran.cloud : ran.charges));
   }
 
-  /** Sums the charges of one day. */
+  /** Sums the charges of one day. They stay in their order, in which memory is quickest to read. */
   private void keep(List<LabelledCharge> charges) {
     List<Map<LabelSet, LabelledCharge>> steps =
-        Stream.<Map<LabelSet, LabelledCharge>>generate(HashMap::new)
+        Stream.<Map<LabelSet, LabelledCharge>>generate(LinkedHashMap::new)
             .limit(UtcDays.DAY_MS / stepMs)
             .toList();
     for (LabelledCharge charge : charges) {

@@ -46,6 +46,12 @@ ALTER TABLE query_parts ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
 
 ALTER TABLE warehouse_hours ADD COLUMN ai_nanocredits INT64 NOT NULL DEFAULT 0;
 
+-- With these columns a period is read from the index alone, several times as fast.
+ON_SQLITE DROP INDEX warehouse_hours_by_time;
+ON_SQLITE CREATE INDEX warehouse_hours_by_time ON warehouse_hours (hour_ms, account, warehouse,
+  metered_nanocredits, metered_cloud_nanocredits, observed_nanocredits, nanocredits, first_query_ms,
+  nanocredits_per_hour, estimated_nanocredits, acceleration_nanocredits, ai_nanocredits);
+
 ALTER TABLE incidents ADD COLUMN excess_ai_nanocredits INT64 NOT NULL DEFAULT 0;
 
 -- Where credits are spent. The warehouse is empty for a serverless service.

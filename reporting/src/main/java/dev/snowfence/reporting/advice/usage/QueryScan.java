@@ -2,7 +2,6 @@ package dev.snowfence.reporting.advice.usage;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
 import dev.snowfence.events.WorkloadKind;
@@ -14,7 +13,6 @@ import dev.snowfence.reporting.filter.StoredQueries;
 import dev.snowfence.reporting.tables.DagRuns;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +47,6 @@ final class QueryScan {
   QueryScan(DatabaseSession session, Function<String, AccountUsage> accounts) {
     this.session = session;
     this.accounts = accounts;
-    Map<List<@Nullable String>, WarehouseWorkload> known = new HashMap<>();
     // The plus keeps SQLite from reading by the index, which is slower than a sort.
     session.scan(
         Sql.of(
@@ -59,45 +56,44 @@ final class QueryScan {
             FROM label_sets ORDER BY +hash
             """),
         row -> {
-          WarehouseWorkload workload =
-              known.computeIfAbsent(row.texts(3), key -> workload(key, row));
+          WorkloadKind kind = WorkloadKind.valueOf(row.textOrEmpty(5));
+          WarehouseWorkload workload = workload(kind, row);
           String dag = row.text(10);
-          origins.put(row.number(9), new Origin(workload, source(workload, dag, row), dag));
+          origins.put(row.number(9), new Origin(workload, source(workload, kind, dag, row), dag));
         });
   }
 
-  /** The key is the row's account, warehouse and workload. */
-  private WarehouseWorkload workload(List<@Nullable String> key, ResultCursor row) {
-    AccountUsage account = accounts.apply(requireNonNull(key.get(0)));
-    boolean isDbt = row.textOrEmpty(5).equals("DBT_NODE");
-    return new WarehouseWorkload(
-        account,
-        account.warehouse(requireNonNull(key.get(1))),
-        key.get(2),
-        row.textOrEmpty(4),
-        isDbt,
-        isDbt && BUILT.contains(row.textOrEmpty(6)),
-        row.text(7),
-        row.text(8));
+  private WarehouseWorkload workload(WorkloadKind kind, ResultCursor row) {
+    AccountUsage account = accounts.apply(row.textOrEmpty(1));
+    WarehouseUsage warehouse = account.warehouse(row.textOrEmpty(2));
+    boolean isDbt = kind == WorkloadKind.DBT_NODE;
+    return warehouse.workloads.computeIfAbsent(
+        row.text(3),
+        id ->
+            new WarehouseWorkload(
+                account,
+                warehouse,
+                id,
+                row.textOrEmpty(4),
+                isDbt,
+                isDbt && BUILT.contains(row.textOrEmpty(6)),
+                row.text(7),
+                row.text(8),
+                new ArrayList<>(1)));
   }
 
-  private QuerySource source(WarehouseWorkload workload, @Nullable String dag, ResultCursor row) {
+  private QuerySource source(
+      WarehouseWorkload workload, WorkloadKind kind, @Nullable String dag, ResultCursor row) {
     String role = row.text(11);
     String user = row.text(12);
-    QuerySource.Key key =
-        QuerySource.Key.of(WorkloadKind.valueOf(row.textOrEmpty(5)), workload.id(), dag, user);
+    QuerySource.Key key = QuerySource.Key.of(kind, workload.id(), dag, user);
     QuerySource source =
         workload
             .warehouse()
             .source(key, dag != null || workload.isDbt() ? key.id() : workload.name());
     if (role != null) {
       source.roles = with(source.roles, role);
-      workload
-          .warehouse()
-          .roles
-          .compute(
-              Strings.nullToEmpty(workload.id()),
-              (id, known) -> with(known == null ? ImmutableSortedSet.of() : known, role));
+      workload.runsAs(role);
     }
     if (user != null) {
       source.users = with(source.users, user);

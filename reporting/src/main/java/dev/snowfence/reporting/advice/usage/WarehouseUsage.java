@@ -4,7 +4,6 @@ import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableSortedSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -42,8 +41,8 @@ public final class WarehouseUsage {
 
   private final Map<QuerySource.Key, QuerySource> sources = new LinkedHashMap<>();
 
-  /** By workload. */
-  final Map<String, ImmutableSortedSet<String>> roles = new HashMap<>();
+  /** By their ids. */
+  final Map<@Nullable String, WarehouseWorkload> workloads = new HashMap<>();
 
   public @Nullable ShownSettings settings;
   public int mostClusters = 1;

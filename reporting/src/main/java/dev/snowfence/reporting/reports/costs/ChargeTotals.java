@@ -1,5 +1,6 @@
 package dev.snowfence.reporting.reports.costs;
 
+import com.google.common.collect.Maps;
 import dev.snowfence.core.prices.PriceList;
 import dev.snowfence.core.prices.PricedSum;
 import dev.snowfence.events.Price;
@@ -11,7 +12,6 @@ import dev.snowfence.reporting.print.ReportLayout;
 import dev.snowfence.reporting.spend.ChargeReader;
 import dev.snowfence.reporting.spend.LabelledCharge;
 import dev.snowfence.reporting.spend.MissingMeter;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,8 @@ final class ChargeTotals {
 
   static List<ChargeTotals> by(
       List<Dimension> by, ChargeReader.Chargeback charges, PriceList prices) {
-    Map<List<@Nullable Object>, ChargeTotals> totals = new HashMap<>();
+    Map<List<@Nullable Object>, ChargeTotals> totals =
+        Maps.newLinkedHashMapWithExpectedSize(charges.compute().size());
     for (LabelledCharge charge : charges.compute()) {
       totals.computeIfAbsent(charge.key(by), ChargeTotals::new).add(charge, 0, prices);
     }
