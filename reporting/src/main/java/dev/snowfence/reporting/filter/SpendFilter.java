@@ -34,6 +34,7 @@ public final class SpendFilter {
   private final ImmutableSetMultimap<Dimension, String> values;
   private final List<Dimension> labelled;
   private final ImmutableRangeSet<Long> times;
+  private final boolean coversAllTime;
   private final @Nullable Ownership ownership;
 
   private SpendFilter(
@@ -43,6 +44,7 @@ public final class SpendFilter {
     this.ownership = ownership;
     this.values = values;
     this.times = times;
+    coversAllTime = times.encloses(Range.closedOpen(Long.MIN_VALUE, Long.MAX_VALUE));
     labelled = List.copyOf(Sets.intersection(values.keySet(), Dimension.LABELS));
   }
 
@@ -164,7 +166,7 @@ public final class SpendFilter {
   }
 
   public boolean coversAllTime() {
-    return times.encloses(Range.closedOpen(Long.MIN_VALUE, Long.MAX_VALUE));
+    return coversAllTime;
   }
 
   /** Whether a start was asked for, and it is before this time. */
@@ -180,7 +182,7 @@ public final class SpendFilter {
   }
 
   public boolean covers(long epochMs) {
-    return times.contains(epochMs);
+    return coversAllTime || times.contains(epochMs);
   }
 
   /**

@@ -22,6 +22,8 @@ final class PrintedColumn {
   /** Labels that differ only deep inside are not given more than this to show it. */
   private static final int WIDEST_FOR_TELLING_APART = 44;
 
+  private static final char[] SPACES = " ".repeat(64).toCharArray();
+
   final ReportColumn column;
   final List<String> cells;
   final String total;
@@ -29,11 +31,13 @@ final class PrintedColumn {
   /** Two lines, so that a long name over short numbers wastes no room. */
   final List<String> heading;
 
+  private final boolean isNumber;
   private final Supplier<Integer> narrowest;
   private int width;
 
   PrintedColumn(ReportColumn column, List<@Nullable Object> values) {
     this.column = column;
+    isNumber = column.content().isNumber();
     cells = new ArrayList<>(values.size());
     Object previous = null;
     String cell = MISSING;
@@ -91,7 +95,7 @@ final class PrintedColumn {
     int padding = width - TerminalText.width(text);
     if (padding < 0) {
       fit(TerminalText.shorten(text, width), line);
-    } else if (column.content().isNumber()) {
+    } else if (isNumber) {
       pad(line, padding).append(text);
     } else {
       pad(line.append(text), padding);
@@ -100,9 +104,6 @@ final class PrintedColumn {
 
   @CanIgnoreReturnValue
   private static StringBuilder pad(StringBuilder line, int spaces) {
-    for (int i = 0; i < spaces; i++) {
-      line.append(' ');
-    }
-    return line;
+    return spaces <= SPACES.length ? line.append(SPACES, 0, spaces) : line.append(" ".repeat(spaces));
   }
 }

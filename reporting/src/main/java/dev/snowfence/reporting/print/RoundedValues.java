@@ -1,5 +1,8 @@
 package dev.snowfence.reporting.print;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import java.util.stream.IntStream;
+import com.google.common.collect.ImmutableList;
 import dev.snowfence.core.prices.Money;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.reporting.print.ReportColumn.Content;
@@ -17,6 +20,13 @@ public final class RoundedValues {
   private static final DateTimeFormatter MINUTE =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final String BYTE_PREFIXES = "kMGTPE";
+  private static final String NEARLY_NOTHING = "<0.01";
+
+  /** Most rows of a long table are this small, and share their text. */
+  private static final ImmutableList<String> HUNDREDTHS =
+      IntStream.range(0, 100)
+          .mapToObj(count -> BigDecimal.valueOf(count, 2).toPlainString())
+          .collect(toImmutableList());
 
   private RoundedValues() {}
 
@@ -24,8 +34,8 @@ public final class RoundedValues {
     return switch (content) {
       case LABEL, WORD, SENTENCE, CODE -> TerminalText.printable(value.toString());
       case TIME -> MINUTE.format((Instant) value);
-      case COUNT -> grouped(BigDecimal.valueOf((Long) value));
-      case CREDITS -> decimal(Credits.toDecimal((Long) value));
+      case COUNT -> count((Long) value);
+      case CREDITS -> credits((Long) value);
       case MONEY -> decimal(((Money) value).amount()) + " " + ((Money) value).currency();
       case DECIMAL -> Text.plain((BigDecimal) value);
       case PERCENT -> tenths((BigDecimal) value) + "%";
@@ -34,20 +44,29 @@ public final class RoundedValues {
     };
   }
 
+  private static String count(long count) {
+    return count >= 0 && count < 1000 ? Long.toString(count) : grouped(BigDecimal.valueOf(count));
+  }
+
+  private static String credits(long nanocredits) {
+    long hundredths = (nanocredits + Credits.ONE / 200) / (Credits.ONE / 100);
+    if (nanocredits < 0 || hundredths < 0 || hundredths >= HUNDREDTHS.size()) {
+      return decimal(Credits.toDecimal(nanocredits));
+    }
+    return hundredths == 0 && nanocredits > 0 ? NEARLY_NOTHING : HUNDREDTHS.get((int) hundredths);
+  }
+
   /** Something is never shown as nothing. */
   private static String decimal(BigDecimal number) {
     BigDecimal rounded = number.setScale(2, RoundingMode.HALF_UP);
     if (rounded.signum() == 0 && number.signum() != 0) {
-      return number.signum() < 0 ? ">-0.01" : "<0.01";
+      return number.signum() < 0 ? ">-0.01" : NEARLY_NOTHING;
     }
     return grouped(rounded);
   }
 
   /** With commas between thousands. A format would take seconds for a long table. */
   private static String grouped(BigDecimal number) {
-    if (number.precision() - number.scale() <= 3) {
-      return number.toString();
-    }
     StringBuilder text = new StringBuilder(number.toPlainString());
     int point = number.scale() > 0 ? text.length() - number.scale() - 1 : text.length();
     int firstDigit = number.signum() < 0 ? 1 : 0;

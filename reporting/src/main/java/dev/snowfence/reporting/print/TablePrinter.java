@@ -87,8 +87,9 @@ final class TablePrinter {
       if (row > 0 && !below.isEmpty()) {
         println("");
       }
-      line(column -> column.cells.get(row));
-      linesBelow(column -> column.cells.get(row));
+      Function<PrintedColumn, String> cell = column -> column.cells.get(row);
+      line(cell);
+      linesBelow(cell);
     }
     if (rows > 1 && (hasTotal(inline) || hasTotal(below))) {
       rule();

@@ -114,8 +114,12 @@ final class WarehouseDays {
 
   private WarehouseDay dayOf(Warehouse warehouse, long hourMs) {
     long day = Math.floorDiv(hourMs, UtcDays.DAY_MS);
-    return days.computeIfAbsent(day, unused -> new HashMap<>())
-        .computeIfAbsent(
-            warehouse, key -> new WarehouseDay(labels.unlabelled(key), day * UtcDays.DAY_MS));
+    Map<Warehouse, WarehouseDay> warehouses = days.computeIfAbsent(day, unused -> new HashMap<>());
+    WarehouseDay known = warehouses.get(warehouse);
+    if (known == null) {
+      known = new WarehouseDay(labels.unlabelled(warehouse), day * UtcDays.DAY_MS);
+      warehouses.put(warehouse, known);
+    }
+    return known;
   }
 }
