@@ -37,9 +37,12 @@ record CreepRule(long floor, LocalDate today) {
     LocalDate first = UtcDays.of(hours.getMin());
     // The last day with data may be incomplete, so it is left out.
     long days = first.until(Comparators.min(UtcDays.of(hours.getMax()), today), ChronoUnit.DAYS);
+    if (days < SteadyRise.DAYS) {
+      return List.of();
+    }
     List<FindingDetails> findings = new ArrayList<>();
     for (Series series : series(charges, first)) {
-      if (days >= SteadyRise.DAYS && series.spend.size() >= SteadyRise.WEEKS) {
+      if (series.spend.size() >= SteadyRise.WEEKS) {
         long[] daily = new long[(int) days];
         Arrays.setAll(daily, day -> series.spend.getOrDefault(day, 0L));
         SteadyRise.episodes(daily, floor)

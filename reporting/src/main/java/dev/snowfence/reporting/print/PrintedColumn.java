@@ -104,6 +104,8 @@ final class PrintedColumn {
 
   @CanIgnoreReturnValue
   private static StringBuilder pad(StringBuilder line, int spaces) {
-    return spaces <= SPACES.length ? line.append(SPACES, 0, spaces) : line.append(" ".repeat(spaces));
+    return spaces <= SPACES.length
+        ? line.append(SPACES, 0, spaces)
+        : line.append(" ".repeat(spaces));
   }
 }

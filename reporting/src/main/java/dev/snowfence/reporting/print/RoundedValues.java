@@ -1,7 +1,7 @@
 package dev.snowfence.reporting.print;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import java.util.stream.IntStream;
+
 import com.google.common.collect.ImmutableList;
 import dev.snowfence.core.prices.Money;
 import dev.snowfence.credits.Credits;
@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Values rounded for people, the same in every locale. */
 public final class RoundedValues {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
 /**
  * The table for people. To fit the width it first moves sentences and asides under their row, then
@@ -19,11 +20,13 @@ final class TablePrinter {
   private static final String GAP = "  ";
   private static final String INDENT = "    ";
 
+  /** A long table is laid out in blocks, on every core. */
+  private static final int BLOCK_ROWS = 1000;
+
   private final List<PrintedColumn> inline = new ArrayList<>();
   private final List<PrintedColumn> below = new ArrayList<>();
   private final PrintWriter out;
   private final int width;
-  private final StringBuilder line = new StringBuilder();
 
   private TablePrinter(Report report, PrintWriter out, int width) {
     this.out = out;
@@ -77,50 +80,69 @@ final class TablePrinter {
   }
 
   private void print(int rows) {
-    if (inline.stream().anyMatch(column -> !column.heading.get(0).isEmpty())) {
-      line(column -> column.heading.get(0));
+    out.append(heading());
+    IntStream.rangeClosed(0, rows / BLOCK_ROWS)
+        .parallel()
+        .mapToObj(block -> rows(block * BLOCK_ROWS, Math.min(rows, (block + 1) * BLOCK_ROWS)))
+        .forEachOrdered(out::append);
+    if (rows > 1 && (hasTotal(inline) || hasTotal(below))) {
+      out.append(total());
     }
-    line(column -> column.heading.get(1));
-    rule();
-    for (int i = 0; i < rows; i++) {
+  }
+
+  private StringBuilder heading() {
+    StringBuilder text = new StringBuilder();
+    if (inline.stream().anyMatch(column -> !column.heading.get(0).isEmpty())) {
+      line(column -> column.heading.get(0), text);
+    }
+    line(column -> column.heading.get(1), text);
+    rule(text);
+    return text;
+  }
+
+  private StringBuilder rows(int from, int to) {
+    StringBuilder text = new StringBuilder((to - from) * (lineWidth(PrintedColumn::width) + 1));
+    for (int i = from; i < to; i++) {
       int row = i;
       if (row > 0 && !below.isEmpty()) {
-        println("");
+        text.append(System.lineSeparator());
       }
       Function<PrintedColumn, String> cell = column -> column.cells.get(row);
-      line(cell);
-      linesBelow(cell);
+      line(cell, text);
+      linesBelow(cell, text);
     }
-    if (rows > 1 && (hasTotal(inline) || hasTotal(below))) {
-      rule();
-      PrintedColumn first = inline.get(0);
-      line(column -> column.equals(first) && first.width() >= 5 ? "total" : column.total);
-      linesBelow(column -> column.total);
-    }
+    return text;
+  }
+
+  private StringBuilder total() {
+    StringBuilder text = new StringBuilder();
+    rule(text);
+    PrintedColumn first = inline.get(0);
+    line(column -> column.equals(first) && first.width() >= 5 ? "total" : column.total, text);
+    linesBelow(column -> column.total, text);
+    return text;
   }
 
   private static boolean hasTotal(List<PrintedColumn> columns) {
     return columns.stream().anyMatch(column -> !column.total.isEmpty());
   }
 
-  private void rule() {
-    line(column -> "-".repeat(column.width()));
+  private void rule(StringBuilder text) {
+    line(column -> "-".repeat(column.width()), text);
   }
 
-  private void line(Function<PrintedColumn, String> text) {
-    line.setLength(0);
+  private void line(Function<PrintedColumn, String> cell, StringBuilder text) {
+    int start = text.length();
     for (int i = 0; i < inline.size(); i++) {
-      inline.get(i).fit(text.apply(inline.get(i)), i == 0 ? line : line.append(GAP));
+      inline.get(i).fit(cell.apply(inline.get(i)), i == 0 ? text : text.append(GAP));
     }
-    println(line.toString().stripTrailing());
+    while (text.length() > start && Character.isWhitespace(text.charAt(text.length() - 1))) {
+      text.setLength(text.length() - 1);
+    }
+    text.append(System.lineSeparator());
   }
 
-  /** The writer's own may flush, which is a system call for each line of a long table. */
-  private void println(String line) {
-    out.append(line).append(System.lineSeparator());
-  }
-
-  private void linesBelow(Function<PrintedColumn, String> text) {
+  private void linesBelow(Function<PrintedColumn, String> cell, StringBuilder text) {
     if (below.isEmpty()) {
       return;
     }
@@ -128,7 +150,7 @@ final class TablePrinter {
     List<String> lines = new ArrayList<>();
     List<String> facts = new ArrayList<>();
     for (PrintedColumn column : below) {
-      String value = text.apply(column);
+      String value = cell.apply(column);
       if (value.isEmpty() || value.equals(PrintedColumn.MISSING)) {
         continue;
       }
@@ -143,6 +165,6 @@ final class TablePrinter {
     if (!facts.isEmpty()) {
       lines.addAll(TerminalText.wrap(facts, GAP + " ", room));
     }
-    lines.forEach(line -> println(INDENT + line));
+    lines.forEach(line -> text.append(INDENT).append(line).append(System.lineSeparator()));
   }
 }

@@ -7,7 +7,10 @@ import dev.snowfence.reporting.print.ReportColumn.Content;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputFormatTest {
   private record Row(String model, long credits, String cause) {}
@@ -45,6 +48,19 @@ class OutputFormatTest {
             -----  --------  -----
             total  1,234.57
             """);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {999, 1000, 1001, 5000})
+  void aLongTableHasEachRowOnceAndInOrder(int count) {
+    List<String> names = IntStream.range(0, count).mapToObj(i -> "m" + i).toList();
+    Row[] rows = names.stream().map(name -> new Row(name, 0, "ok")).toArray(Row[]::new);
+
+    List<String> lines = print(OutputFormat.TABLE, 80, rows).lines().toList();
+
+    assertThat(lines.subList(2, lines.size() - 2))
+        .map(line -> line.substring(0, line.indexOf(' ')))
+        .isEqualTo(names);
   }
 
   @Test

@@ -3,9 +3,8 @@ package dev.snowfence.reporting.advice.replay;
 import static dev.snowfence.reporting.filter.UtcDays.DAY_MS;
 import static dev.snowfence.reporting.filter.UtcDays.HOUR_MS;
 
-import com.google.common.collect.ContiguousSet;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Range;
+import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.ImmutableLongArray;
 import com.google.common.primitives.Longs;
 import dev.snowfence.reporting.advice.usage.BusySpans;
@@ -13,12 +12,12 @@ import dev.snowfence.reporting.advice.usage.UsagePeriod;
 import dev.snowfence.reporting.advice.usage.WarehouseUsage;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Holds replays against a warehouse's meter, in its latest hours at today's size on one cluster.
  */
-public record ReplayCalibration(
-    long from, ImmutableLongArray meteredMs, ImmutableList<Integer> hours) {
+public record ReplayCalibration(long from, ImmutableLongArray meteredMs, ImmutableIntArray hours) {
   private static final long REACH_MS = 14 * DAY_MS;
 
   /** Empty if no hour has both the queries and the meter. */
@@ -33,7 +32,7 @@ public record ReplayCalibration(
             warehouse.lastResize() + HOUR_MS);
     long from = since / HOUR_MS * HOUR_MS;
     ImmutableLongArray.Builder millis = ImmutableLongArray.builder();
-    ImmutableList.Builder<Integer> hours = ImmutableList.builder();
+    ImmutableIntArray.Builder hours = ImmutableIntArray.builder();
     for (long hour = from; hour < to; hour += HOUR_MS) {
       millis.add(
           UsagePeriod.scaled(warehouse.meter.getOrDefault(hour, 0L), HOUR_MS, warehouse.rate()));
@@ -51,7 +50,7 @@ public record ReplayCalibration(
         0,
         ImmutableLongArray.copyOf(
             Arrays.stream(meter).map(hour -> UsagePeriod.scaled(hour, HOUR_MS, rate))),
-        ContiguousSet.closedOpen(0, meter.length).asList());
+        ImmutableIntArray.copyOf(IntStream.range(0, meter.length)));
   }
 
   public long hoursBilled() {
@@ -74,7 +73,8 @@ public record ReplayCalibration(
   long miss(long[] replayed, int ratePercent) {
     long missed = 0;
     long open = 0;
-    for (int hour : hours) {
+    for (int i = 0; i < hours.length(); i++) {
+      int hour = hours.get(i);
       long over = replayed[hour] * ratePercent / 100 - meteredMs.get(hour);
       long moved =
           Long.signum(over) == -Long.signum(open) ? Math.min(Math.abs(over), Math.abs(open)) : 0;
