@@ -1,5 +1,8 @@
 package dev.snowfence.reporting.print;
 
+import com.google.common.base.CharMatcher;
+import java.util.Objects;
+import java.util.Arrays;
 import static dev.snowfence.text.Text.plain;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -28,18 +31,26 @@ final class DataPrinter {
    */
   private static final Pattern INNER_FORMULA = Pattern.compile("[;\\t\\r\\n](?=[ \"]*+[-=+@])");
 
+  private static final CharMatcher SEPARATORS = CharMatcher.anyOf(";\t\r\n").precomputed();
+
   private DataPrinter() {}
 
   static void csv(Report report, Writer out) throws IOException {
     CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
     csv.writeRecord(report.columns().stream().map(ReportColumn::name).toList());
+    // Neighbouring rows mostly agree, so a field is worked out only when its value changes.
+    @Nullable Object[] values = new Object[report.columns().size()];
+    String[] fields = new String[values.length];
+    Arrays.fill(fields, "");
     for (List<@Nullable Object> row : report.rows()) {
-      List<String> fields = new ArrayList<>(row.size());
-      for (int i = 0; i < row.size(); i++) {
-        Content content = report.columns().get(i).content();
+      for (int i = 0; i < values.length; i++) {
         Object value = row.get(i);
-        String text = value == null ? "" : exact(content, value);
-        fields.add(content.isNumber() ? text : withoutFormulas(text));
+        if (!Objects.equals(value, values[i])) {
+          Content content = report.columns().get(i).content();
+          String text = value == null ? "" : exact(content, value);
+          fields[i] = content.isNumber() ? text : withoutFormulas(text);
+          values[i] = value;
+        }
       }
       csv.writeRecord(fields);
     }
@@ -48,6 +59,9 @@ final class DataPrinter {
 
   private static String withoutFormulas(String text) {
     String lead = FORMULA.matcher(text).lookingAt() ? "'" : "";
+    if (!SEPARATORS.matchesAnyOf(text)) {
+      return lead + text;
+    }
     return lead + INNER_FORMULA.matcher(text).replaceAll("$0'");
   }
 
