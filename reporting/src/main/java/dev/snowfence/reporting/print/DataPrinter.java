@@ -1,14 +1,12 @@
 package dev.snowfence.reporting.print;
 
-import com.google.common.base.CharMatcher;
-import java.util.Objects;
-import java.util.Arrays;
 import static dev.snowfence.text.Text.plain;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import com.google.common.base.CharMatcher;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.snowfence.core.prices.Money;
@@ -17,8 +15,9 @@ import dev.snowfence.reporting.print.ReportColumn.Content;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

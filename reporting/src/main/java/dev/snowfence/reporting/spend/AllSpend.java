@@ -115,7 +115,7 @@ public final class AllSpend {
                         || wanted.contains(label)
                         || filter.dimensions().contains(label))
             .toList();
-    labels = new LabelIndex(session, Set.copyOf(dimensions), otherLabels, days, Sql.ALWAYS);
+    labels = LabelIndex.ofAllWarehouses(session, Set.copyOf(dimensions), otherLabels, days);
     bill.lines().forEach(line -> lines.put(line.usage().key(), line));
   }
 

@@ -8,7 +8,6 @@ import dev.snowfence.core.prices.PricedLine;
 import dev.snowfence.credits.Credits;
 import dev.snowfence.reporting.bill.Bill;
 import dev.snowfence.reporting.database.DatabaseSession;
-import dev.snowfence.reporting.database.Sql;
 import dev.snowfence.reporting.filter.Dimension;
 import dev.snowfence.reporting.filter.LabelSet;
 import dev.snowfence.reporting.filter.LabelSet.Warehouse;
@@ -103,7 +102,7 @@ public final class ChargeReader {
   public static Chargeback chargeback(
       DatabaseSession session, Bill bill, Set<Dimension> wanted, SpendFilter filter) {
     return chargeback(
-        session, bill, new LabelIndex(session, wanted, List.of(), filter, Sql.ALWAYS), true);
+        session, bill, LabelIndex.ofAllWarehouses(session, wanted, List.of(), filter), true);
   }
 
   static Chargeback chargeback(

@@ -46,6 +46,7 @@ public final class LabelIndex {
   private final List<String> otherLabels;
   private final @Nullable Ownership ownership;
   private final boolean separatesDagRuns;
+  private final boolean namesWorkloads;
   private final Map<Long, Entry> entries = new HashMap<>();
   private final Map<Entry, Map<Long, LabelSet>> inRuns = new HashMap<>();
   private final Map<Map.Entry<Entry, String>, Entry> inServices = new HashMap<>();
@@ -55,19 +56,36 @@ public final class LabelIndex {
 
   /** Has the filter's own dimensions too. Text is slow to read, so ask for little. */
   public LabelIndex(DatabaseSession session, Set<Dimension> wanted, SpendFilter filter) {
-    this(session, wanted, List.of(), filter, filter.onWarehouse());
+    this(session, wanted, List.of(), filter, filter.onWarehouse(), true);
   }
 
-  LabelIndex(
+  /** Quicker, as it reads a workload's readable name and kind only if the filter needs them. */
+  public static LabelIndex ofDimensions(
+      DatabaseSession session, Set<Dimension> wanted, SpendFilter filter) {
+    boolean namesWorkloads = filter.dimensions().contains(Dimension.WORKLOAD);
+    return new LabelIndex(session, wanted, List.of(), filter, filter.onWarehouse(), namesWorkloads);
+  }
+
+  static LabelIndex ofAllWarehouses(
+      DatabaseSession session,
+      Set<Dimension> wanted,
+      List<String> otherLabels,
+      SpendFilter filter) {
+    return new LabelIndex(session, wanted, otherLabels, filter, Sql.ALWAYS, true);
+  }
+
+  private LabelIndex(
       DatabaseSession session,
       Set<Dimension> wanted,
       List<String> otherLabels,
       SpendFilter filter,
-      Sql warehouses) {
+      Sql warehouses,
+      boolean namesWorkloads) {
     this.otherLabels = otherLabels;
     this.filter = filter;
     hours = Suppliers.memoize(() -> new MeterCoverage(session).hoursToLoad(filter));
     dimensions = Sets.immutableEnumSet(Sets.union(wanted, filter.dimensions()));
+    this.namesWorkloads = namesWorkloads && has(Dimension.WORKLOAD);
     ownership = has(Dimension.OWNER) ? filter.ownership() : null;
     boolean namesRuns = has(Dimension.DAG_RUN) || (ownership != null && ownership.looksAtDagRun());
     separatesDagRuns = namesRuns || readsQueries();
@@ -97,7 +115,7 @@ public final class LabelIndex {
             .toList();
     List<String> columns = new ArrayList<>(List.of("account", "warehouse"));
     labels.forEach(label -> columns.add(label.column()));
-    if (has(Dimension.WORKLOAD)) {
+    if (namesWorkloads) {
       columns.addAll(List.of("workload_name", "workload_kind"));
     }
     otherLabels.forEach(label -> columns.add(Ownership.column(label)));
@@ -123,7 +141,7 @@ public final class LabelIndex {
     Warehouse warehouse = unlabelled(named).warehouse();
     int next = 2 + labels.size();
     LabelSet set =
-        has(Dimension.WORKLOAD)
+        namesWorkloads
             ? new LabelSet(
                 id,
                 warehouse,
@@ -135,7 +153,7 @@ public final class LabelIndex {
     }
     if (!otherLabels.isEmpty()) {
       List<@Nullable String> others = new ArrayList<>();
-      int first = has(Dimension.WORKLOAD) ? next + 2 : next;
+      int first = namesWorkloads ? next + 2 : next;
       otherLabels.forEach(
           label -> others.add(Ownership.valueIn(cells.get(first + others.size()), label)));
       set.setOthers(others);

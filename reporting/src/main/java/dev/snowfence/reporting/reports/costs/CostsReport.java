@@ -42,7 +42,8 @@ public final class CostsReport {
             ? ChargeReader.chargeback(
                 session, new Bill(session, input.prices(), filter), asked, filter)
             : new ChargeReader.Chargeback(
-                compute(session, input.request(), by, new LabelIndex(session, asked, filter)),
+                compute(
+                    session, input.request(), by, LabelIndex.ofDimensions(session, asked, filter)),
                 List.of());
     Comparator<ChargeTotals> byKey = inOrderOf(by, by);
     Comparator<ChargeTotals> rank =
