@@ -12,6 +12,7 @@ import dev.snowfence.kafka.TopicSetup;
 import dev.snowfence.kafka.TopicSetup.StreamsTopic;
 import dev.snowfence.reporting.database.Database;
 import dev.snowfence.reporting.database.Sql;
+import dev.snowfence.service.broker.SharedBroker;
 import dev.snowfence.service.history.Rebuild;
 import dev.snowfence.streams.StreamsApp;
 import dev.snowfence.streams.replay.Generations;
@@ -76,16 +77,11 @@ class DamagedStateTest extends DeploymentFixture {
 
   @Test
   void aLostChangelogBeginsAGeneration() throws Exception {
-    try (Admin admin = service.cluster.admin()) {
-      await(
-          admin
-              .deleteTopics(
-                  CostTopology.ownTopics(StreamsApp.applicationId(service.cluster.prefix(), 0), 4)
-                      .stream()
-                      .map(StreamsTopic::name)
-                      .toList())
-              .all());
-    }
+    SharedBroker.deleteTopics(
+        service.cluster,
+        CostTopology.ownTopics(StreamsApp.applicationId(service.cluster.prefix(), 0), 4).stream()
+            .map(StreamsTopic::name)
+            .toList());
     ScratchStore.remove(
         service
             .installation
@@ -193,13 +189,7 @@ class DamagedStateTest extends DeploymentFixture {
   }
 
   private void deleteTopic(Topic<?> topic) {
-    String name = service.cluster.name(topic);
-    try (Admin admin = service.cluster.admin()) {
-      await(admin.deleteTopics(List.of(name)).all());
-      while (await(admin.listTopics().names()).contains(name)) {
-        Thread.onSpinWait();
-      }
-    }
+    SharedBroker.deleteTopics(service.cluster, List.of(service.cluster.name(topic)));
   }
 
   private void deleteHead(Topic<?> topic, int partition) {

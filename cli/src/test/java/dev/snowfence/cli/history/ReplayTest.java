@@ -14,6 +14,7 @@ import dev.snowfence.events.ReplayPhase;
 import dev.snowfence.kafka.TopicReader;
 import dev.snowfence.kafka.TopicSetup.StreamsTopic;
 import dev.snowfence.reporting.tables.ReportNotices;
+import dev.snowfence.service.broker.SharedBroker;
 import dev.snowfence.service.history.Rebuild;
 import dev.snowfence.streams.StreamsApp;
 import dev.snowfence.streams.store.ScratchStore;
@@ -174,9 +175,7 @@ class ReplayTest extends DeploymentFixture {
     assertNothingNewAndAllAgreed();
 
     loseOffsets();
-    try (Admin admin = service.cluster.admin()) {
-      await(admin.deleteTopics(List.of(application(0) + "-warehouses-changelog")).all());
-    }
+    SharedBroker.deleteTopics(service.cluster, List.of(application(0) + "-warehouses-changelog"));
     ScratchStore.remove(service.installation.folder().streamsState().resolve(application(0)));
     service.start();
     service.settle(poll("ETL", 47, USUAL));

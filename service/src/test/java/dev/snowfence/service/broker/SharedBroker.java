@@ -1,5 +1,7 @@
 package dev.snowfence.service.broker;
 
+import static dev.snowfence.kafka.KafkaFutures.await;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import com.github.dockerjava.api.model.ExposedPort;
@@ -14,8 +16,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -62,6 +67,16 @@ public final class SharedBroker implements ParameterResolver {
             .with(CLIENT_SETTINGS);
     TopicSetup.DEFAULT.prepare(cluster);
     return cluster;
+  }
+
+  /** Returns once the broker knows, which is some time after the controller has answered. */
+  public static void deleteTopics(KafkaCluster cluster, List<String> names) {
+    try (Admin admin = cluster.admin()) {
+      await(admin.deleteTopics(names).all());
+      while (!Collections.disjoint(await(admin.listTopics().names()), names)) {
+        Thread.onSpinWait();
+      }
+    }
   }
 
   private record Running(String address, AutoCloseable broker) implements AutoCloseable {

@@ -37,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
@@ -218,9 +217,7 @@ class DatabaseSinkTest {
     cost("old", 1);
     commitAndCatchUp();
 
-    try (Admin admin = cluster.admin()) {
-      admin.deleteTopics(List.of(cluster.name(Topics.COSTS))).all().get();
-    }
+    SharedBroker.deleteTopics(cluster, List.of(cluster.name(Topics.COSTS)));
     TopicSetup.DEFAULT.prepare(cluster);
     topology.close();
     topology = new KafkaUsageWriter(cluster, "topology");

@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -225,12 +224,7 @@ class SnowflakeSinkTest {
   void aTopicThatIsMadeAnewReplacesItsTablesRows() throws Exception {
     cost("old", 1);
     nextRound();
-    try (Admin admin = cluster.admin()) {
-      admin.deleteTopics(List.of(cluster.name(Topics.COSTS))).all().get();
-      while (admin.listTopics().names().get().contains(cluster.name(Topics.COSTS))) {
-        Thread.onSpinWait();
-      }
-    }
+    SharedBroker.deleteTopics(cluster, List.of(cluster.name(Topics.COSTS)));
     TopicSetup.DEFAULT.prepare(cluster);
     topology.close();
     topology = cluster.producer();
