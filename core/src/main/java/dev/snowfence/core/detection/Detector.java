@@ -130,6 +130,10 @@ public record Detector(
     }
     Supplier<Optional<Anomaly>> byRun =
         () -> RunCostRule.judge(past, threshold).filter(run -> !isOneQueryOfAWorkload(timeline));
+    // A forecast is dear to make, and is of no use while no rule for sums could find anything.
+    if (!ForecastRule.passesFloor(timeline, threshold) && !LastingRiseRule.hasHistory(past)) {
+      return Stream.of(byRun);
+    }
     HourlyForecast forecast = past.forecast().orElse(null);
     if (forecast != null) {
       return Stream.of(byRun, () -> ForecastRule.judge(timeline, forecast, threshold, notBefore));

@@ -8,6 +8,7 @@ import dev.snowfence.events.IncidentKind;
 import dev.snowfence.state.Episode;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -39,6 +40,18 @@ final class ForecastRule {
       DetectionThreshold threshold,
       long notBefore) {
     return new ForecastRule(timeline, forecast, threshold).judge(notBefore);
+  }
+
+  /** Whether any stretch has spent more than the floor. If not, no forecast could fault it. */
+  static boolean passesFloor(SeriesTimeline timeline, DetectionThreshold threshold) {
+    return IntStream.rangeClosed(DAY, A_WEEK)
+        .anyMatch(
+            hours -> timeline.credits().over(hours, timeline.last()) > floor(threshold, hours));
+  }
+
+  /** The floor holds for each day, so that pennies never add up to a page. */
+  private static double floor(DetectionThreshold threshold, int hours) {
+    return threshold.floor() * Math.max(1, (double) hours / DAY);
   }
 
   private ForecastRule(
@@ -98,9 +111,7 @@ final class ForecastRule {
     long observed = spent.over(hours, last);
     double expected = forecasted * (1 + drift(from));
     double scale = noise.scale(expected, hours);
-    // The floor holds for each day, so that pennies never add up to a page.
-    double floor = threshold.floor() * Math.max(1, (double) hours / DAY);
-    double margin = Math.max(floor, allowance * scale + burst(scale / hours));
+    double margin = Math.max(floor(threshold, hours), allowance * scale + burst(scale / hours));
     return new Stretch(hours, observed, expected + margin, observed - expected - allowance * scale);
   }
 

@@ -20,6 +20,8 @@ final class LastingRiseRule {
   static final int MOST_DAYS = 14;
 
   private static final int WEEK = 7;
+  private static final int LEAST_DAYS = 2;
+  private static final int LEAST_DAYS_BEFORE = 2 * WEEK;
   private static final int LONG_WEEKEND = 3;
 
   /** Each day must be this far above its expected level, and all of them together twice as far. */
@@ -51,7 +53,7 @@ final class LastingRiseRule {
   static Optional<Anomaly> judge(SeriesPast past, DetectionThreshold threshold, long notBefore) {
     LastingRiseRule rule = new LastingRiseRule(past, threshold);
     long last = past.timeline().last();
-    return IntStream.rangeClosed(2, MOST_DAYS)
+    return IntStream.rangeClosed(LEAST_DAYS, MOST_DAYS)
         .takeWhile(days -> last - (long) (days - 1) * EpochHours.A_DAY >= notBefore)
         .takeWhile(days -> rule.spent[0] > rule.onWeekday(0, days) * (1 + LEAST_RISE))
         .mapToObj(rule::over)
@@ -59,9 +61,17 @@ final class LastingRiseRule {
         .max(Comparator.comparingLong(Anomaly::excess));
   }
 
+  /** Whether enough days are known for even the shortest rise to be judged. */
+  static boolean hasHistory(SeriesPast past) {
+    return IntStream.rangeClosed(LEAST_DAYS, SeriesTimeline.DAYS)
+            .filter(day -> past.hasSample(day, SeriesPast.WINDOW))
+            .count()
+        >= LEAST_DAYS_BEFORE;
+  }
+
   /** The rise that began this many days ago, counting today. */
   private Optional<Anomaly> over(int days) {
-    if (before(days).count() < 2 * WEEK) {
+    if (before(days).count() < LEAST_DAYS_BEFORE) {
       return Optional.empty();
     }
     long[] usual = usualByWeekday(days);

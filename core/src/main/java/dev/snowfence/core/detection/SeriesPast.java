@@ -205,26 +205,33 @@ final class SeriesPast {
   }
 
   /**
-   * The dearest stretch that ended within some hours of this time on an earlier day. No sample if
-   * the day was not read, or the work had not begun: it then had no pattern, rather than one of
-   * zero.
+   * The dearest stretch that ended within some hours of this time on an earlier day, if that has a
+   * sample.
    */
   long dearest(int hours, int daysAgo, int reach) {
-    long middle = sameTime(daysAgo);
-    long latest = middle + reach - 1;
-    Series series = timeline.series();
-    boolean begun =
-        (!activity.hours().isEmpty() && activity.hours().get(0).getHour() <= latest)
-            || !older().credits().isEmpty();
-    if (!begun || !(coverage.has(series, middle) || coverage.has(series, latest))) {
+    if (!hasSample(daysAgo, reach)) {
       return Baseline.NO_SAMPLE;
     }
+    long middle = sameTime(daysAgo);
     SeriesTimeline.Sums spent = timeline.comparable();
     long dearest = 0;
-    for (long end = middle - reach; end <= latest; end++) {
+    for (long end = middle - reach; end < middle + reach; end++) {
       dearest = Math.max(dearest, spent.over(hours, end));
     }
     return dearest;
+  }
+
+  /**
+   * Not if the day was not read, or the work had not begun: it then had no pattern, rather than one
+   * of zero.
+   */
+  boolean hasSample(int daysAgo, int reach) {
+    long middle = sameTime(daysAgo);
+    long latest = middle + reach - 1;
+    Series series = timeline.series();
+    long[] listed = activity.listedHours();
+    return (coverage.has(series, middle) || coverage.has(series, latest))
+        && ((listed.length > 0 && listed[0] <= latest) || !older().credits().isEmpty());
   }
 
   private long sameTime(int daysAgo) {
