@@ -38,7 +38,7 @@ import dev.snowfence.reporting.reports.Reports;
 import dev.snowfence.reporting.reports.request.ReportRequest;
 import dev.snowfence.reporting.spend.PricesAndOwners;
 import dev.snowfence.reporting.tables.LabelSetWriter;
-import dev.snowfence.reporting.tables.TopicChange;
+import dev.snowfence.reporting.tables.MirroredRecord;
 import dev.snowfence.reporting.tables.TopicMirror;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topic;
@@ -205,8 +205,8 @@ public final class DatabaseFixture {
   }
 
   public <V extends SpecificRecord> void store(Topic<V> topic, Map<String, V> records) {
-    List<TopicChange<V>> changes = new ArrayList<>();
-    records.forEach((key, value) -> changes.add(new TopicChange<>(key, value, offset++)));
+    List<MirroredRecord<V>> changes = new ArrayList<>();
+    records.forEach((key, value) -> changes.add(new MirroredRecord<>(key, value, offset++)));
     TestDatabases.createIfMissing(folder);
     try (DatabaseSession session = database.write()) {
       session.transaction(

@@ -42,12 +42,12 @@ public final class IncidentReconciler {
   /** Publishes every incident of the partition as it then is. */
   public void run(List<AlertedIncident> alerted) {
     ListMultimap<ScopeKey, AlertedIncident> records =
-        Multimaps.index(alerted, each -> IncidentServices.scopeOf(each.getIncident()));
+        Multimaps.index(alerted, each -> BilledServices.scopeOf(each.getIncident()));
     Set<ScopeKey> warehouses = new TreeSet<>(Comparator.comparing(each -> each.key()));
     warehouses.addAll(records.keySet());
     table
         .range("", Character.toString(Character.MAX_CODE_POINT))
-        .forEach(row -> warehouses.add(IncidentServices.scopeOf(row.value().getIncident())));
+        .forEach(row -> warehouses.add(BilledServices.scopeOf(row.value().getIncident())));
 
     for (ScopeKey warehouse : warehouses) {
       IncidentStore.WarehouseIncidentSet stored = store.open(warehouse, 0);

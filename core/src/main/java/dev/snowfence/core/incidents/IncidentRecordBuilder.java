@@ -141,7 +141,7 @@ record IncidentRecordBuilder(
     String pattern = pattern(labels, evidence);
     boolean namedLater = name != null && !name.equals(subject.incident.getCulprit());
     long excess = Math.max(0, observed - expected);
-    IncidentServices services = IncidentServices.of(subject, spending);
+    BilledServices services = BilledServices.of(subject, spending);
     cause = services.explain(cause, excess);
     String service = services.main(observed);
     Optional<ServiceObject> object = ServiceObject.of(subject.culprit);

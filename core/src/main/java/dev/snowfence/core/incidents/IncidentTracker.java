@@ -206,7 +206,7 @@ public final class IncidentTracker {
         || poll.now().toEpochMilli() > subject.polledDue + allowance) {
       return;
     }
-    Optional<String> advice = IncidentServices.advice(subject, warehouse);
+    Optional<String> advice = BilledServices.advice(subject, warehouse);
     if (advice.isPresent()) {
       subject.incident = Incident.newBuilder(subject.incident).setNextAction(advice.get()).build();
       alertIfDue(subject, true, poll);

@@ -11,7 +11,7 @@ import dev.snowfence.reporting.advice.replay.AutoSuspendFit;
 import dev.snowfence.reporting.advice.replay.PresentAutoSuspend;
 import dev.snowfence.reporting.advice.replay.WarehouseReplay;
 import dev.snowfence.reporting.advice.usage.BusySpans;
-import dev.snowfence.reporting.advice.usage.QuerySource;
+import dev.snowfence.reporting.advice.usage.QueryInitiator;
 import dev.snowfence.text.Text;
 import java.util.List;
 import java.util.Optional;
@@ -109,7 +109,7 @@ final class EarlySuspendRule {
   /** The warehouse that polls run on is never suspended. */
   private boolean applies() {
     return replay.hasEvidence()
-        && replay.usage.sources().stream().noneMatch(QuerySource::isSnowfence);
+        && replay.usage.sources().stream().noneMatch(QueryInitiator::isSnowfence);
   }
 
   private boolean isWorthwhile(Prediction prediction) {

@@ -12,7 +12,7 @@ import dev.snowfence.reporting.advice.usage.AccountUsage;
 import dev.snowfence.reporting.advice.usage.BusySpans;
 import dev.snowfence.reporting.advice.usage.CausedSpend;
 import dev.snowfence.reporting.advice.usage.ComputeSize;
-import dev.snowfence.reporting.advice.usage.QuerySource;
+import dev.snowfence.reporting.advice.usage.QueryInitiator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -149,7 +149,7 @@ final class KeepAwakeRule {
         .savingAlone(moved ? byMoving : bySpacing);
   }
 
-  private Change move(QuerySource source) {
+  private Change move(QueryInitiator source) {
     String name = moves.newName(replay.usage, SMALLEST);
     Change change =
         source.kind() == WorkloadKind.USER && account.usesOnly(source.name(), replay.usage)

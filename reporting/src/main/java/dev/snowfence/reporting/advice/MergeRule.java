@@ -9,7 +9,7 @@ import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.advice.replay.WarehouseReplay;
 import dev.snowfence.reporting.advice.usage.AccountUsage;
 import dev.snowfence.reporting.advice.usage.BusySpans;
-import dev.snowfence.reporting.advice.usage.QuerySource;
+import dev.snowfence.reporting.advice.usage.QueryInitiator;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -56,7 +56,7 @@ final class MergeRule {
     List<Candidate> idle =
         replays.stream()
             .filter(one -> one.usage.mostClusters == 1 && one.autoSuspendSeconds() != NEVER)
-            .filter(one -> one.usage.sources().stream().noneMatch(QuerySource::isSnowfence))
+            .filter(one -> one.usage.sources().stream().noneMatch(QueryInitiator::isSnowfence))
             .map(Candidate::of)
             .filter(one -> 2 * one.busyMs < one.billedMs && one.cost() >= FLOOR)
             .toList();
@@ -141,7 +141,7 @@ final class MergeRule {
   private static Change change(WarehouseReplay from, String to, AccountUsage account) {
     Set<String> roles = new TreeSet<>();
     Set<String> users = new TreeSet<>();
-    for (QuerySource source : from.sources) {
+    for (QueryInitiator source : from.sources) {
       roles.addAll(source.roles);
       if (source.kind() != WorkloadKind.DYNAMIC_TABLE && !source.isSnowflakeTask()) {
         users.addAll(source.users);

@@ -12,7 +12,7 @@ import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.NoticeTable;
 import dev.snowfence.reporting.tables.GenerationTables;
 import dev.snowfence.reporting.tables.LabelSetWriter;
-import dev.snowfence.reporting.tables.TopicChange;
+import dev.snowfence.reporting.tables.MirroredRecord;
 import dev.snowfence.reporting.tables.TopicMirror;
 import dev.snowfence.topics.Topics;
 import java.time.Duration;
@@ -181,12 +181,12 @@ public final class DatabaseSink implements AutoCloseable {
 
   private <V extends SpecificRecord> void apply(
       TopicMirror<V> mirror, LabelSetWriter sets, ConsumerRecords<String, byte[]> records) {
-    List<TopicChange<V>> changes = new ArrayList<>();
+    List<MirroredRecord<V>> changes = new ArrayList<>();
     for (ConsumerRecord<String, byte[]> record : records.records(cluster.name(mirror.topic()))) {
       V value = RecordDecoder.valueOf(mirror.topic(), record);
       if (value != null || record.value() == null) {
         changes.add(
-            new TopicChange<>(requireNonNullElse(record.key(), ""), value, record.offset()));
+            new MirroredRecord<>(requireNonNullElse(record.key(), ""), value, record.offset()));
       }
     }
     mirror.apply(session, sets, changes);

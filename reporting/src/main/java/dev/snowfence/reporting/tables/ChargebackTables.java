@@ -44,7 +44,7 @@ final class ChargebackTables {
   private ChargebackTables() {}
 
   /** A part is written again only with the same entries under another account's name. */
-  static void applyClosings(DatabaseSession session, List<TopicChange<MonthClosing>> changes) {
+  static void applyClosings(DatabaseSession session, List<MirroredRecord<MonthClosing>> changes) {
     Map<String, ChargebackEntry> entries = new LinkedHashMap<>();
     List<MonthClosing> lastParts = new ArrayList<>();
     CompactedBatch.of(changes)
@@ -62,7 +62,8 @@ final class ChargebackTables {
     CLOSINGS.upsert(session, lastParts);
   }
 
-  static void applyChargeback(DatabaseSession session, List<TopicChange<ChargebackEntry>> changes) {
+  static void applyChargeback(
+      DatabaseSession session, List<MirroredRecord<ChargebackEntry>> changes) {
     CompactedBatch<ChargebackEntry> latest = CompactedBatch.of(changes);
     DictionaryTable dictionary =
         new DictionaryTable(

@@ -19,9 +19,9 @@ record CompactedBatch<V>(Map<String, V> values, List<String> deleted) {
   /** A value with its key, in the form that its table has, and the ids of its labels. */
   record Labelled<K, V>(K key, LabelSetWriter.Ids ids, V value) {}
 
-  static <V> CompactedBatch<V> of(List<TopicChange<V>> changes) {
+  static <V> CompactedBatch<V> of(List<MirroredRecord<V>> changes) {
     CompactedBatch<V> latest = new CompactedBatch<>(new LinkedHashMap<>(), new ArrayList<>());
-    for (TopicChange<V> change : changes) {
+    for (MirroredRecord<V> change : changes) {
       V value = change.value();
       if (value == null) {
         latest.values.remove(change.key());

@@ -47,7 +47,7 @@ final class CostTables {
 
   /** A key names its hour and labels, so a revision meets the row that it replaces. */
   static void applyCosts(
-      DatabaseSession session, LabelSetWriter sets, List<TopicChange<HourlyCost>> changes) {
+      DatabaseSession session, LabelSetWriter sets, List<MirroredRecord<HourlyCost>> changes) {
     CompactedBatch<HourlyCost> latest = CompactedBatch.of(changes);
     latest.deleted().stream()
         .collect(groupingBy(CostTables::inHourOf, mapping(CompactedBatch::hash, toList())))
@@ -73,7 +73,8 @@ final class CostTables {
     }
   }
 
-  static void applyWarehouses(DatabaseSession session, List<TopicChange<WarehouseHour>> changes) {
+  static void applyWarehouses(
+      DatabaseSession session, List<MirroredRecord<WarehouseHour>> changes) {
     CompactedBatch.of(changes).writeTo(session, WAREHOUSES);
   }
 }

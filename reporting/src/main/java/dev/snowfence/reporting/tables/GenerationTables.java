@@ -22,7 +22,7 @@ public final class GenerationTables {
 
   private GenerationTables() {}
 
-  static void apply(DatabaseSession session, List<TopicChange<Replay>> changes) {
+  static void apply(DatabaseSession session, List<MirroredRecord<Replay>> changes) {
     for (LogRecord<Replay> step : LogRecord.of(changes)) {
       Replay replay = step.value();
       session.update("UPDATE generation SET rules_version = ?", replay.getRulesVersion());
@@ -88,7 +88,7 @@ public final class GenerationTables {
   }
 
   /** Applies the polls that were not taken back. */
-  static void applyPolls(DatabaseSession session, List<TopicChange<PollSettled>> changes) {
+  static void applyPolls(DatabaseSession session, List<MirroredRecord<PollSettled>> changes) {
     Retractions retractions =
         new Retractions(
             session.list(
@@ -96,7 +96,7 @@ public final class GenerationTables {
                 row ->
                     new Retraction(
                         row.getString(1), row.getString(2), List.of(), row.getLong(3), null)));
-    List<TopicChange<PollSettled>> kept =
+    List<MirroredRecord<PollSettled>> kept =
         changes.stream()
             .filter(
                 change ->

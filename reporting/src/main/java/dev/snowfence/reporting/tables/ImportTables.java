@@ -17,9 +17,9 @@ public final class ImportTables {
 
   private ImportTables() {}
 
-  static void apply(DatabaseSession session, List<TopicChange<ImportStatus>> changes) {
+  static void apply(DatabaseSession session, List<MirroredRecord<ImportStatus>> changes) {
     CompactedBatch<ImportStatus> latest = CompactedBatch.of(changes);
-    UNFINISHED.delete(session, changes.stream().map(TopicChange::key).toList());
+    UNFINISHED.delete(session, changes.stream().map(MirroredRecord::key).toList());
     UNFINISHED.upsert(
         session,
         latest.values().values().stream()

@@ -74,7 +74,7 @@ final class IncidentTables {
   }
 
   static void applyIncidents(
-      DatabaseSession session, LabelSetWriter sets, List<TopicChange<Incident>> changes) {
+      DatabaseSession session, LabelSetWriter sets, List<MirroredRecord<Incident>> changes) {
     CompactedBatch<Incident> latest = CompactedBatch.of(changes);
     latest.writeTo(session, HOURS, Incident::getHours);
     INCIDENTS.delete(session, latest.deleted());

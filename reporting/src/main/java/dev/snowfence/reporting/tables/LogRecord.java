@@ -6,9 +6,9 @@ import java.util.List;
 /** A record of a one-partition topic in which every record counts, known by its offset. */
 public record LogRecord<V>(long offset, V value) {
 
-  static <V> List<LogRecord<V>> of(List<TopicChange<V>> changes) {
+  static <V> List<LogRecord<V>> of(List<MirroredRecord<V>> changes) {
     List<LogRecord<V>> steps = new ArrayList<>();
-    for (TopicChange<V> change : changes) {
+    for (MirroredRecord<V> change : changes) {
       V value = change.value();
       if (value != null) {
         steps.add(new LogRecord<>(change.offset(), value));

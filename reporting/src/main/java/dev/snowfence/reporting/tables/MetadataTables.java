@@ -140,7 +140,7 @@ public final class MetadataTables {
     return METADATA.stream().map(table -> table.mapping.name).toArray(String[]::new);
   }
 
-  static void apply(DatabaseSession session, List<TopicChange<MetadataRow>> changes) {
+  static void apply(DatabaseSession session, List<MirroredRecord<MetadataRow>> changes) {
     CompactedBatch<Row> latest =
         CompactedBatch.of(changes)
             .map(value -> new Row(value.getAccount(), value.getOrigin(), value.getRow()));
@@ -148,7 +148,7 @@ public final class MetadataTables {
   }
 
   static void applyBilling(
-      DatabaseSession session, LabelSetWriter sets, List<TopicChange<BillingRow>> changes) {
+      DatabaseSession session, LabelSetWriter sets, List<MirroredRecord<BillingRow>> changes) {
     CompactedBatch<Row> latest =
         CompactedBatch.of(changes)
             .map(value -> new Row(value.getAccount(), value.getOrigin(), value.getRow()));

@@ -35,7 +35,7 @@ final class PollTables {
 
   private PollTables() {}
 
-  static void apply(DatabaseSession session, List<TopicChange<PollSettled>> changes) {
+  static void apply(DatabaseSession session, List<MirroredRecord<PollSettled>> changes) {
     List<LogRecord<PollSettled>> steps = LogRecord.of(changes);
     session.update(
         "DELETE FROM settled_polls WHERE step < ?", changes.get(0).offset() - STEPS_KEPT);

@@ -118,7 +118,7 @@ final class QueryTables {
   private QueryTables() {}
 
   static void apply(
-      DatabaseSession session, LabelSetWriter sets, List<TopicChange<QueryCost>> changes) {
+      DatabaseSession session, LabelSetWriter sets, List<MirroredRecord<QueryCost>> changes) {
     new QueryTables().write(session, sets, CompactedBatch.of(changes));
   }
 

@@ -54,7 +54,7 @@ public final class TopicMirror<V extends SpecificRecord> {
           new TopicMirror<>(Topics.POLLS, GenerationTables::applyPolls, "settled_polls"));
 
   private interface Writer<V> {
-    void write(DatabaseSession session, LabelSetWriter sets, List<TopicChange<V>> changes);
+    void write(DatabaseSession session, LabelSetWriter sets, List<MirroredRecord<V>> changes);
   }
 
   private final Topic<V> topic;
@@ -62,7 +62,9 @@ public final class TopicMirror<V extends SpecificRecord> {
   private final List<String> tables;
 
   private TopicMirror(
-      Topic<V> topic, BiConsumer<DatabaseSession, List<TopicChange<V>>> writer, String... tables) {
+      Topic<V> topic,
+      BiConsumer<DatabaseSession, List<MirroredRecord<V>>> writer,
+      String... tables) {
     this(topic, (session, sets, changes) -> writer.accept(session, changes), tables);
   }
 
@@ -89,7 +91,7 @@ public final class TopicMirror<V extends SpecificRecord> {
   }
 
   /** Applies the changes in order. The label sets must be no older than the transaction. */
-  public void apply(DatabaseSession session, LabelSetWriter sets, List<TopicChange<V>> changes) {
+  public void apply(DatabaseSession session, LabelSetWriter sets, List<MirroredRecord<V>> changes) {
     if (!changes.isEmpty()) {
       writer.write(session, sets, changes);
       sets.boundMemory();

@@ -59,7 +59,7 @@ final class WarehouseTables {
 
   private WarehouseTables() {}
 
-  static void apply(DatabaseSession session, List<TopicChange<WarehouseState>> changes) {
+  static void apply(DatabaseSession session, List<MirroredRecord<WarehouseState>> changes) {
     CompactedBatch<WarehouseState> latest = CompactedBatch.of(changes);
     latest.writeTo(session, WAREHOUSES);
     latest.writeTo(session, AUTO_SUSPENDS, WarehouseState::getAutoSuspendHistory);

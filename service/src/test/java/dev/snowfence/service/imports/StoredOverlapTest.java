@@ -14,7 +14,7 @@ import dev.snowfence.reporting.database.DatabaseSession;
 import dev.snowfence.reporting.database.TestDatabases;
 import dev.snowfence.reporting.spend.StoredUsageLookup;
 import dev.snowfence.reporting.tables.LabelSetWriter;
-import dev.snowfence.reporting.tables.TopicChange;
+import dev.snowfence.reporting.tables.MirroredRecord;
 import dev.snowfence.reporting.tables.TopicMirror;
 import dev.snowfence.topics.RecordKeys;
 import dev.snowfence.topics.Topic;
@@ -183,6 +183,6 @@ class StoredOverlapTest {
 
   private <V extends SpecificRecord> void store(Topic<V> topic, String key, V value) {
     TopicMirror.of(topic)
-        .apply(session, new LabelSetWriter(), List.of(new TopicChange<>(key, value, 0)));
+        .apply(session, new LabelSetWriter(), List.of(new MirroredRecord<>(key, value, 0)));
   }
 }

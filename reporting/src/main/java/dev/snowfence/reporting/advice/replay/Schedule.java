@@ -8,7 +8,7 @@ import com.google.common.collect.ImmutableList;
 import dev.snowfence.events.WorkloadKind;
 import dev.snowfence.reporting.advice.usage.BusySpans;
 import dev.snowfence.reporting.advice.usage.Medians;
-import dev.snowfence.reporting.advice.usage.QuerySource;
+import dev.snowfence.reporting.advice.usage.QueryInitiator;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * @param runs its queries, joined
  * @param runMs how long a run usually takes
  */
-public record Schedule(QuerySource source, BusySpans runs, long paceMs, long runMs) {
+public record Schedule(QueryInitiator source, BusySpans runs, long paceMs, long runMs) {
 
   /** The longest pause within a run: of a poller, of a script, and of a DAG. */
   private static final ImmutableList<Long> PAUSES_MS =
@@ -55,7 +55,7 @@ public record Schedule(QuerySource source, BusySpans runs, long paceMs, long run
     }
   }
 
-  static Optional<Schedule> of(QuerySource source, UsagePeriod period) {
+  static Optional<Schedule> of(QueryInitiator source, UsagePeriod period) {
     if (source.kind() == WorkloadKind.NONE
         || source.isSnowfence()
         || source.busy().count() < LEAST_RUNS
@@ -73,7 +73,8 @@ public record Schedule(QuerySource source, BusySpans runs, long paceMs, long run
     return Optional.empty();
   }
 
-  private static Optional<Schedule> steady(QuerySource source, BusySpans runs, UsagePeriod period) {
+  private static Optional<Schedule> steady(
+      QueryInitiator source, BusySpans runs, UsagePeriod period) {
     if (runs.count() < LEAST_RUNS) {
       return Optional.empty();
     }

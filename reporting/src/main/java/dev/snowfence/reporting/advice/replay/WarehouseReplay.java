@@ -5,7 +5,7 @@ import static dev.snowfence.reporting.advice.replay.AutoSuspendFit.SHORT_SECONDS
 import dev.snowfence.core.suspension.EarlySuspension;
 import dev.snowfence.reporting.advice.usage.AccountUsage;
 import dev.snowfence.reporting.advice.usage.BusySpans;
-import dev.snowfence.reporting.advice.usage.QuerySource;
+import dev.snowfence.reporting.advice.usage.QueryInitiator;
 import dev.snowfence.reporting.advice.usage.ShownSettings;
 import dev.snowfence.reporting.advice.usage.UsagePeriod;
 import dev.snowfence.reporting.advice.usage.WarehouseUsage;
@@ -25,7 +25,7 @@ public final class WarehouseReplay {
   public final PresentAutoSuspend present;
 
   /** Those that still run here. */
-  public final List<QuerySource> sources;
+  public final List<QueryInitiator> sources;
 
   /** Those that no advice has moved or changed. */
   public final List<Schedule> schedules = new ArrayList<>();

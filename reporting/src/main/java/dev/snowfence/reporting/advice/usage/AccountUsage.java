@@ -44,7 +44,7 @@ public final class AccountUsage {
     this.spend = spend;
   }
 
-  public CausedSpend.Amounts causedBy(WarehouseUsage warehouse, QuerySource source) {
+  public CausedSpend.Amounts causedBy(WarehouseUsage warehouse, QueryInitiator source) {
     return spend.of(name, warehouse, source);
   }
 

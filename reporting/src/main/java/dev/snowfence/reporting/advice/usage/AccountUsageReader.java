@@ -30,7 +30,7 @@ public final class AccountUsageReader {
     reader.readSettings();
     reader.readLags();
     reader.readMeters();
-    new QueryScan(session, reader::account).read(filter);
+    new QueryTableScan(session, reader::account).read(filter);
     return reader.accounts.values();
   }
 

@@ -25,7 +25,7 @@ public final class CausedSpend {
     }
   }
 
-  private record Place(LabelSet.Warehouse warehouse, QuerySource.Key source) {}
+  private record Place(LabelSet.Warehouse warehouse, QueryInitiator.Key source) {}
 
   private final DatabaseSession session;
   private final SpendFilter times;
@@ -37,7 +37,7 @@ public final class CausedSpend {
   }
 
   /** The first call reads the charges, which most accounts never need. */
-  Amounts of(String account, WarehouseUsage warehouse, QuerySource source) {
+  Amounts of(String account, WarehouseUsage warehouse, QueryInitiator source) {
     if (amounts.isEmpty()) {
       Set<Dimension> wanted = EnumSet.of(Dimension.WORKLOAD, Dimension.DAG, Dimension.USER);
       ChargeReader.metered(session, new LabelIndex(session, wanted, times)).forEach(this::add);
@@ -49,8 +49,8 @@ public final class CausedSpend {
 
   private void add(LabelledCharge charge) {
     LabelSet labels = charge.labels();
-    QuerySource.Key source =
-        QuerySource.Key.of(
+    QueryInitiator.Key source =
+        QueryInitiator.Key.of(
             labels.kind(),
             labels.get(Dimension.WORKLOAD),
             labels.get(Dimension.DAG),

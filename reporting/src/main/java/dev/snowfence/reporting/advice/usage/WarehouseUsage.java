@@ -39,7 +39,7 @@ public final class WarehouseUsage {
   /** The meter with cloud services, as a resource monitor counts. */
   public final Map<Long, Long> usedByDay = new HashMap<>();
 
-  private final Map<QuerySource.Key, QuerySource> sources = new LinkedHashMap<>();
+  private final Map<QueryInitiator.Key, QueryInitiator> sources = new LinkedHashMap<>();
 
   /** By their ids. */
   final Map<@Nullable String, WarehouseWorkload> workloads = new HashMap<>();
@@ -58,12 +58,12 @@ public final class WarehouseUsage {
     return name;
   }
 
-  QuerySource source(QuerySource.Key key, String sourceName) {
-    return sources.computeIfAbsent(key, unused -> new QuerySource(key, sourceName));
+  QueryInitiator source(QueryInitiator.Key key, String sourceName) {
+    return sources.computeIfAbsent(key, unused -> new QueryInitiator(key, sourceName));
   }
 
   /** Those that ran here in the period. */
-  public List<QuerySource> sources() {
+  public List<QueryInitiator> sources() {
     return sources.values().stream().filter(source -> source.hasRun).toList();
   }
 
@@ -73,7 +73,7 @@ public final class WarehouseUsage {
         settings == null ? null : settings.maxConcurrency(), DEFAULT_CONCURRENCY);
   }
 
-  void addWork(QuerySource source, long start, long end) {
+  void addWork(QueryInitiator source, long start, long end) {
     source.work.add(start, end);
     work.add(start, end);
   }

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What starts queries on a warehouse: a DAG, one user's dbt runs, or any other workload. */
-public final class QuerySource {
+public final class QueryInitiator {
   /** The kind and the unique name, which is empty for queries with no label at all. */
   record Key(WorkloadKind kind, String id) {
     static Key of(
@@ -42,7 +42,7 @@ public final class QuerySource {
   public ImmutableSortedSet<String> users = ImmutableSortedSet.of();
   public ImmutableSortedSet<String> roles = ImmutableSortedSet.of();
 
-  QuerySource(Key key, String name) {
+  QueryInitiator(Key key, String name) {
     this.key = key;
     this.name = name;
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One unsorted pass over the queries. Each column read is dear, so a row reads only what it needs.
  */
-final class QueryScan {
+final class QueryTableScan {
   /** Shorter statements add nothing to a run's time, unless they tell what kind of run it is. */
   private static final long NOTABLE_MS = 1_000;
 
@@ -30,7 +30,7 @@ final class QueryScan {
       ImmutableSet.of("MERGE", "INSERT", "DELETE", "UPDATE");
 
   /** What a label set says of its queries. */
-  private record Origin(WarehouseWorkload workload, QuerySource source, @Nullable String dag) {}
+  private record Origin(WarehouseWorkload workload, QueryInitiator source, @Nullable String dag) {}
 
   private record Run(@Nullable String dag, long dagRunId, @Nullable String invocation) {
     String name() {
@@ -44,7 +44,7 @@ final class QueryScan {
   private final Map<Run, String> runNames = new HashMap<>();
   private final Map<Long, Origin> origins = new HashMap<>();
 
-  QueryScan(DatabaseSession session, Function<String, AccountUsage> accounts) {
+  QueryTableScan(DatabaseSession session, Function<String, AccountUsage> accounts) {
     this.session = session;
     this.accounts = accounts;
     // The plus keeps SQLite from reading by the index, which is slower than a sort.
@@ -82,12 +82,12 @@ final class QueryScan {
                 new ArrayList<>(1)));
   }
 
-  private QuerySource source(
+  private QueryInitiator source(
       WarehouseWorkload workload, WorkloadKind kind, @Nullable String dag, ResultCursor row) {
     String role = row.text(11);
     String user = row.text(12);
-    QuerySource.Key key = QuerySource.Key.of(kind, workload.id(), dag, user);
-    QuerySource source =
+    QueryInitiator.Key key = QueryInitiator.Key.of(kind, workload.id(), dag, user);
+    QueryInitiator source =
         workload
             .warehouse()
             .source(key, dag != null || workload.isDbt() ? key.id() : workload.name());
@@ -138,7 +138,7 @@ final class QueryScan {
   private void add(ResultCursor row, QueryTraits traits, long startedAt) {
     Origin origin = requireNonNull(origins.get(row.number(2)));
     WarehouseWorkload workload = origin.workload;
-    QuerySource source = origin.source;
+    QueryInitiator source = origin.source;
     source.hasRun = true;
     WarehouseUsage warehouse = workload.warehouse();
     long end = startedAt + row.number(4);

@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Which services bill an incident's credits. */
-record IncidentServices(ScopeKey scope, Map<ExtraCredits, Long> extra) {
+record BilledServices(ScopeKey scope, Map<ExtraCredits, Long> extra) {
   /** Extra credits are worth a mention from this share of the excess. */
   private static final int TELLING_DIVISOR = 10;
 
-  static IncidentServices of(TrackedIncident subject, SpendHistoryReader spending) {
+  static BilledServices of(TrackedIncident subject, SpendHistoryReader spending) {
     Map<ExtraCredits, Long> extra = new EnumMap<>(ExtraCredits.class);
     for (Episode episode : subject.episodes) {
       for (ExtraCredits kind : ExtraCredits.values()) {
@@ -27,7 +27,7 @@ record IncidentServices(ScopeKey scope, Map<ExtraCredits, Long> extra) {
         extra.merge(kind, Math.min(used, episode.getObserved()), Long::sum);
       }
     }
-    return new IncidentServices(spending.warehouse(), extra);
+    return new BilledServices(spending.warehouse(), extra);
   }
 
   /** The one that bills most of them. */
